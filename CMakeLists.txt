@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(inferlap
+  VERSION 0.1.0
+  DESCRIPTION "Decodes and shows the profiling timelines of neural-network inference"
+  LANGUAGES CXX)
+
+# A project that embeds inferlap gets the libraries alone.
+option(INFERLAP_BUILD_CLI "Build the inferlap program" ${PROJECT_IS_TOP_LEVEL})
+option(INFERLAP_BUILD_TESTS "Build the tests and benchmarks" OFF)
+option(INFERLAP_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
+include(InferlapTargets)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(decoder)
+add_subdirectory(model)
+add_subdirectory(exporters)
+if(INFERLAP_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+if(INFERLAP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+// What every command is: a function that declares its arguments and returns the work to do.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <functional>
+
+namespace inferlap::cli {
+
+enum class Exit {
+  kDone = 0,
+  kFound = 1,         // Damage, loss or a regression.
+  kFailed = 2,        // Wrong usage, unreadable input or failed output.
+  kInconclusive = 3,  // The gate could not judge.
+};
+
+// Runs once the arguments are parsed. An exception is printed and ends in Exit::kFailed.
+using Action = std::function<Exit()>;
+
+// One per file in commands/, and one row each in main.cpp.
+Action DeclareSummary(CLI::App& command);
+Action DeclareExport(CLI::App& command);
+Action DeclareDump(CLI::App& command);
+Action DeclareCheck(CLI::App& command);
+
+}  // namespace inferlap::cli

@@ -1,0 +1,57 @@
+// An input as users have it: a file, standard input or memory, perhaps compressed, of either kind.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "inferlap/decoder/capture_reader.hpp"
+#include "inferlap/decoder/limits.hpp"
+#include "inferlap/decoder/problems.hpp"
+
+namespace inferlap {
+
+enum class InputKind : std::uint8_t {
+  kCapture,
+  kText,  // Anything that may hold a profiler report.
+};
+
+class Input {
+ public:
+  // "-" is standard input. Throws Error, saying what the file seems to be, if it is of neither
+  // kind.
+  static Input Open(const std::string& path, const Limits& limits = {});
+  // The bytes must outlive the input.
+  static Input FromMemory(Bytes bytes, std::string name, const Limits& limits = {});
+
+  Input(Input&&) noexcept;
+  Input& operator=(Input&&) noexcept;
+  ~Input();
+
+  [[nodiscard]] const std::string& Name() const;
+  [[nodiscard]] InputKind Kind() const;
+  [[nodiscard]] const Limits& GetLimits() const;
+
+  // Is told the bytes read so far and the total where known, both as stored, before each chunk.
+  using ProgressCallback = std::function<void(std::uint64_t, std::optional<std::uint64_t>)>;
+  void OnProgress(ProgressCallback callback);
+
+  // The next decompressed bytes, valid until the next call. Empty at the end.
+  Bytes Next();
+
+  // What went wrong below the content, such as a cut gzip stream. Complete once Next() has ended.
+  [[nodiscard]] std::vector<Diagnostic> Diagnostics() const;
+
+ private:
+  struct State;
+  explicit Input(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+// Feeds all of a capture to the reader's sink, the input's own diagnostics included.
+void ReadCapture(Input& input, CaptureReader& reader, RecordSink& sink);
+
+}  // namespace inferlap

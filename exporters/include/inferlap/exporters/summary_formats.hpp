@@ -1,0 +1,33 @@
+// The formats in which a summary can be written.
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "inferlap/exporters/terminal.hpp"
+#include "inferlap/model/summary.hpp"
+
+namespace inferlap {
+
+struct SummaryStyle {
+  // Only this many of the costliest rows; 0 for all. By default, formats for people show 20 and
+  // formats for programs show all.
+  std::optional<std::size_t> top;
+  Terminal terminal;
+};
+
+struct SummaryFormat {
+  std::string_view name;
+  bool shows_diagnostics;
+  void (*write)(const Model& model, const Summary& summary, const SummaryStyle& style,
+                std::ostream& out);
+};
+
+std::span<const SummaryFormat> SummaryFormats();
+// Null if there is none.
+const SummaryFormat* FindSummaryFormat(std::string_view name);
+
+}  // namespace inferlap

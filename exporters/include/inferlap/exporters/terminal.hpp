@@ -1,0 +1,19 @@
+// What output meant for a person needs to know about where it goes.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace inferlap {
+
+struct Terminal {
+  bool colour = false;
+  std::size_t columns = 100;
+};
+
+// Makes text from an input safe to print: control characters, direction overrides and bytes that
+// are not UTF-8 become visible escapes such as \x1b.
+std::string Printable(std::string_view text);
+
+}  // namespace inferlap

@@ -1,0 +1,2 @@
+inferlap_add_library(model)
+target_link_libraries(inferlap_model PUBLIC inferlap::decoder PRIVATE fmt::fmt Threads::Threads)

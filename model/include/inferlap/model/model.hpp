@@ -1,0 +1,284 @@
+// What an input means: networks, their layers, and every time that they ran.
+// Captures and reports end in this one model. A field that the input does not give is empty.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inferlap/decoder/problems.hpp"
+#include "inferlap/decoder/records.hpp"
+#include "inferlap/model/table.hpp"
+#include "inferlap/model/text_pool.hpp"
+
+namespace inferlap {
+
+using Nanos = std::int64_t;
+inline constexpr Nanos kNoTime = std::numeric_limits<Nanos>::min();
+// No time in a model is further from zero, so differences cannot overflow.
+inline constexpr Nanos kMaxTime = (Nanos{1} << 62) - 1;
+
+using ProcessId = Id<struct Process>;
+using ThreadId = Id<struct Thread>;
+using NetworkId = Id<struct Network>;
+using LayerId = Id<struct Layer>;
+using WorkloadId = Id<struct Workload>;
+using InferenceId = Id<struct Inference>;
+using ExecutionId = Id<struct Execution>;
+using KernelId = Id<struct Kernel>;
+using OtherId = Id<struct OtherEntity>;
+
+// A stretch on its process's clock. A span that never finished has no duration; one whose start
+// was lost, or whose times contradict each other, has neither.
+struct Span {
+  Nanos start = kNoTime;
+  Nanos duration = kNoTime;
+
+  [[nodiscard]] bool Started() const { return start != kNoTime; }
+  [[nodiscard]] bool Finished() const { return duration != kNoTime; }
+  [[nodiscard]] Nanos End() const { return start + duration; }
+  bool operator==(const Span&) const = default;
+};
+
+struct Property {
+  TextId key;
+  TextId value;
+};
+
+// Work before the first inference, such as "optimisation" or "loading".
+struct StartupPhase {
+  std::string name;
+  Nanos duration = 0;
+};
+
+// A layer that a back end refused, as the runtime's log told it.
+struct Fallback {
+  std::string op;
+  std::string backend;
+  std::string reason;
+  std::uint64_t count = 1;
+};
+
+// One stream of a capture, or the process that printed a report.
+struct Process {
+  std::optional<std::uint32_t> pid;
+  std::string name;
+  std::string runtime;  // Such as "Arm NN 20.08".
+  std::vector<StartupPhase> startup;
+  std::vector<Fallback> fallbacks;
+};
+
+struct Thread {
+  ProcessId process;
+  std::optional<std::uint64_t> id;  // Reports give none.
+};
+
+struct Network {
+  Guid id = 0;
+  ProcessId process;
+  std::string name;
+  std::vector<LayerId> layers;          // In the order in which they run.
+  std::vector<InferenceId> inferences;  // By start.
+  std::vector<Property> properties;
+  // The input gave only durations, so starts were laid end to end.
+  bool starts_are_placed = false;
+};
+
+struct TensorDescription {
+  std::string role;   // Such as "Input 0" or "Weights 0".
+  std::string shape;  // Such as "[1,12,12,3]".
+  std::string data_type;
+};
+
+struct Layer {
+  Guid id = 0;
+  NetworkId network;
+  std::string name;     // Only text: it may repeat, and may be empty.
+  std::string backend;  // Where its last workload ran.
+  std::string op;       // The operator, such as "Convolution2d".
+  std::vector<LayerId> inputs;
+  std::vector<TensorDescription> tensors;
+  std::vector<Property> properties;  // The operator's parameters, and labels of any other key.
+};
+
+struct Workload {
+  Guid id = 0;
+  LayerId layer;  // None where attribution is unknown.
+  TextId backend;
+};
+
+struct Inference {
+  Guid id = 0;
+  Span span;
+  NetworkId network;
+  ThreadId thread;
+  // From 0 within its network. It survives a Selection, and decides what is warm-up.
+  std::uint32_t number = 0;
+  // Its executions are consecutive rows: see Model::ExecutionsOf.
+  std::uint32_t first_execution = 0;
+  std::uint32_t execution_count = 0;
+};
+
+// One run of one workload. `span` is wall time: see Model::CostOf.
+struct Execution {
+  Guid id = 0;
+  Span span;
+  WorkloadId workload;
+  LayerId layer;
+  InferenceId inference;
+  ThreadId thread;
+};
+
+struct Kernel {
+  std::string name;
+  std::string launch;  // OpenCL's work sizes, such as "GWS[1,2,3] LWS[1,1,1]".
+  LayerId layer;
+  bool on_gpu = false;
+};
+
+// The duration is measured. Kernels have no true start, so the start is placed: end to end, and
+// never before the execution that launched them. Runs of one network's kernels never overlap.
+struct KernelRun {
+  KernelId kernel;
+  ExecutionId execution;
+  Span span;
+};
+
+// Time inside an inference that is no layer's work, such as allocating working memory.
+struct Overhead {
+  TextId name;
+  InferenceId inference;
+  ExecutionId execution;  // Set if it lies inside that execution.
+  Span span;
+  bool waits_for_gpu = false;
+};
+
+// An entity of any other type, or of none.
+struct OtherEntity {
+  Guid id = 0;
+  ProcessId process;
+  TextId name;
+  TextId type;
+  std::optional<Guid> parent;  // Of any kind.
+  Span span;
+  ThreadId thread;
+  std::vector<Property> properties;
+};
+
+// An event that neither starts nor ends anything.
+struct Instant {
+  Guid id = 0;
+  Nanos time = 0;
+  ThreadId thread;
+  TextId event_class;
+  std::optional<Guid> entity;
+};
+
+struct CounterSample {
+  Nanos time = 0;
+  std::uint32_t raw = 0;
+  std::optional<Guid> job;
+};
+
+struct Counter {
+  ProcessId process;
+  std::uint16_t uid = 0;
+  std::string name;
+  std::string description;
+  std::string unit;
+  std::string category;
+  double multiplier = 1;
+  bool delta = false;                  // Each sample is the change since the last, not a level.
+  std::vector<CounterSample> samples;  // By time.
+
+  [[nodiscard]] double ValueOf(const CounterSample& sample) const {
+    return sample.raw * multiplier;
+  }
+};
+
+// How much was read. Messages that declare something again count again.
+struct Census {
+  std::uint64_t packets = 0;
+  std::uint64_t labels = 0;
+  std::uint64_t entities = 0;
+  std::uint64_t event_classes = 0;
+  std::uint64_t relationships = 0;
+  std::uint64_t events = 0;
+  std::uint64_t reports = 0;  // Profiler reports found in a log, superseded ones included.
+};
+
+// The five record types of one stream, each record once, by GUID.
+struct Timeline {
+  struct KeptLabel {
+    Guid guid = 0;
+    TextId text;
+  };
+  std::vector<KeptLabel> labels;
+  std::vector<Entity> entities;
+  std::vector<EventClass> event_classes;
+  std::vector<Event> events;
+  std::vector<Relationship> relationships;
+};
+
+struct Model {
+  std::string name;  // Of the input, as the user gave it.
+  TextPool text;
+
+  Table<Process> processes;
+  Table<Thread> threads;
+  Table<Network> networks;
+  Table<Layer> layers;
+  Table<Workload> workloads;
+  Table<Inference> inferences;
+  // Those of one inference are consecutive and by start. Some may have no inference or no layer.
+  Table<Execution> executions;
+  Table<Kernel> kernels;
+  std::vector<KernelRun> kernel_runs;  // By execution.
+  std::vector<Overhead> overheads;     // By inference, then by start.
+  Table<OtherEntity> others;
+  std::vector<Instant> instants;
+  std::vector<Counter> counters;  // Only those that were sampled.
+  // Empty while every execution costs its wall time: see CostOf.
+  Table<Nanos, Execution> costs;
+
+  Table<Timeline, Process> timelines;  // Only with BuildOptions::keep_records.
+  Census census;
+  std::vector<Diagnostic> diagnostics;  // One per problem, in the order of the Problem enum.
+
+  [[nodiscard]] std::span<const Execution> ExecutionsOf(const Inference& inference) const {
+    return {executions.data() + inference.first_execution, inference.execution_count};
+  }
+
+  // What a finished execution really cost, by which layers are ranked and compared. That is its
+  // wall time, except on a GPU with timers on: there it is its kernels' time, and waiting for
+  // other layers' kernels costs nothing.
+  [[nodiscard]] Nanos CostOf(const Execution& execution) const {
+    return costs.empty() ? execution.span.duration : costs[executions.IdOf(execution)];
+  }
+
+  // The earliest time in the model, or 0 if it has none. Exports count from it.
+  [[nodiscard]] Nanos Origin() const;
+
+  // Counts a problem, keeping the particulars of its first occurrence.
+  void Note(const Diagnostic& diagnostic);
+  // Whether no diagnostic is worse than information.
+  [[nodiscard]] bool IsWhole() const;
+  // Whether measurements may be missing.
+  [[nodiscard]] bool LostData() const;
+};
+
+// "GpuAcc" times its workloads only as far as the queue.
+inline constexpr std::string_view kGpuBackend = "GpuAcc";
+// The slow reference back end, which takes the layers that no other supports.
+inline constexpr std::string_view kReferenceBackend = "CpuRef";
+
+// What to call a layer: its name, or "(layer 7)" if it has none.
+std::string DisplayName(const Layer& layer);
+// What to call a network: "network 82", with its name, and its stream where there are several.
+std::string DisplayName(const Model& model, const Network& network);
+
+}  // namespace inferlap

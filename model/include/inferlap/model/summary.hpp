@@ -1,0 +1,99 @@
+// Where the time goes: the statistics of a model, by network, layer and group.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "inferlap/model/model.hpp"
+#include "inferlap/model/stats.hpp"
+
+namespace inferlap {
+
+enum class GroupBy : std::uint8_t { kLayer, kOperator, kBackend, kKernel };
+
+struct SummaryOptions {
+  // Leaves out each network's inferences numbered below this. By default that is 1 where more
+  // than one finished, else 0.
+  std::optional<std::uint32_t> warmup;
+  GroupBy by = GroupBy::kLayer;
+};
+
+struct LayerSummary {
+  LayerId layer;
+  Stats wall;
+  Stats cost;                  // Of Model::CostOf.
+  Stats kernels;               // Of each execution's kernels together.
+  double share = 0;            // Its part of the cost of all the network's layers.
+  std::optional<Nanos> first;  // Its cost in inference 0.
+};
+
+struct OverheadSummary {
+  std::string name;
+  bool waits_for_gpu = false;
+  Stats time;  // Of its sum in each inference.
+};
+
+struct NetworkSummary {
+  NetworkId network;
+  std::uint32_t warmup = 0;
+  std::uint64_t finished = 0;  // Inferences, the warm-up included.
+  Stats inferences;
+  std::optional<Nanos> first;        // Inference 0, where it finished.
+  Stats kernels;                     // Of each inference's kernels together.
+  std::vector<LayerSummary> layers;  // As Network::layers.
+  std::vector<std::size_t> ranking;  // Positions in `layers`, the highest median cost first.
+  std::vector<OverheadSummary> overheads;
+};
+
+struct Group {
+  std::string name;  // Empty where the input does not tell.
+  Stats cost;        // Over all the executions, or kernel runs, in the group.
+  std::size_t layers = 0;
+  double per_inference = 0;  // Its mean cost in one inference of every network.
+  double share = 0;
+};
+
+// Values have the counter's multiplier applied.
+struct CounterSummary {
+  std::size_t counter = 0;  // Position in Model::counters.
+  double min = 0;
+  double max = 0;
+  double mean = 0;
+  double last = 0;
+  std::optional<double> total;  // Only deltas add up.
+};
+
+// Something in the timings that deserves attention.
+struct Finding {
+  struct Figure {
+    std::string name;  // Ends in its unit where it has one, such as "first_ns".
+    double value = 0;
+  };
+  std::string code;     // Stable, for scripts.
+  std::string message;  // What was measured.
+  std::string advice;   // The next step.
+  NetworkId network;
+  std::vector<LayerId> layers;  // Those behind it, the most to blame first.
+  std::vector<Figure> evidence;
+};
+
+struct Summary {
+  GroupBy by = GroupBy::kLayer;
+  Table<NetworkSummary, Network> networks;
+  std::vector<Group> groups;  // The costliest first; empty when by layer.
+  std::vector<CounterSummary> counters;
+  std::vector<Finding> findings;
+};
+
+Summary Summarize(const Model& model, const SummaryOptions& options = {});
+
+// The groups alone, with the warm-up that `summary` used.
+std::vector<Group> GroupCosts(const Model& model, const Summary& summary, GroupBy by);
+
+// How many inferences of the network the options leave out.
+std::uint32_t WarmupOf(const Model& model, const Network& network,
+                       std::optional<std::uint32_t> requested);
+
+}  // namespace inferlap

@@ -1,0 +1,39 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Declares the GoogleTest program <name>_tests from the sources below the folder `name`.
+function(inferlap_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES;PROPERTIES")
+  inferlap_find_sources(sources ${name})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_tests ${sources})
+  inferlap_set_flags(${name}_tests)
+  # Optimising test bodies costs minutes of build and saves no time.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_include_directories(${name}_tests PRIVATE .)
+  target_compile_definitions(${name}_tests PRIVATE INFERLAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_tests PRIVATE
+    ${arg_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1" ${arg_PROPERTIES})
+endfunction()
+
+inferlap_add_tests(decoder LIBRARIES inferlap::decoder)
+inferlap_add_tests(model LIBRARIES inferlap::model nlohmann_json::nlohmann_json rapidcheck)
+inferlap_add_tests(exporters LIBRARIES inferlap::exporters nlohmann_json::nlohmann_json)
+
+if(INFERLAP_BUILD_CLI)
+  # The program is tested from outside, with pytest. Each file is one CTest test.
+  find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+  file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME cli.${name} COMMAND ${PYTEST} -q -ra -p no:cacheprovider ${script})
+    set_tests_properties(cli.${name} PROPERTIES LABELS cli
+      ENVIRONMENT "INFERLAP_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+  endforeach()
+endif()

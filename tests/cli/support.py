@@ -1,0 +1,68 @@
+"""What the tests of the program share: where things are, and how to run it."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("INFERLAP_BUILD", ROOT / "build")).resolve()
+INFERLAP = BUILD / "inferlap"
+CAPTURES = ROOT / "fixtures/captures"
+REPORTS = ROOT / "fixtures/reports"
+TOOLS = ROOT / "tests/tools"
+# Other people's files. They are never committed, so tests of them run only where they exist.
+PUBLIC = ROOT.parent / "shared/public"
+
+needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public files are absent")
+
+
+def run(*arguments, status=0, **options):
+    """Runs inferlap and requires the exit status, unless that is None. Output is strict UTF-8."""
+    result = subprocess.run(
+        [INFERLAP, *map(str, arguments)], capture_output=True, timeout=120, check=False, **options
+    )
+    result.out_bytes = result.stdout
+    result.stdout = result.stdout.decode()
+    result.stderr = result.stderr.decode()
+    assert status is None or result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+def validate(document):
+    """Checks a document against the shipped schema that it names."""
+    name = document["schema"].removeprefix("inferlap.").replace("/", "-")
+    jsonschema.validate(document, json.loads((ROOT / f"docs/schemas/{name}.json").read_text()))
+    return document
+
+
+def summary(path, *arguments, **options):
+    return json.loads(run("summary", path, "--format", "json", *arguments, **options).stdout)
+
+
+def require_program(name):
+    """Skips the test without the program, except in CI, which must have everything."""
+    if shutil.which(name) is None:
+        assert not os.environ.get("CI"), f"{name} is missing"
+        pytest.skip(f"{name} is not installed")
+
+
+def perfetto(trace, *queries):
+    """Loads a trace into real Perfetto, requires that it is sound, and returns each query's rows."""
+    require_program("micromamba")
+    require_program("node")
+    errors = """SELECT name, value FROM stats WHERE value > 0 AND (severity IN ('error', 'data_loss')
+        OR name IN ('track_event_tokenizer_errors', 'track_event_parser_errors',
+        'tokenizer_skipped_packets', 'interned_data_tokenizer_errors', 'flow_end_without_start',
+        'flow_step_without_start'))"""
+    misnested = """SELECT c.name FROM slice c LEFT JOIN slice p ON p.id = c.parent_id
+        WHERE c.ts < 0 OR (p.dur >= 0 AND c.ts + c.dur > p.ts + p.dur)"""
+    command = [TOOLS / "perfetto-query", trace, errors, misnested, *queries]
+    output = subprocess.run(command, stdout=subprocess.PIPE, check=True, text=True).stdout
+    rows = [json.loads(line) for line in output.split("\n") if line]
+    assert rows[:2] == [[], []]
+    return rows[2:]
