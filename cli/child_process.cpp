@@ -1,0 +1,96 @@
+#include "child_process.hpp"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "inferlap/decoder/error.hpp"
+
+namespace inferlap::cli {
+namespace {
+
+// Returns 0 or an error number.
+int SpawnChild(pid_t& pid, char* const* argv, const ChildOptions& options) {
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  if (options.input) posix_spawn_file_actions_adddup2(&streams, *options.input, STDIN_FILENO);
+  if (options.output) posix_spawn_file_actions_adddup2(&streams, *options.output, STDOUT_FILENO);
+  if (options.errors) posix_spawn_file_actions_adddup2(&streams, *options.errors, STDERR_FILENO);
+
+  // What we block or ignore for our own sake would otherwise be inherited.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  for (const int signal : {SIGINT, SIGPIPE, SIGXFSZ}) sigaddset(&signals, signal);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  const int error = posix_spawnp(&pid, argv[0], &streams, &attributes, argv, environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&streams);
+  return error;
+}
+
+}  // namespace
+
+std::string ChildEnd::Describe() const {
+  if (signal == 0) return fmt::format("exited with status {}", status);
+  return fmt::format("was ended by signal {} ({})", signal, strsignal(signal));
+}
+
+ChildProcess::ChildProcess(std::vector<std::string> words, const ChildOptions& options) {
+  if (words.empty()) throw Error("the command is empty");
+  std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+
+  // If our parent left SIGCHLD ignored, the kernel would discard the exit status.
+  std::signal(SIGCHLD, SIG_DFL);
+  if (const int error = SpawnChild(pid_, argv.data(), options); error != 0) {
+    throw Error(fmt::format("cannot start {}: {}", words.front(), std::strerror(error)));
+  }
+}
+
+ChildProcess::~ChildProcess() {
+  Signal(SIGKILL);
+  Wait();
+}
+
+std::optional<ChildEnd> ChildProcess::Poll() {
+  if (!end_) Reap(WNOHANG);
+  return end_;
+}
+
+ChildEnd ChildProcess::Wait() {
+  while (!end_) Reap(0);
+  return *end_;
+}
+
+void ChildProcess::Signal(int signal) const {
+  if (!end_) kill(pid_, signal);
+}
+
+void ChildProcess::Reap(int flags) noexcept {
+  constexpr int kAfterSignal = 128;
+  constexpr int kUnknown = 127;
+  int status = 0;
+  const pid_t ended = waitpid(pid_, &status, flags);
+  if (ended == 0 || (ended < 0 && errno == EINTR)) return;
+  if (ended < 0) {
+    end_ = ChildEnd{.status = kUnknown};
+  } else if (WIFSIGNALED(status)) {
+    end_ = ChildEnd{.status = kAfterSignal + WTERMSIG(status), .signal = WTERMSIG(status)};
+  } else {
+    end_ = ChildEnd{.status = WEXITSTATUS(status)};
+  }
+}
+
+}  // namespace inferlap::cli

@@ -1,0 +1,51 @@
+// Starts another program and follows it to its end.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace inferlap::cli {
+
+struct ChildOptions {
+  // Descriptors of ours that become its standard streams. By default it shares ours.
+  std::optional<int> input;
+  std::optional<int> output;
+  std::optional<int> errors;
+};
+
+struct ChildEnd {
+  int status = 0;  // As a shell gives it: 128 + N after signal N.
+  int signal = 0;  // 0 if it exited by itself.
+
+  [[nodiscard]] bool Succeeded() const { return status == 0; }
+  // Such as "exited with status 3" or "was ended by signal 6 (Aborted)".
+  [[nodiscard]] std::string Describe() const;
+};
+
+class ChildProcess {
+ public:
+  // Looks the first word up in PATH; no shell reads the words. The program starts with no signal
+  // blocked. Throws Error if it cannot be started.
+  explicit ChildProcess(std::vector<std::string> words, const ChildOptions& options = {});
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  // Kills the program if it still runs.
+  ~ChildProcess();
+
+  // Empty while it runs.
+  std::optional<ChildEnd> Poll();
+  ChildEnd Wait();
+  // Does nothing once the end has been seen.
+  void Signal(int signal) const;
+
+ private:
+  void Reap(int flags) noexcept;
+
+  pid_t pid_ = 0;
+  std::optional<ChildEnd> end_;
+};
+
+}  // namespace inferlap::cli
