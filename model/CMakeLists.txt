@@ -1,2 +1,8 @@
 inferlap_add_library(model)
 target_link_libraries(inferlap_model PUBLIC inferlap::decoder PRIVATE fmt::fmt Threads::Threads)
+
+# These two are only headers, so nothing that links the model needs them.
+find_package(Boost CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(inferlap_model PRIVATE
+  $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -14,7 +14,7 @@ namespace inferlap {
 enum class GateVerdict : std::uint8_t { kPass, kRegression, kInconclusive };
 
 enum class ChangeVerdict : std::uint8_t {
-  kSame,     // No sign that it is slower than its threshold allows.
+  kSame,     // Within its threshold, or too small a part of an inference to matter.
   kSlower,   // Confirmed.
   kFaster,   // Confirmed.
   kAdded,    // Only in the new build.
@@ -48,6 +48,8 @@ struct Difference {
   std::optional<ChangeInterval> interval;  // At 95%, for this figure alone.
   // The machine's speed was taken out of `change`, so it is not the ratio of the two medians.
   bool corrected = false;
+  // `change` is that of each run's fastest inference, because only those confirmed it.
+  bool of_fastest = false;
   double threshold = 0;
   // The smallest slowdown that these runs would have confirmed four times in five.
   std::optional<double> detectable;
@@ -116,7 +118,7 @@ struct Comparison {
   double threshold = 0;  // Where no setting overrides it.
   std::vector<NetworkComparison> networks;
   std::vector<BudgetCheck> budgets;
-  std::vector<GateMessage> failures;   // Why the verdict is kRegression.
+  std::vector<GateMessage> failures;   // Any makes a kRegression, unless data was lost.
   std::vector<GateMessage> obstacles;  // What could not be judged, and so forbids kPass.
   std::vector<GateMessage> notes;      // What else to know; it does not bear on the verdict.
 };

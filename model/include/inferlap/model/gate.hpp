@@ -1,0 +1,69 @@
+// The regression gate: reduce each run as it is loaded, then compare the two builds' runs.
+// docs/gate.md gives the method and its measured error rates.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "inferlap/model/comparison.hpp"
+#include "inferlap/model/gate_settings.hpp"
+#include "inferlap/model/model.hpp"
+
+namespace inferlap {
+
+// In nanoseconds, over the inferences of one run. With a count of 0 nothing else has meaning.
+struct TimeSample {
+  std::uint64_t count = 0;
+  double fastest = 0;
+  double median = 0;
+  double p90 = 0;
+  double p99 = 0;
+  std::vector<double> sorted;  // Every time, or evenly spaced ones where there are hundreds.
+};
+
+struct LayerSample {
+  std::string name;    // Never empty.
+  bool named = false;  // The name came with the network, so it means the same in another run.
+  std::string op;
+  std::string backend;
+  std::vector<std::size_t> inputs;  // Positions in NetworkSample::layers.
+  TimeSample time;
+  // The logarithm of its time with the machine's ups and downs during the run taken out, and
+  // the standard error of that.
+  double steady = 0;
+  double steady_error = 0;
+  // Its time is that of queueing work for a GPU, or of waiting for other layers' work there.
+  bool queue_time = false;
+};
+
+struct NetworkSample {
+  std::string name;
+  bool ran = false;  // If only in the warm-up, or without finishing.
+  TimeSample inference;
+  std::vector<LayerSample> layers;  // In the order in which they run.
+};
+
+// All that the gate needs of one input. Its size does not grow with the number of inferences.
+struct RunSample {
+  std::string name;
+  std::vector<NetworkSample> networks;
+  std::vector<Fallback> fallbacks;
+  std::vector<Diagnostic> losses;  // Those that mean that measurements may be missing.
+};
+
+// `warmup` is as in SummaryOptions.
+RunSample SampleRun(const Model& model, std::optional<std::uint32_t> warmup = {});
+
+enum class RunOrder : std::uint8_t {
+  kUnrelated,
+  kPaired,  // The n-th runs of the two sides were made one after the other.
+};
+
+// With no base runs, only the budgets are judged. Throws Error if paired sides differ in length.
+Comparison Compare(std::span<const RunSample> base_runs, std::span<const RunSample> new_runs,
+                   const GateSettings& settings = {}, RunOrder order = RunOrder::kUnrelated);
+
+}  // namespace inferlap

@@ -1,0 +1,183 @@
+// Reads gate settings from JSON. It is strict, because a setting that is silently dropped leaves
+// the gate guarding something other than what its owner believes.
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <initializer_list>
+#include <limits>
+#include <set>
+
+#include "inferlap/decoder/error.hpp"
+#include "inferlap/model/gate_settings.hpp"
+
+namespace inferlap::gate {
+namespace {
+
+using SettingsJson = nlohmann::json;
+
+constexpr std::string_view kSettingsSchema = "inferlap.gate/1";
+
+// One JSON object, whose errors say where it is.
+class Section {
+ public:
+  Section(const SettingsJson& json, std::string path, std::initializer_list<std::string_view> keys)
+      : json_(json), path_(std::move(path)) {
+    const std::string place = path_.empty() ? "the top level" : path_;
+    if (!json.is_object()) throw Error(fmt::format("{} must be an object", place));
+    for (auto item = json.begin(); item != json.end(); ++item) {
+      if (std::find(keys.begin(), keys.end(), item.key()) != keys.end()) continue;
+      throw Error(fmt::format("unknown key \"{}\" in {}; the keys there are {}", item.key(), place,
+                              fmt::join(keys, ", ")));
+    }
+  }
+
+  // Null if it is absent.
+  [[nodiscard]] const SettingsJson* Find(const char* key) const {
+    const auto found = json_.find(key);
+    return found == json_.end() ? nullptr : &*found;
+  }
+
+  [[noreturn]] void Fail(std::string_view key, std::string_view cause) const {
+    throw Error(fmt::format("{}{}{}: {}", path_, path_.empty() ? "" : ".", key, cause));
+  }
+
+  [[nodiscard]] std::optional<bool> Flag(const char* key) const {
+    const SettingsJson* value = Find(key);
+    if (value == nullptr) return std::nullopt;
+    if (!value->is_boolean()) Fail(key, "must be true or false");
+    return value->get<bool>();
+  }
+
+  [[nodiscard]] std::optional<std::string> Text(const char* key) const {
+    const SettingsJson* value = Find(key);
+    if (value == nullptr) return std::nullopt;
+    if (!value->is_string()) Fail(key, "must be text");
+    std::string text = value->get<std::string>();
+    if (text.empty() || text.find('\0') != std::string::npos) {
+      Fail(key, "must not be empty, nor hold a NUL");
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::optional<std::uint32_t> Count(const char* key) const {
+    const SettingsJson* value = Find(key);
+    if (value == nullptr) return std::nullopt;
+    if (!value->is_number_unsigned() ||
+        value->get<std::uint64_t>() > std::numeric_limits<std::uint32_t>::max()) {
+      Fail(key, "must be a whole number, 0 or more");
+    }
+    return value->get<std::uint32_t>();
+  }
+
+  // A bare number is read as it would be in a flag.
+  [[nodiscard]] std::optional<double> Amount(const char* key,
+                                             double (*parse)(std::string_view)) const {
+    const SettingsJson* value = Find(key);
+    if (value == nullptr) return std::nullopt;
+    if (!value->is_string() && !value->is_number()) {
+      Fail(key, R"(must be a number with its unit, such as "5%" or "12ms")");
+    }
+    try {
+      return parse(value->is_string() ? value->get<std::string>()
+                                      : fmt::to_string(value->get<double>()));
+    } catch (const Error& error) {
+      Fail(key, error.what());
+    }
+  }
+
+ private:
+  const SettingsJson& json_;
+  std::string path_;
+};
+
+// JSON lets the later of two equal keys win, which would drop a setting.
+SettingsJson ParseWithoutRepeats(std::string_view text) {
+  using Step = SettingsJson::parse_event_t;
+  constexpr int kMaxDepth = 8;
+  constexpr std::size_t kMaxObjects = 10'000;
+  std::vector<std::set<std::string>> keys;
+  std::size_t objects = 0;
+  const auto check = [&](int depth, Step step, const SettingsJson& value) {
+    if (step == Step::object_start) {
+      keys.emplace_back();
+      ++objects;
+    }
+    if (depth > kMaxDepth || objects > kMaxObjects) throw Error("it is too large or too deep");
+    if (step == Step::object_end) keys.pop_back();
+    if (step == Step::key && !keys.back().insert(value.get<std::string>()).second) {
+      throw Error(fmt::format("the key \"{}\" appears twice", value.get<std::string>()));
+    }
+    return true;
+  };
+  try {
+    return SettingsJson::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const SettingsJson::exception& error) {
+    const std::string_view what = error.what();  // It begins with the library's "[code] ".
+    throw Error(fmt::format("not valid JSON: {}", what.substr(what.find(' ') + 1)));
+  }
+}
+
+void ReadBudgets(const Section& section, const std::optional<std::string>& pattern,
+                 GateSettings& settings) {
+  if (const auto limit = section.Amount("median", ParseTimeLimit)) {
+    settings.budgets.push_back({pattern, BudgetStatistic::kMedian, *limit});
+  }
+  if (const auto limit = section.Amount("p99", ParseTimeLimit)) {
+    settings.budgets.push_back({pattern, BudgetStatistic::kP99, *limit});
+  }
+}
+
+void ReadLayerEntry(const SettingsJson& json, std::size_t position, GateSettings& settings) {
+  const Section entry(json, fmt::format("layers[{}]", position),
+                      {"match", "threshold", "ignore", "median", "p99"});
+  const std::optional<std::string> pattern = entry.Text("match");
+  if (!pattern) entry.Fail("match", "is missing; give a layer's name or a pattern");
+  if (json.size() == 1) entry.Fail("match", "sets nothing; add threshold, ignore, median or p99");
+  LayerRule rule{*pattern, entry.Amount("threshold", ParsePercentage), entry.Flag("ignore")};
+  if (rule.threshold || rule.ignore.has_value()) settings.rules.push_back(std::move(rule));
+  ReadBudgets(entry, pattern, settings);
+}
+
+GateSettings ReadSettings(const SettingsJson& json) {
+  const Section top(json, "",
+                    {"$schema", "schema", "threshold", "min_impact", "allow_fallback", "warmup",
+                     "inference", "layers"});
+  if (const auto schema = top.Text("schema"); schema && *schema != kSettingsSchema) {
+    top.Fail("schema", fmt::format("must be \"{}\"", kSettingsSchema));
+  }
+  GateSettings settings;
+  settings.threshold = top.Amount("threshold", ParsePercentage).value_or(settings.threshold);
+  settings.min_impact = top.Amount("min_impact", ParsePercentage).value_or(settings.min_impact);
+  settings.allow_fallback = top.Flag("allow_fallback").value_or(settings.allow_fallback);
+  settings.warmup = top.Count("warmup");
+  if (const SettingsJson* value = top.Find("inference")) {
+    const Section inference(*value, "inference", {"threshold", "median", "p99"});
+    settings.inference_threshold = inference.Amount("threshold", ParsePercentage);
+    ReadBudgets(inference, std::nullopt, settings);
+  }
+  if (const SettingsJson* layers = top.Find("layers")) {
+    if (!layers->is_array()) top.Fail("layers", "must be a list");
+    for (std::size_t i = 0; i < layers->size(); ++i) ReadLayerEntry((*layers)[i], i, settings);
+  }
+  return settings;
+}
+
+}  // namespace
+}  // namespace inferlap::gate
+
+namespace inferlap {
+
+GateSettings ParseGateSettings(std::string_view json, std::string_view name) {
+  try {
+    // The library would stop at a NUL and drop what follows.
+    if (const std::size_t at = json.find('\0'); at != std::string_view::npos) {
+      throw Error(fmt::format("not valid JSON in UTF-8: byte {} is a NUL", at));
+    }
+    return gate::ReadSettings(gate::ParseWithoutRepeats(json));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+}  // namespace inferlap
