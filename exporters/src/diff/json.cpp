@@ -1,0 +1,117 @@
+// A comparison for scripts: see docs/schemas/diff-1.json.
+#include "diff/writers.hpp"
+#include "text/json_writer.hpp"
+
+namespace inferlap::diff {
+namespace {
+
+template <typename T>
+void PutList(JsonWriter& json, std::string_view key, const std::vector<T>& values) {
+  json.Key(key).BeginArray();
+  for (const T& value : values) json.Value(value);
+  json.EndArray();
+}
+
+void PutMessages(JsonWriter& json, std::string_view key, const std::vector<GateMessage>& messages) {
+  json.Key(key).BeginArray();
+  for (const GateMessage& message : messages) {
+    json.BeginObject().Field("code", message.code).Field("message", message.message).EndObject();
+  }
+  json.EndArray();
+}
+
+void PutSide(JsonWriter& json, std::string_view key, const Distribution& side) {
+  json.Key(key);
+  if (side.count == 0) {
+    json.Null();
+    return;
+  }
+  json.BeginObject().Field("count", side.count);
+  json.Field("median_ns", side.median).Field("p99_ns", side.p99);
+  PutList(json, "run_medians_ns", side.run_medians);
+  json.EndObject();
+}
+
+std::string_view BasisOf(const Difference& time) {
+  if (!time.change) return "";
+  if (time.corrected) return "corrected";
+  return time.of_fastest ? "fastest" : "median";
+}
+
+void PutDifference(JsonWriter& json, const Difference& time) {
+  json.Field("verdict", NameOf(time.verdict)).Field("change", time.change).Key("interval");
+  if (time.interval) {
+    json.BeginArray().Value(time.interval->low).Value(time.interval->high).EndArray();
+  } else {
+    json.Null();
+  }
+  json.TextField("basis", BasisOf(time));
+  json.Field("threshold", time.threshold).Field("detectable", time.detectable);
+  json.Field("suspect", time.suspect).Field("fails", time.fails);
+  PutSide(json, "base", time.before);
+  PutSide(json, "new", time.after);
+}
+
+void PutNetwork(JsonWriter& json, const NetworkComparison& network) {
+  json.BeginObject().Field("name", network.name).Key("inference").BeginObject();
+  PutDifference(json, network.inference);
+  json.EndObject().Field("layer_detectable", network.layer_detectable);
+  json.Key("more_runs").BeginArray();
+  for (const PowerStep& step : network.more_runs) {
+    json.BeginObject().Field("runs", step.runs);
+    json.Field("layer", step.layer).Field("inference", step.inference).EndObject();
+  }
+  json.EndArray().EndObject();
+}
+
+void PutLayer(JsonWriter& json, const LayerComparison& layer, std::size_t network,
+              std::size_t position) {
+  json.BeginObject().Field("name", layer.name);
+  PutDifference(json, layer.time);
+  json.Field("delta_ns", layer.delta).Field("share", layer.share);
+  json.Field("network", network).Field("position", position).Field("occurrence", layer.occurrence);
+  json.TextField("operator", layer.op);
+  json.TextField("base_backend", layer.backend_before);
+  json.TextField("new_backend", layer.backend_after);
+  json.Field("moved", layer.moved).Field("fallback", layer.fell_back);
+  json.Field("ignored", layer.ignored).EndObject();
+}
+
+void PutBudget(JsonWriter& json, const Comparison& comparison, const BudgetCheck& check) {
+  const NetworkComparison& network = comparison.networks[check.network];
+  json.BeginObject().Field("network", check.network);
+  json.TextField("layer", check.layer ? network.layers[*check.layer].name : "");
+  json.Field("position", check.layer).Field("statistic", NameOf(check.statistic));
+  json.Field("limit_ns", check.limit).Field("measured_ns", check.measured);
+  json.Field("verdict", NameOf(check.verdict)).EndObject();
+}
+
+}  // namespace
+
+void WriteJson(const Comparison& comparison, const DiffStyle& /*style*/, std::ostream& out) {
+  Buffer buffer(out);
+  JsonWriter json(buffer, 2);
+  json.BeginObject().Field("schema", "inferlap.diff/1");
+  json.Field("verdict", NameOf(comparison.verdict));
+  PutMessages(json, "failures", comparison.failures);
+  PutMessages(json, "obstacles", comparison.obstacles);
+  PutMessages(json, "notes", comparison.notes);
+  PutList(json, "base_runs", comparison.base_runs);
+  PutList(json, "new_runs", comparison.new_runs);
+  json.Field("paired", comparison.paired).Field("threshold", comparison.threshold);
+
+  json.Key("networks").BeginArray();
+  for (const NetworkComparison& network : comparison.networks) PutNetwork(json, network);
+  json.EndArray().Key("layers").BeginArray();
+  for (std::size_t n = 0; n < comparison.networks.size(); ++n) {
+    const NetworkComparison& network = comparison.networks[n];
+    for (const std::size_t i : network.ranking) PutLayer(json, network.layers[i], n, i);
+  }
+  json.EndArray().Key("budgets").BeginArray();
+  for (const BudgetCheck& check : comparison.budgets) PutBudget(json, comparison, check);
+  json.EndArray().EndObject();
+  buffer << '\n';
+  buffer.Flush();
+}
+
+}  // namespace inferlap::diff
