@@ -1,0 +1,104 @@
+// The timeline's messages, and the GUIDs that they carry.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "inferlap/decoder/wire.hpp"
+#include "inferlap/writer/timeline_writer.hpp"
+#include "packet_buffer.hpp"
+
+namespace inferlap::writer {
+
+// When an event happened, and on which thread.
+struct Moment {
+  std::uint64_t time = 0;
+  std::uint32_t thread = 0;
+};
+
+// Throws Error unless `text` can be written. `what` names it in the message.
+void CheckText(std::string_view text, std::string_view what);
+
+// A GUID is counted at the moment its message is written, so they never leave a gap, which a
+// reader would take for loss.
+class Encoder {
+ public:
+  explicit Encoder(PacketBuffer& packets) : packets_(packets) {}
+
+  [[nodiscard]] PacketBuffer& Packets() { return packets_; }
+  [[nodiscard]] Guid NextGuid() const { return next_guid_; }
+
+  // Their GUIDs follow from the text, so they need no table and may be declared again.
+  Guid Label(std::string_view text);
+  Guid EventClass(std::string_view name);
+
+  Guid Entity() {
+    const Guid guid = next_guid_++;
+    Message(wire::MessageId::kEntity, guid);
+    return guid;
+  }
+
+  Guid Entity(wire::Word type) {
+    const Guid guid = Entity();
+    Link(wire::LinkKind::kLabel, guid, GuidOf(type), GuidOf(wire::Word::kType));
+    return guid;
+  }
+
+  void Property(Guid entity, wire::Word key, std::string_view value) {
+    Link(wire::LinkKind::kLabel, entity, Label(value), GuidOf(key));
+  }
+
+  void Property(Guid entity, std::string_view key, std::string_view value) {
+    const Guid key_label = Label(key);
+    Link(wire::LinkKind::kLabel, entity, Label(value), key_label);
+  }
+
+  void Retain(Guid owner, Guid owned, wire::Word as) {
+    Link(wire::LinkKind::kRetention, owner, owned, GuidOf(as));
+  }
+
+  void Event(Guid entity, Guid event_class, Moment moment) {
+    const Guid event = next_guid_++;
+    Message(wire::MessageId::kEvent, moment.time, moment.thread, event);
+    Link(wire::LinkKind::kExecution, entity, event, event_class);
+  }
+
+  static constexpr Guid kGuidsPerWorkload = 4;
+  Guid Workload(Guid layer, std::string_view backend) {
+    const Guid workload = Entity(wire::Word::kWorkload);
+    Property(workload, wire::Word::kBackendId, backend);
+    Retain(layer, workload, wire::Word::kChild);
+    return workload;
+  }
+
+  // Eight messages in Arm NN's order and in one packet, which is what readers expect most.
+  void Execution(Guid inference, Guid workload, Moment start, Moment end) {
+    constexpr std::size_t kEntityBytes = 12;
+    constexpr std::size_t kLinkBytes = 40;
+    constexpr std::size_t kEventBytes = 24;
+    packets_.KeepTogether(kEntityBytes + 5 * kLinkBytes + 2 * kEventBytes);
+    const Guid execution = Entity(wire::Word::kWorkloadExecution);
+    Retain(inference, execution, wire::Word::kChild);
+    Retain(workload, execution, wire::Word::kExecutionOf);
+    Event(execution, wire::kStartClassGuid, start);
+    Event(execution, wire::kEndClassGuid, end);
+  }
+
+ private:
+  static constexpr Guid GuidOf(wire::Word word) { return wire::LabelOf(word).guid; }
+
+  template <typename... Values>
+  void Message(Values... values) {
+    Store(packets_.AddMessage((sizeof values + ...)), values...);
+  }
+
+  void Link(wire::LinkKind kind, Guid head, Guid tail, Guid attribute) {
+    Message(wire::MessageId::kRelationship, kind, next_guid_++, head, tail, attribute);
+  }
+
+  PacketBuffer& packets_;
+  Guid next_guid_ = 0;
+};
+
+}  // namespace inferlap::writer
