@@ -1,0 +1,240 @@
+#include "network_file/fields.hpp"
+
+#include <iconv.h>
+#include <nlohmann/json.hpp>
+#include <strings.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+namespace inferlap::runtime {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string Shortened(std::string_view text, std::size_t limit) {
+  return text.size() <= limit ? std::string(text) : std::string(text.substr(0, limit)) + "...";
+}
+
+std::string FromUtf16(std::string text) {
+  std::string converted(text.size() * 2, '\0');
+  char* in = text.data();
+  char* out = converted.data();
+  std::size_t in_left = text.size();
+  std::size_t out_left = converted.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) Refuse("this system cannot read UTF-16");
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left != 0) Refuse("byte {} is not UTF-16", text.size() - in_left);
+  converted.resize(converted.size() - out_left);
+  return converted;
+}
+
+// Refuses bad syntax, and two things that the parser would let through: a key given twice, and
+// nesting deep enough to exhaust the stack when a value is printed.
+class JsonChecker final : public Json::json_sax_t {
+ public:
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool string(string_t& value) override {
+    if (levels_.empty()) return true;
+    if (levels_.back().key == "name") levels_.back().name = value;
+    return true;
+  }
+  bool start_object(std::size_t /*size*/) override { return Enter(); }
+  bool start_array(std::size_t /*size*/) override { return Enter(); }
+  bool end_object() override { return Leave(); }
+  bool end_array() override { return Leave(); }
+
+  bool key(string_t& key) override {
+    Level& level = levels_.back();
+    level.key = key;
+    if (level.keys.insert(key).second) return true;
+    Refuse("{}\"{}\" is given twice",
+           level.name.empty() ? "" : "layer \"" + Shortened(level.name, 60) + "\": ",
+           Shortened(key, 60));
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    const std::string_view what = error.what();
+    Refuse("not valid JSON: {}", Shortened(what.substr(what.find("] ") + 2), 240));
+  }
+
+ private:
+  struct Level {
+    std::set<std::string> keys;
+    std::string key;
+    std::string name;
+  };
+
+  bool Enter() {
+    constexpr std::size_t kMaxDepth = 16;
+    if (levels_.size() == kMaxDepth) Refuse("values are nested more than {} deep", kMaxDepth);
+    levels_.emplace_back();
+    return true;
+  }
+
+  bool Leave() {
+    levels_.pop_back();
+    return true;
+  }
+
+  std::vector<Level> levels_;
+};
+
+[[noreturn]] void RefuseValue(std::string_view key, std::string_view expected, const Json& value) {
+  Refuse("expected {} for \"{}\", but got {}", expected, key, Shortened(value.dump(), 60));
+}
+
+std::string AsText(const Json& value, std::string_view key) {
+  if (!value.is_string()) RefuseValue(key, "text", value);
+  return value.get<std::string>();
+}
+
+float AsNumber(const Json& value, std::string_view key) {
+  if (!value.is_number() || std::abs(value.get<double>()) > std::numeric_limits<float>::max()) {
+    RefuseValue(key, "a number within float32's range", value);
+  }
+  return value.get<float>();
+}
+
+// As in JSON Schema, 3.0 is an integer.
+std::int64_t AsInteger(const Json& value, std::string_view key, Fields::Range range) {
+  const double number = value.is_number() ? value.get<double>() : std::nan("");
+  if (number != std::floor(number) || number < static_cast<double>(range.lowest) ||
+      number > static_cast<double>(range.highest)) {
+    RefuseValue(key, fmt::format("a whole number from {} to {}", range.lowest, range.highest),
+                value);
+  }
+  return static_cast<std::int64_t>(number);
+}
+
+template <typename Convert>
+auto OneOf(const Json* value, const Convert& convert) {
+  return value == nullptr ? std::nullopt : std::optional(convert(*value));
+}
+
+template <typename Convert>
+auto ListOf(const Json* value, const Convert& convert) {
+  return OneOf(value, [&](const Json& list) {
+    std::vector<decltype(convert(list))> items;
+    if (list.is_array()) {
+      for (const Json& item : list) items.push_back(convert(item));
+    } else {
+      items.push_back(convert(list));
+    }
+    return items;
+  });
+}
+
+}  // namespace
+
+std::size_t FindChoice(std::string_view name, std::span<const std::string_view> choices,
+                       std::string_view what) {
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (name.size() == choices[i].size() &&
+        strncasecmp(name.data(), choices[i].data(), name.size()) == 0) {
+      return i;
+    }
+  }
+  Refuse("unknown {} \"{}\"; choose from {}", what, Shortened(name, 60),
+         fmt::format("{}", fmt::join(choices, ", ")));
+}
+
+Fields Fields::Parse(std::string_view text) {
+  std::string converted;
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    converted = FromUtf16(std::string(text));
+    text = converted;
+  }
+  // The parser would take a NUL for the end.
+  if (const std::size_t at = text.find('\0'); at != std::string_view::npos) {
+    Refuse("not a network file, which is JSON text: byte {} is NUL", at);
+  }
+  constexpr bool kStrict = true;
+  constexpr bool kIgnoreComments = true;
+  JsonChecker checker;
+  Json::sax_parse(text, &checker, Json::input_format_t::json, kStrict, kIgnoreComments);
+  auto document = std::make_shared<Json>(Json::parse(text, nullptr, kStrict, kIgnoreComments));
+  if (!document->is_object()) Refuse("expected an object with \"layers\"");
+  return Fields(std::move(document));
+}
+
+const Json* Fields::Find(std::string_view key) {
+  if (std::find(asked_.begin(), asked_.end(), key) == asked_.end()) asked_.push_back(key);
+  const auto found = object_->find(std::string(key));
+  return found == object_->end() ? nullptr : &*found;
+}
+
+Fields Fields::Child(const Json& value, std::string_view key) const {
+  if (!value.is_object()) RefuseValue(key, "an object", value);
+  return Fields(Value(object_, &value));
+}
+
+std::optional<bool> Fields::Flag(std::string_view key) {
+  return OneOf(Find(key), [&](const Json& value) {
+    if (!value.is_boolean()) RefuseValue(key, "true or false", value);
+    return value.get<bool>();
+  });
+}
+
+std::optional<std::string> Fields::Text(std::string_view key) {
+  return OneOf(Find(key), [&](const Json& value) { return AsText(value, key); });
+}
+
+std::optional<float> Fields::Number(std::string_view key) {
+  return OneOf(Find(key), [&](const Json& value) { return AsNumber(value, key); });
+}
+
+std::optional<std::int64_t> Fields::Integer(std::string_view key, Range range) {
+  return OneOf(Find(key), [&](const Json& value) { return AsInteger(value, key, range); });
+}
+
+std::optional<std::size_t> Fields::Choice(std::string_view key,
+                                          std::span<const std::string_view> choices) {
+  return OneOf(Find(key),
+               [&](const Json& value) { return FindChoice(AsText(value, key), choices, key); });
+}
+
+std::optional<Fields> Fields::Object(std::string_view key) {
+  return OneOf(Find(key), [&](const Json& value) { return Child(value, key); });
+}
+
+std::optional<std::vector<std::string>> Fields::Texts(std::string_view key) {
+  return ListOf(Find(key), [&](const Json& value) { return AsText(value, key); });
+}
+
+std::optional<std::vector<float>> Fields::Numbers(std::string_view key) {
+  return ListOf(Find(key), [&](const Json& value) { return AsNumber(value, key); });
+}
+
+std::optional<std::vector<std::int64_t>> Fields::Integers(std::string_view key, Range range) {
+  return ListOf(Find(key), [&](const Json& value) { return AsInteger(value, key, range); });
+}
+
+std::optional<std::vector<Fields>> Fields::Objects(std::string_view key) {
+  return ListOf(Find(key), [&](const Json& value) { return Child(value, key); });
+}
+
+bool Fields::IsText(std::string_view key) const {
+  const auto found = object_->find(std::string(key));
+  return found != object_->end() && found->is_string();
+}
+
+void Fields::RefuseOtherKeys() const {
+  for (auto member = object_->begin(); member != object_->end(); ++member) {
+    if (std::find(asked_.begin(), asked_.end(), member.key()) != asked_.end()) continue;
+    Refuse("unknown key \"{}\"; choose from {}", Shortened(member.key(), 60),
+           fmt::format("{}", fmt::join(asked_, ", ")));
+  }
+}
+
+}  // namespace inferlap::runtime
