@@ -72,17 +72,24 @@ class Encoder {
     return workload;
   }
 
-  // Eight messages in Arm NN's order and in one packet, which is what readers expect most.
+  // Eight messages in Arm NN's order and in one packet, which is what readers expect most. This is
+  // the hot path, so they are stored in one go.
   void Execution(Guid inference, Guid workload, Moment start, Moment end) {
-    constexpr std::size_t kEntityBytes = 12;
-    constexpr std::size_t kLinkBytes = 40;
-    constexpr std::size_t kEventBytes = 24;
-    packets_.KeepTogether(kEntityBytes + 5 * kLinkBytes + 2 * kEventBytes);
-    const Guid execution = Entity(wire::Word::kWorkloadExecution);
-    Retain(inference, execution, wire::Word::kChild);
-    Retain(workload, execution, wire::Word::kExecutionOf);
-    Event(execution, wire::kStartClassGuid, start);
-    Event(execution, wire::kEndClassGuid, end);
+    using wire::LinkKind, wire::MessageId, wire::Word;
+    constexpr MessageId kLink = MessageId::kRelationship;
+    const Guid id = next_guid_;
+    next_guid_ += 8;
+    // clang-format off
+    Message(
+        MessageId::kEntity, id,
+        kLink, LinkKind::kLabel, id + 1, id, GuidOf(Word::kWorkloadExecution), GuidOf(Word::kType),
+        kLink, LinkKind::kRetention, id + 2, inference, id, GuidOf(Word::kChild),
+        kLink, LinkKind::kRetention, id + 3, workload, id, GuidOf(Word::kExecutionOf),
+        MessageId::kEvent, start.time, start.thread, id + 4,
+        kLink, LinkKind::kExecution, id + 5, id, id + 4, wire::kStartClassGuid,
+        MessageId::kEvent, end.time, end.thread, id + 6,
+        kLink, LinkKind::kExecution, id + 7, id, id + 6, wire::kEndClassGuid);
+    // clang-format on
   }
 
  private:

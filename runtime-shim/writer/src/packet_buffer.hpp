@@ -26,14 +26,9 @@ class PacketBuffer {
 
   [[nodiscard]] std::size_t Size() const { return used_; }
 
-  // Makes sure that the next `count` bytes of messages share a timeline packet.
-  void KeepTogether(std::size_t count) {
-    if (used_ + count > packet_limit_) Open(wire::PacketType::kTimeline);
-  }
-
-  // Room for one timeline message.
+  // Room for timeline messages, within one packet.
   std::byte* AddMessage(std::size_t count) {
-    KeepTogether(count);
+    if (used_ + count > packet_limit_) Open(wire::PacketType::kTimeline);
     return Take(count);
   }
 
