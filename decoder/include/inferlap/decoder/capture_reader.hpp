@@ -13,7 +13,7 @@ namespace inferlap {
 
 using Bytes = std::span<const std::byte>;
 
-// Damage is reported to the sink and skipped. Only a limit throws, with LimitError.
+// Damage is reported to the sink and skipped; the reader throws only what the sink throws.
 // How the bytes are split into chunks makes no difference to the records.
 class CaptureReader {
  public:

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "inferlap/decoder/capture_reader.hpp"
@@ -18,6 +19,13 @@ enum class InputKind : std::uint8_t {
   kCapture,
   kText,  // Anything that may hold a profiler report.
 };
+
+// For the end of an error about an input that holds no timings.
+inline constexpr std::string_view kHowToGetInput =
+    "inferlap reads Arm NN's timeline captures and profiler reports. To get a capture, run "
+    "ExecuteNetwork with --enable-external-profiling --timeline-profiling "
+    "--file-only-external-profiling --outgoing-capture-file FILE, or try "
+    "`inferlap run mobilenet -o FILE`. To get a report, run it with -e and save the output.";
 
 class Input {
  public:
@@ -38,6 +46,9 @@ class Input {
   // Is told the bytes read so far and the total where known, both as stored, before each chunk.
   using ProgressCallback = std::function<void(std::uint64_t, std::optional<std::uint64_t>)>;
   void OnProgress(ProgressCallback callback);
+
+  // Is shown each chunk that Next() returns, the empty one too, for a second reader of one pass.
+  void OnChunk(std::function<void(Bytes)> callback);
 
   // The next decompressed bytes, valid until the next call. Empty at the end.
   Bytes Next();

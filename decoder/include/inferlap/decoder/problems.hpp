@@ -16,6 +16,7 @@ enum class Problem : std::uint8_t {
   // The bytes of a capture.
   kUnknownPacket,
   kUnknownMessage,
+  kPadding,
   kDamagedBytes,
   kMissingHead,
   kTranslatedNewlines,

@@ -17,6 +17,9 @@ constexpr std::uint32_t HeaderWord(std::uint32_t family, std::uint32_t id) {
   return family << 26 | id << 16;
 }
 
+constexpr std::uint32_t FamilyOf(std::uint32_t header_word) { return header_word >> 26; }
+constexpr std::uint32_t IdOf(std::uint32_t header_word) { return header_word >> 16 & 0x3FF; }
+
 // The first word of a packet, without its stream id.
 enum class PacketType : std::uint32_t {
   kMetadata = HeaderWord(0, 0),

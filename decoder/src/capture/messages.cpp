@@ -1,0 +1,157 @@
+#include "capture/messages.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace inferlap::capture {
+namespace {
+
+Dialect ArmnnDialect(bool current, std::uint8_t thread_id_bytes) {
+  return Dialect({.guid_bytes = 8,
+                  .thread_id_bytes = thread_id_bytes,
+                  .messages = {
+                      {0, "declareLabel", "", "ps"},
+                      {1, "declareEntity", "", "p"},
+                      {2, "declareEventClass", "", current ? "pp" : "p"},
+                      {3, "declareRelationship", "", current ? "Ipppp" : "Ippp"},
+                      {4, "declareEvent", "", "@tp"},
+                  }});
+}
+
+}  // namespace
+
+Dialect::Dialect(const MessageDirectory& directory)
+    : long_thread_ids_(directory.thread_id_bytes == 8) {
+  for (const MessageDeclaration& declaration : directory.messages) {
+    declarations_[declaration.id] = declaration;
+    if (declaration.id < shapes_.size()) shapes_[declaration.id] = ShapeOf(declaration);
+  }
+}
+
+std::span<const Dialect> Dialect::Known() {
+  static const std::array dialects{ArmnnDialect(true, 4), ArmnnDialect(true, 8),
+                                   ArmnnDialect(false, 8), ArmnnDialect(false, 4)};
+  return dialects;
+}
+
+Dialect::Shape Dialect::ShapeOf(const MessageDeclaration& declaration) {
+  struct Signature {
+    std::string_view name;
+    wire::MessageId id;
+    std::string_view types;
+    Shape shape;
+  };
+  using wire::MessageId;
+  static constexpr auto kSignatures = std::to_array<Signature>({
+      {"declareLabel", MessageId::kLabel, "ps", Shape::kLabel},
+      {"declareEntity", MessageId::kEntity, "p", Shape::kEntity},
+      {"declareEventClass", MessageId::kEventClass, "pp", Shape::kEventClass},
+      {"declareEventClass", MessageId::kEventClass, "p", Shape::kUnnamedEventClass},
+      {"declareRelationship", MessageId::kRelationship, "Ipppp", Shape::kRelationship},
+      {"declareRelationship", MessageId::kRelationship, "Ippp", Shape::kPlainRelationship},
+      {"declareEvent", MessageId::kEvent, "@tp", Shape::kEvent},
+  });
+  // The name decides. The usual id stands in for a name that is damaged.
+  Shape by_id = Shape::kOther;
+  for (const Signature& known : kSignatures) {
+    if (known.types != declaration.argument_types) continue;
+    if (known.name == declaration.name) return known.shape;
+    if (static_cast<std::uint32_t>(known.id) == declaration.id) by_id = known.shape;
+  }
+  return by_id;
+}
+
+[[gnu::always_inline]] inline bool Dialect::DeliverOne(Cursor& payload, RecordSink& sink) const {
+  const std::uint32_t id = payload.U32();
+  const Shape shape = id < shapes_.size() ? shapes_[id] : Shape::kOther;
+  // The commonest first.
+  if (shape == Shape::kRelationship || shape == Shape::kPlainRelationship) {
+    const Relationship link{static_cast<LinkKind>(payload.U32()), payload.U64(), payload.U64(),
+                            payload.U64(), shape == Shape::kRelationship ? payload.U64() : 0};
+    if (!payload.Ok() || link.kind > LinkKind::kLabel) return false;
+    sink.OnRelationship(link);
+  } else if (shape == Shape::kEvent) {
+    Event event;
+    event.time = payload.U64();
+    event.thread = long_thread_ids_ ? payload.U64() : payload.U32();
+    event.guid = payload.U64();
+    if (payload.Ok()) sink.OnEvent(event);
+  } else if (shape == Shape::kEntity) {
+    const Entity entity{payload.U64()};
+    if (payload.Ok()) sink.OnEntity(entity);
+  } else if (shape == Shape::kLabel) {
+    const Label label{payload.U64(), payload.String()};
+    if (payload.Ok()) sink.OnLabel(label);
+  } else if (shape == Shape::kEventClass || shape == Shape::kUnnamedEventClass) {
+    const EventClass event_class{payload.U64(), shape == Shape::kEventClass ? payload.U64() : 0};
+    if (payload.Ok()) sink.OnEventClass(event_class);
+  } else {
+    // A copy, so that the loop's own cursor never leaves the registers.
+    Cursor rest = payload;
+    if (!DeliverOther(id, rest, sink)) return false;
+    payload = rest;
+  }
+  return payload.Ok();
+}
+
+bool Dialect::DeliverOther(std::uint32_t id, Cursor& payload, RecordSink& sink) const {
+  const auto found = declarations_.find(id);
+  if (found == declarations_.end()) return false;
+  for (const char type : found->second.argument_types) {
+    if (type == 's') {
+      payload.String();
+    } else if (type == 'i' || type == 'I' || (type == 't' && !long_thread_ids_)) {
+      payload.U32();
+    } else if (std::string_view("@plLt").find(type) != std::string_view::npos) {
+      payload.U64();
+    } else {
+      payload.Fail();  // 'F' too: no producer has used it, so its size is unconfirmed.
+    }
+    if (!payload.Ok()) return false;
+  }
+  if (payload.Ok()) sink.OnUnknownMessage(found->second);
+  return payload.Ok();
+}
+
+Walk Dialect::Deliver(Cursor payload, RecordSink& sink, std::size_t& position) const {
+  const Cursor whole = payload;
+  std::size_t last = 0;
+  while (payload.Remaining() > 0) {
+    const std::size_t start = payload.Position();
+    position = start;
+    if (!DeliverOne(payload, sink)) return Stopped(whole.At(start), last);
+    last = start;
+  }
+  return {Walk::End::kWhole, payload.Position(), last};
+}
+
+Walk Dialect::Stopped(Cursor message, std::size_t last) const {
+  Walk walk{Walk::End::kBroken, message.Position(), last};
+  const Bytes rest = message.Rest();
+  const auto nonzero =
+      std::find_if(rest.begin(), rest.end(), [](std::byte byte) { return byte != std::byte{0}; });
+  const std::uint32_t id = message.U32();
+  const auto declared = declarations_.find(id);
+  if (nonzero == rest.end()) {
+    walk.end = Walk::End::kPadded;
+  } else if (nonzero - rest.begin() >= 16) {
+    walk.cause = "a stretch of zeros";
+  } else if (!message.Ok()) {
+    walk.cause = "a packet that ends inside a message";
+  } else if (declared == declarations_.end()) {
+    walk.cause = fmt::format("a message with the undeclared id {}", id);
+  } else {
+    walk.cause = fmt::format("an unreadable {} message", declared->second.name);
+  }
+  return walk;
+}
+
+bool Dialect::Fits(const Cursor& payload) const {
+  RecordSink nowhere;
+  std::size_t position = 0;
+  const Walk walk = Deliver(payload, nowhere, position);
+  return walk.end != Walk::End::kBroken && walk.stop > 0;
+}
+
+}  // namespace inferlap::capture

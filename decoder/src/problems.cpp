@@ -1,0 +1,101 @@
+#include "inferlap/decoder/problems.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace inferlap {
+namespace {
+
+constexpr bool kLoses = true;
+constexpr bool kKeeps = false;
+
+constexpr auto kProblems = std::to_array<ProblemInfo>({
+    {Problem::kCutOff, "cut-off", Severity::kWarning, kLoses, "The input is cut off",
+     "All that is whole was read. Check that the application ended normally and that the copy "
+     "finished."},
+    {Problem::kBadCompression, "bad-compression", Severity::kWarning, kLoses,
+     "The compressed data is damaged",
+     "What came before may be wrong too. Copy the file again, in binary mode."},
+    {Problem::kUnknownPacket, "unknown-packet", Severity::kInfo, kKeeps,
+     "Packets of an unknown type were skipped", "`inferlap dump` lists them."},
+    {Problem::kUnknownMessage, "unknown-message", Severity::kInfo, kKeeps,
+     "Messages of an unknown type were skipped", "`inferlap dump` lists them."},
+    {Problem::kPadding, "padding", Severity::kInfo, kKeeps,
+     "Zeros at the end of a timeline packet were skipped", "Nothing needs doing."},
+    {Problem::kDamagedBytes, "damaged-bytes", Severity::kWarning, kLoses, "The capture is damaged",
+     "Whatever was recorded there is missing. Check the storage and the copy."},
+    {Problem::kMissingHead, "missing-head", Severity::kWarning, kLoses,
+     "The beginning of the capture is missing",
+     "Record from the start of the application, and keep the whole file."},
+    {Problem::kTranslatedNewlines, "translated-newlines", Severity::kWarning, kKeeps,
+     "The capture went through a terminal's newline translation, which was undone",
+     "Copy it with `adb pull` or `adb exec-out cat`, not `adb shell cat`."},
+    {Problem::kNoTimeline, "no-timeline", Severity::kWarning, kKeeps,
+     "The capture holds no timeline",
+     "Add --timeline-profiling to ExecuteNetwork, or set m_ProfilingOptions.m_TimelineEnabled."},
+    {Problem::kLostPackets, "lost-packets", Severity::kWarning, kLoses, "Packets were lost",
+     "Arm NN drops packets when its reader lags. Use `inferlap record`, or pause between "
+     "inferences."},
+    {Problem::kUnfinished, "unfinished", Severity::kWarning, kLoses,
+     "Some work started but never finished",
+     "It is left out of the statistics. The application may have aborted or been killed."},
+    {Problem::kMissingStart, "missing-start", Severity::kWarning, kLoses,
+     "The start of some work is missing", "It is left out of the statistics."},
+    {Problem::kUndeclared, "undeclared", Severity::kWarning, kLoses,
+     "Records refer to something that was never declared",
+     "Part of the capture is missing, so names or times may be too."},
+    {Problem::kUnknownAttribution, "unknown-attribution", Severity::kWarning, kLoses,
+     "Attribution is unknown: some executions belong to no known layer",
+     "They count for no layer. Turn timeline reporting on before the network is loaded."},
+    {Problem::kConflictingLabel, "conflicting-label", Severity::kWarning, kKeeps,
+     "A label or property was declared with two different texts",
+     "One of them is used. The capture may be damaged."},
+    {Problem::kConflictingTimes, "conflicting-times", Severity::kWarning, kLoses,
+     "Some work has a doubled start or end", "It is left out of the statistics."},
+    {Problem::kConflictingOwners, "conflicting-owners", Severity::kWarning, kLoses,
+     "An entity has conflicting owners", "It counts for neither."},
+    {Problem::kEndBeforeStart, "end-before-start", Severity::kWarning, kLoses,
+     "Some work ends before it starts", "It is left out of the statistics."},
+    {Problem::kImplausibleTimes, "implausible-times", Severity::kWarning, kLoses,
+     "Some times cannot be right",
+     "Work whose duration is impossible is left out of the statistics."},
+    {Problem::kCycle, "cycle", Severity::kWarning, kKeeps, "Links form a cycle",
+     "The link that closes it is ignored."},
+});
+
+constexpr bool ProblemsAreInOrder() {
+  for (std::size_t i = 0; i < kProblems.size(); ++i) {
+    if (static_cast<std::size_t>(kProblems[i].problem) != i) return false;
+  }
+  return true;
+}
+static_assert(ProblemsAreInOrder());
+
+}  // namespace
+
+std::span<const ProblemInfo> AllProblems() { return kProblems; }
+
+const ProblemInfo& InfoOf(Problem problem) {
+  return kProblems.at(static_cast<std::size_t>(problem));
+}
+
+std::string_view NameOf(Severity severity) {
+  return severity == Severity::kInfo ? "info" : "warning";
+}
+
+std::string Describe(const Diagnostic& diagnostic) {
+  const ProblemInfo& info = InfoOf(diagnostic.problem);
+  std::string text(info.meaning);
+  if (diagnostic.count > 1 && diagnostic.offset) {
+    text += fmt::format(" ({} times, first at offset {})", diagnostic.count, *diagnostic.offset);
+  } else if (diagnostic.count > 1) {
+    text += fmt::format(" ({} times)", diagnostic.count);
+  } else if (diagnostic.offset) {
+    text += fmt::format(" (at offset {})", *diagnostic.offset);
+  }
+  if (!diagnostic.detail.empty()) text += ": " + diagnostic.detail;
+  return fmt::format("{}. {}", text, info.advice);
+}
+
+}  // namespace inferlap
