@@ -1,0 +1,61 @@
+// Storage for tables that reach hundreds of megabytes.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <vector>
+
+namespace inferlap {
+
+inline constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+
+// Faulting in small pages costs more than filling them does.
+inline void AdviseHugePages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  if (std::align(kHugePageBytes, kHugePageBytes, data, bytes) != nullptr) {
+    ::madvise(data, bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+// Maps large blocks directly, so that freeing one lowers the process's memory at once.
+template <typename T>
+struct LargeAllocator {
+  using value_type = T;
+
+  LargeAllocator() = default;
+  template <typename U>
+  explicit LargeAllocator(const LargeAllocator<U>& /*other*/) {}
+  bool operator==(const LargeAllocator&) const = default;
+
+  T* allocate(std::size_t count) {
+    const std::size_t bytes = count * sizeof(T);
+    if (bytes < kHugePageBytes) return std::allocator<T>().allocate(count);
+    void* data = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (data == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
+    AdviseHugePages(data, bytes);
+    return static_cast<T*>(data);
+  }
+
+  void deallocate(T* data, std::size_t count) {
+    if (count * sizeof(T) < kHugePageBytes) return std::allocator<T>().deallocate(data, count);
+    ::munmap(data, count * sizeof(T));
+  }
+};
+
+template <typename T>
+using LargeVector = std::vector<T, LargeAllocator<T>>;
+
+// Makes room for `count` more rows, keeping growth geometric.
+template <typename Vector>
+void ReserveMore(Vector& rows, std::size_t count) {
+  if (rows.size() + count <= rows.capacity()) return;
+  rows.reserve(std::max(rows.size() + count, 2 * rows.capacity()));
+  AdviseHugePages(rows.data(), rows.capacity() * sizeof(rows[0]));
+}
+
+}  // namespace inferlap

@@ -1,0 +1,80 @@
+// The steps from a stream's records to rows of the model, in the order in which they run.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "inferlap/decoder/limits.hpp"
+#include "sorting.hpp"
+#include "timeline/stream.hpp"
+
+namespace inferlap::timeline {
+
+// What the links say beyond what fits in a Node. Each list is in the order of the links' GUIDs,
+// which is the order in which the runtime made them.
+struct Graph {
+  struct Edge {
+    NodeId head;
+    NodeId tail;
+    Guid link = 0;
+    std::uint32_t packet = 0;
+  };
+  std::vector<NodeId> layers;     // As their networks claim them, repeats included.
+  std::vector<Edge> connections;  // From layer to layer.
+  LargeVector<Edge> claims;       // From layer to workload.
+  std::map<NodeId, NetworkGuids> networks;
+  std::vector<std::pair<NodeId, Property>> properties;
+};
+
+// Rewrites links without an attribute, as sent up to 20.05, into the current dialect.
+void ModerniseLinks(Stream& stream);
+
+// Gives each node its kind, names, owners and times.
+Graph InterpretLinks(Stream& stream);
+
+// Adds networks, layers and their connections.
+void AddStructure(Stream& stream, Graph& graph, const Limits& limits);
+
+// Adds workloads, each under the one layer that it belongs to.
+void AddWorkloads(Stream& stream, const Graph& graph);
+
+// Adds inferences and executions.
+void AddRuns(Stream& stream);
+
+// Puts each network's layers in the order in which they run.
+void OrderLayers(Model& model, std::size_t first_network, std::size_t first_execution);
+
+// Adds entities of other types, and events that start and end nothing.
+void AddOthers(Stream& stream, const Graph& graph);
+
+// Shared by the steps.
+
+// Such as "layer with GUID 7".
+std::string Mention(Kind kind, Guid guid);
+// The facts' span, or as much of it as can be believed. Notes the rest as problems.
+Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind);
+
+// The row that a node of the kind that `Row` stands for was given; none for any other node.
+template <typename Row>
+Id<Row> RowOf(const Stream& stream, NodeId id, Kind kind) {
+  if (!id || stream.nodes[id.index].kind != kind) return {};
+  return Id<Row>(stream.nodes[id.index].row);
+}
+
+// The nodes that pass a test, by GUID.
+template <typename Test>
+std::vector<Node*> NodesWhere(Stream& stream, Test test) {
+  std::vector<Node*> nodes;
+  for (Node& node : stream.nodes) {
+    if (test(node)) nodes.push_back(&node);
+  }
+  SortIfNeeded(nodes, [](const Node* a, const Node* b) { return a->guid < b->guid; });
+  return nodes;
+}
+
+inline std::vector<Node*> NodesOf(Stream& stream, Kind kind) {
+  return NodesWhere(stream, [=](const Node& node) { return node.kind == kind; });
+}
+
+}  // namespace inferlap::timeline

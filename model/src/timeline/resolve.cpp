@@ -1,0 +1,81 @@
+#include "timeline/resolve.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <tuple>
+
+#include "timeline/graph.hpp"
+
+namespace inferlap::timeline {
+namespace {
+
+void NoteLosses(Stream& stream, const Graph& graph) {
+  std::vector<NetworkGuids> networks;
+  for (const auto& entry : graph.networks) networks.push_back(entry.second);
+  for (const Gap& gap : stream.guids.Losses(networks)) {
+    stream.Note(Problem::kLostPackets, gap.packet,
+                fmt::format("GUIDs {} to {} never appear", gap.first, gap.first + gap.size - 1));
+  }
+}
+
+// The size of each table before the stream's rows were added.
+struct Firsts {
+  explicit Firsts(const Model& model)
+      : network(model.networks.size()),
+        inference(model.inferences.size()),
+        execution(model.executions.size()),
+        other(model.others.size()),
+        instant(model.instants.size()) {}
+  std::size_t network, inference, execution, other, instant;
+};
+
+// The stream numbered its threads as they came. The model lists them by id, after earlier streams'.
+void AddThreads(Stream& stream, const Firsts& firsts) {
+  Model& model = stream.model;
+  std::vector<std::uint32_t> order(stream.thread_ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  SortIfNeeded(order, [&](auto a, auto b) { return stream.thread_ids[a] < stream.thread_ids[b]; });
+  std::vector<ThreadId> ids(order.size());
+  bool moved = false;
+  for (const std::uint32_t arrival : order) {
+    ids[arrival] = model.threads.Add({stream.process, stream.thread_ids[arrival]});
+    moved = moved || ids[arrival].index != arrival;
+  }
+  if (!moved) return;
+  const auto renumber = [&](auto& table, std::size_t first) {
+    for (auto& row : std::span(table).subspan(first)) {
+      if (row.thread) row.thread = ids[row.thread.index];
+    }
+  };
+  renumber(model.inferences, firsts.inference);
+  renumber(model.executions, firsts.execution);
+  renumber(model.others, firsts.other);
+  renumber(model.instants, firsts.instant);
+}
+
+}  // namespace
+
+void Resolve(Stream& stream, const Limits& limits, bool guids_count_up) {
+  Model& model = stream.model;
+  const Firsts firsts(model);
+  stream.Close();
+  SortUnique(stream.links, [](const LooseLink& link) {
+    return std::tie(link.guid, link.kind, link.head, link.tail, link.attribute);
+  });
+  ModerniseLinks(stream);
+  Graph graph = InterpretLinks(stream);
+  AddStructure(stream, graph, limits);
+  AddWorkloads(stream, graph);
+  AddRuns(stream);
+  OrderLayers(model, firsts.network, firsts.execution);
+  AddOthers(stream, graph);
+  AddThreads(stream, firsts);
+  SortIfNeeded(std::span(model.instants).subspan(firsts.instant),
+               [](const Instant& a, const Instant& b) {
+                 return std::tie(a.time, a.id, a.entity) < std::tie(b.time, b.id, b.entity);
+               });
+  if (guids_count_up) NoteLosses(stream, graph);
+}
+
+}  // namespace inferlap::timeline

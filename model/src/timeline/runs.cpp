@@ -1,0 +1,193 @@
+// Inferences and executions: their rows, their order, and whether their times can be believed.
+#include <fmt/format.h>
+
+#include <map>
+#include <numeric>
+#include <tuple>
+
+#include "timeline/graph.hpp"
+
+namespace inferlap::timeline {
+namespace {
+
+class RunAdder {
+ public:
+  explicit RunAdder(Stream& stream)
+      : stream_(stream),
+        model_(stream.model),
+        first_inference_(model_.inferences.size()),
+        first_execution_(model_.executions.size()) {}
+
+  void Run() {
+    AddInferences();
+    DropEngulfingInferences();
+    AddExecutions();
+    GroupExecutions();
+    for (Inference& inference : Inferences()) {
+      if (!inference.network) continue;
+      std::vector<InferenceId>& ids = model_.networks[inference.network].inferences;
+      inference.number = static_cast<std::uint32_t>(ids.size());
+      ids.push_back(model_.inferences.IdOf(inference));
+    }
+  }
+
+ private:
+  std::span<Inference> Inferences() {
+    return std::span(model_.inferences).subspan(first_inference_);
+  }
+
+  void Note(Problem problem, const Facts& facts, Kind kind, std::string_view more = {}) {
+    stream_.Note(problem, facts.packet, Mention(kind, facts.guid).append(more));
+  }
+
+  void AddInferences() {
+    // One whose start is lost stays behind the one whose GUID was drawn before it.
+    std::vector<std::pair<Nanos, Node*>> order;
+    for (Node* node : NodesOf(stream_, Kind::kInference)) {
+      const bool placed = node->start != kNoTime && !node->doubled_time;
+      order.emplace_back(placed || order.empty() ? node->start : order.back().first, node);
+    }
+    SortIfNeeded(order, [](const auto& a, const auto& b) {
+      return std::pair(a.first, a.second->guid) < std::pair(b.first, b.second->guid);
+    });
+    ReserveMore(model_.inferences, order.size());
+    for (const auto& [start, node] : order) {
+      if (node->doubled_subject) Note(Problem::kConflictingOwners, *node, Kind::kInference);
+      const NetworkId network = RowOf<Network>(stream_, node->Subject(), Kind::kNetwork);
+      const Span span = CheckedSpan(stream_, *node, Kind::kInference);
+      node->row = model_.inferences.Add({node->guid, span, network, node->thread}).index;
+    }
+  }
+
+  // One thread cannot run a network inside an inference of that same network.
+  void DropEngulfingInferences() {
+    std::map<std::pair<NetworkId, ThreadId>, Inference*> latest;
+    for (Inference& inference : Inferences()) {
+      if (!inference.span.Finished() || !inference.network) continue;
+      Inference* const before =
+          std::exchange(latest[{inference.network, inference.thread}], &inference);
+      if (before == nullptr || before->span.End() <= inference.span.End()) continue;
+      Note(Problem::kImplausibleTimes, stream_[*stream_.node_ids.Find(before->id)],
+           Kind::kInference, " holds another on its own thread");
+      before->span = {};
+    }
+  }
+
+  void AddExecutions() {
+    for (const Node* node : NodesOf(stream_, Kind::kExecution)) stream_.executions.Add(*node);
+    stream_.executions.Sort();
+    ReserveMore(model_.executions, stream_.executions.Size());
+    // Parts of one execution are neighbours, and are merged before they become a row.
+    std::optional<Facts> whole;
+    stream_.executions.Drain([&](const Facts& part) {
+      if (whole && whole->guid == part.guid) return whole->Merge(part);
+      if (whole) AddExecution(*whole);
+      whole = part;
+    });
+    if (whole) AddExecution(*whole);
+  }
+
+  void AddExecution(const Facts& facts) {
+    const bool sound = facts.start != kNoTime && facts.end >= facts.start && !facts.doubled_time &&
+                       !facts.absurd_time;
+    Execution row{facts.guid,
+                  sound ? Span{facts.start, facts.end - facts.start}
+                        : CheckedSpan(stream_, facts, Kind::kExecution),
+                  RowOf<Workload>(stream_, facts.Subject(), Kind::kWorkload),
+                  {},
+                  RowOf<Inference>(stream_, facts.Owner(), Kind::kInference),
+                  facts.thread};
+    if (row.workload) row.layer = model_.workloads[row.workload].layer;
+    if (facts.doubled_owner || facts.doubled_subject ||
+        (facts.owner && !row.inference && stream_[facts.owner].type)) {
+      Note(Problem::kConflictingOwners, facts, Kind::kExecution);
+    } else if (!row.layer && row.span.Finished()) {
+      Note(Problem::kUnknownAttribution, facts, Kind::kExecution);
+    }
+    if (row.inference) Adopt(model_.inferences[row.inference], row, facts);
+
+    if (model_.executions.size() > first_execution_) {
+      in_order_ = in_order_ && !Precedes(row, model_.executions.back());
+    }
+    model_.executions.push_back(row);
+  }
+
+  void Adopt(Inference& inference, Execution& row, const Facts& facts) {
+    const NetworkId network = row.layer ? model_.layers[row.layer].network : inference.network;
+    if (!inference.network && !stream_[facts.owner].doubled_subject) inference.network = network;
+    if (inference.network && network != inference.network) {
+      Note(Problem::kConflictingOwners, facts, Kind::kExecution, " has owners in two networks");
+      row.layer = {};
+      row.workload = {};
+    }
+    ++inference.execution_count;
+    const Span& outer = inference.span;
+    if (!row.span.Finished() || !outer.Finished()) return;
+    if (row.span.start < outer.start || row.span.End() > outer.End()) [[unlikely]] {
+      Note(Problem::kImplausibleTimes, facts, Kind::kExecution, " lies outside its inference");
+      if (row.span.duration > outer.duration) row.span = {};
+    }
+  }
+
+  static bool Precedes(const Execution& a, const Execution& b) {
+    return std::tie(a.inference.index, a.span.start, a.id) <
+           std::tie(b.inference.index, b.span.start, b.id);
+  }
+
+  // Brings the executions of each inference together. Those of none come last.
+  void GroupExecutions() {
+    auto next = static_cast<std::uint32_t>(first_execution_);
+    std::vector<std::uint32_t> free_rows;
+    for (Inference& inference : Inferences()) {
+      free_rows.push_back(next);
+      inference.first_execution = next;
+      next += inference.execution_count;
+    }
+    if (in_order_) return;
+
+    // A counting sort in place: threads interleave, but no row has far to go.
+    const std::span rows(model_.executions);
+    free_rows.push_back(next);
+    const std::vector<std::uint32_t> starts = free_rows;
+    for (std::size_t group = 0; group < starts.size(); ++group) {
+      const std::size_t end = group + 1 < starts.size() ? starts[group + 1] : rows.size();
+      while (free_rows[group] < end) {
+        Execution& row = rows[free_rows[group]];
+        const std::size_t home =
+            row.inference ? row.inference.index - first_inference_ : starts.size() - 1;
+        std::swap(row, rows[free_rows[home]++]);
+      }
+      SortIfNeeded(rows.subspan(starts[group], end - starts[group]), Precedes);
+    }
+  }
+
+  Stream& stream_;
+  Model& model_;
+  std::size_t first_inference_;
+  std::size_t first_execution_;
+  bool in_order_ = true;
+};
+
+}  // namespace
+
+Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind) {
+  const auto refuse = [&](Problem problem) {
+    stream.Note(problem, facts.packet, Mention(kind, facts.guid));
+    return Span();
+  };
+  // Only inferences and executions are sure to start and to end.
+  const bool must_finish = kind == Kind::kInference || kind == Kind::kExecution;
+  if (facts.absurd_time) return refuse(Problem::kImplausibleTimes);
+  if (facts.doubled_time) return refuse(Problem::kConflictingTimes);
+  if (facts.end == kNoTime) {
+    if (must_finish) refuse(Problem::kUnfinished);
+    return {facts.start};
+  }
+  if (facts.start == kNoTime) return must_finish ? refuse(Problem::kMissingStart) : Span();
+  if (facts.end < facts.start) return refuse(Problem::kEndBeforeStart);
+  return {facts.start, facts.end - facts.start};
+}
+
+void AddRuns(Stream& stream) { RunAdder(stream).Run(); }
+
+}  // namespace inferlap::timeline

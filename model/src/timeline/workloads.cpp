@@ -1,0 +1,149 @@
+// Which layer each workload belongs to.
+//
+// When reporting is turned on after loading, Arm NN hangs every workload under every inner layer.
+// So claims are judged by declaration, oldest first. An owner that is known already is kept, and
+// otherwise the n-th contested workload belongs to the n-th layer that contests it.
+#include <fmt/format.h>
+
+#include <tuple>
+
+#include "inferlap/model/units.hpp"
+#include "timeline/graph.hpp"
+
+namespace inferlap::timeline {
+namespace {
+
+struct Claim {
+  NetworkId network;
+  std::uint32_t declaration = 0;  // How many times the network had been declared by then.
+  LayerId layer;
+  WorkloadId workload;
+  std::uint32_t packet = 0;
+
+  [[nodiscard]] auto Round() const { return std::pair(network, declaration); }
+};
+
+LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
+  LargeVector<Claim> claims;
+  claims.reserve(graph.claims.size());
+  for (const Graph::Edge& edge : graph.claims) {
+    const LayerId layer = RowOf<Layer>(stream, edge.head, Kind::kLayer);
+    if (!layer) continue;
+    const std::vector<Guid>& declared = graph.networks.at(stream[edge.head].owner).declarations;
+    const auto round = std::upper_bound(declared.begin(), declared.end(), edge.link);
+    claims.push_back({stream.model.layers[layer].network,
+                      static_cast<std::uint32_t>(round - declared.begin()), layer,
+                      RowOf<Workload>(stream, edge.tail, Kind::kWorkload), edge.packet});
+  }
+  const auto earlier = [](const Claim& a, const Claim& b) { return a.Round() < b.Round(); };
+  if (!std::is_sorted(claims.begin(), claims.end(), earlier)) {
+    std::stable_sort(claims.begin(), claims.end(), earlier);
+  }
+  return claims;
+}
+
+// Lists each id once, in the order in which they first come.
+template <typename Row>
+struct FirstComers {
+  void Add(Id<Row> id) {
+    if (seen.Insert(id.index, Id<Row>(ids.size())).index == ids.size()) ids.push_back(id);
+  }
+  GuidMap<Id<Row>> seen;
+  std::vector<Id<Row>> ids;
+};
+
+class Judge {
+ public:
+  Judge(Stream& stream, std::size_t first_workload)
+      : stream_(stream),
+        model_(stream.model),
+        first_(first_workload),
+        cases_(model_.workloads.size() - first_workload) {}
+
+  void Settle(std::span<const Claim> round) {
+    for (const Claim& claim : round) CaseOf(claim.workload) = {claim.layer};
+    for (const Claim& claim : round) {
+      CaseOf(claim.workload).contested |= CaseOf(claim.workload).claimant != claim.layer;
+    }
+    FirstComers<Workload> workloads;
+    FirstComers<Layer> layers;
+    std::size_t contests = 0;
+    for (const Claim& claim : round) {
+      if (!CaseOf(claim.workload).contested) {
+        Award(claim, claim.workload, claim.layer);
+        continue;
+      }
+      workloads.Add(claim.workload);
+      layers.Add(claim.layer);
+      ++contests;
+    }
+    // Lost claims disturb the order of the workloads, but their GUIDs have it too.
+    const std::size_t count = workloads.ids.size();
+    if (contests != count * count) std::sort(workloads.ids.begin(), workloads.ids.end());
+    bool all_owned = true;
+    for (std::size_t n = 0; n < count; ++n) {
+      if (count == layers.ids.size()) Award(round.front(), workloads.ids[n], layers.ids[n]);
+      all_owned = all_owned && model_.workloads[workloads.ids[n]].layer;
+    }
+    if (all_owned) return;
+    stream_.Note(Problem::kUnknownAttribution, round.front().packet,
+                 fmt::format("{} each claim {}", FormatCount(layers.ids.size(), "layer"),
+                             FormatCount(count, "workload")));
+  }
+
+  void Close() {
+    for (const WorkloadId id : disowned_) model_.workloads[id].layer = {};
+  }
+
+ private:
+  struct Case {
+    LayerId claimant;
+    bool contested = false;
+  };
+
+  Case& CaseOf(WorkloadId id) { return cases_[id.index - first_]; }
+
+  void Award(const Claim& claim, WorkloadId id, LayerId layer) {
+    Workload& workload = model_.workloads[id];
+    if (!workload.layer) workload.layer = layer;
+    if (model_.layers[workload.layer].network != claim.network) {
+      stream_.Note(Problem::kConflictingOwners, claim.packet,
+                   Mention(Kind::kWorkload, workload.id));
+      disowned_.push_back(id);
+    }
+  }
+
+  Stream& stream_;
+  Model& model_;
+  std::size_t first_;
+  std::vector<Case> cases_;
+  std::vector<WorkloadId> disowned_;  // Claimed by two networks.
+};
+
+}  // namespace
+
+void AddWorkloads(Stream& stream, const Graph& graph) {
+  Model& model = stream.model;
+  const std::size_t first = model.workloads.size();
+  for (Node* node : NodesOf(stream, Kind::kWorkload)) {
+    node->row = model.workloads.Add({node->guid, {}, node->backend}).index;
+  }
+
+  Judge judge(stream, first);
+  const LargeVector<Claim> claims = ClaimsByRound(stream, graph);
+  for (auto begin = claims.begin(); begin != claims.end();) {
+    const auto end = std::find_if(begin, claims.end(),
+                                  [&](const Claim& c) { return c.Round() != begin->Round(); });
+    judge.Settle({begin, end});
+    begin = end;
+  }
+  judge.Close();
+
+  for (const Workload& workload : std::span(model.workloads).subspan(first)) {
+    if (workload.layer && workload.backend) {
+      model.layers[workload.layer].backend = model.text[workload.backend];
+    }
+  }
+}
+
+}  // namespace inferlap::timeline

@@ -1,0 +1,43 @@
+#include "inferlap/model/units.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+namespace inferlap {
+namespace {
+
+// The bounds allow for rounding, so that 9.996 is "10.0" and not "10.00".
+int DecimalsForThreeDigits(double size) { return size < 9.995 ? 2 : size < 99.95 ? 1 : 0; }
+
+}  // namespace
+
+std::string FormatDuration(double nanoseconds) {
+  const double size = std::abs(nanoseconds);
+  if (size < 999.5) return fmt::format("{} ns", std::lround(nanoseconds));
+  if (size < 999.5e3) {
+    return fmt::format("{:.{}f} µs", nanoseconds / 1e3, DecimalsForThreeDigits(size / 1e3));
+  }
+  if (size < 999.95e6) return fmt::format("{:.{}f} ms", nanoseconds / 1e6, size < 9.995e6 ? 2 : 1);
+  return fmt::format("{:.{}f} s", nanoseconds / 1e9, size < 9.995e9 ? 2 : 1);
+}
+
+std::string FormatPercent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }
+
+std::string FormatBytes(std::uint64_t bytes) {
+  if (bytes < 1000) return fmt::format("{} B", bytes);
+  constexpr std::array<std::string_view, 4> kUnits{"kB", "MB", "GB", "TB"};
+  double size = static_cast<double>(bytes) / 1000;
+  std::size_t unit = 0;
+  for (; size >= 999.5 && unit + 1 < kUnits.size(); ++unit) size /= 1000;
+  return fmt::format("{:.{}f} {}", size, DecimalsForThreeDigits(size), kUnits[unit]);
+}
+
+std::string FormatCount(std::uint64_t count, std::string_view noun) {
+  std::string digits = std::to_string(count);
+  for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace inferlap
