@@ -21,7 +21,6 @@ struct SummaryStyle {
 
 struct SummaryFormat {
   std::string_view name;
-  bool shows_diagnostics;
   void (*write)(const Model& model, const Summary& summary, const SummaryStyle& style,
                 std::ostream& out);
 };

@@ -1,0 +1,44 @@
+#include "inferlap/exporters/export.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <filesystem>
+
+#include "formats.hpp"
+
+namespace inferlap {
+namespace {
+
+constexpr auto kExportFormats = std::to_array<ExportFormat>({
+    {"tree", "", "JSON: network > layer > workload > execution", WriteTree},
+    {"chrome", ".json", "a trace for Perfetto, Chrome and speedscope", WriteChrome},
+    {"csv", ".csv", "one row per execution", WriteExecutionsCsv},
+    {"armnn-text", ".txt", "the layout of Arm NN's JSONTimelineDecoder", WriteArmnnText},
+});
+
+template <typename Test>
+const ExportFormat* FirstExportFormat(Test test) {
+  const auto found = std::find_if(kExportFormats.begin(), kExportFormats.end(), test);
+  return found == kExportFormats.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::span<const ExportFormat> ExportFormats() { return kExportFormats; }
+
+const ExportFormat* FindExportFormat(std::string_view name) {
+  return FirstExportFormat([&](const ExportFormat& format) { return format.name == name; });
+}
+
+const ExportFormat* ExportFormatForPath(std::string_view path) {
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  std::string extension = std::filesystem::path(path).extension().string();
+  if (extension.empty()) return nullptr;
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return FirstExportFormat([&](const ExportFormat& format) {
+    return (std::string(format.extensions) + ' ').find(extension + ' ') != std::string::npos;
+  });
+}
+
+}  // namespace inferlap

@@ -1,0 +1,13 @@
+// The writers behind the table in export.cpp, one file each.
+#pragma once
+
+#include "inferlap/exporters/export.hpp"
+
+namespace inferlap {
+
+void WriteTree(const Model& model, const ExportOptions& options, std::ostream& out);
+void WriteChrome(const Model& model, const ExportOptions& options, std::ostream& out);
+void WriteExecutionsCsv(const Model& model, const ExportOptions& options, std::ostream& out);
+void WriteArmnnText(const Model& model, const ExportOptions& options, std::ostream& out);
+
+}  // namespace inferlap

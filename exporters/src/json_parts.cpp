@@ -1,0 +1,70 @@
+#include "json_parts.hpp"
+
+namespace inferlap {
+
+void AddStats(JsonWriter& json, const Stats& stats) {
+  const auto known_from = [&](std::uint64_t count, auto value) {
+    return stats.count >= count ? std::optional(value) : std::nullopt;
+  };
+  json.Field("count", stats.count)
+      .Field("total_ns", stats.total)
+      .Field("min_ns", known_from(1, stats.min))
+      .Field("median_ns", known_from(1, stats.median))
+      .Field("mean_ns", known_from(1, stats.mean))
+      .Field("p90_ns", known_from(1, stats.p90))
+      .Field("p99_ns", known_from(1, stats.p99))
+      .Field("max_ns", known_from(1, stats.max))
+      .Field("stddev_ns", known_from(2, stats.stddev));
+}
+
+void AddDiagnostics(JsonWriter& json, const Model& model) {
+  json.Key("diagnostics").BeginArray();
+  for (const Diagnostic& diagnostic : model.diagnostics) {
+    const ProblemInfo& info = InfoOf(diagnostic.problem);
+    json.BeginObject()
+        .Field("code", info.code)
+        .Field("severity", NameOf(info.severity))
+        .Field("count", diagnostic.count)
+        .Field("offset", diagnostic.offset)
+        .Field("message", Describe(diagnostic))
+        .EndObject();
+  }
+  json.EndArray();
+}
+
+void AddProperties(JsonWriter& json, std::string_view key, const Model& model,
+                   const std::vector<Property>& properties) {
+  if (properties.empty()) return;
+  json.Key(key).BeginObject();
+  for (const Property& property : properties) {
+    json.Field(model.text[property.key], model.text[property.value]);
+  }
+  json.EndObject();
+}
+
+void AddLayerIdentity(JsonWriter& json, const Model& model, const Layer& layer) {
+  json.IdField("id", layer.id)
+      .TextField("name", layer.name)
+      .TextField("backend", layer.backend)
+      .TextField("operator", layer.op);
+  if (!layer.tensors.empty()) {
+    json.Key("tensors").BeginArray();
+    for (const TensorDescription& tensor : layer.tensors) {
+      json.BeginObject()
+          .Field("role", tensor.role)
+          .TextField("shape", tensor.shape)
+          .TextField("data_type", tensor.data_type)
+          .EndObject();
+    }
+    json.EndArray();
+  }
+  AddProperties(json, "parameters", model, layer.properties);
+}
+
+void AddNetworkIdentity(JsonWriter& json, const Network& network) {
+  json.IdField("id", network.id)
+      .TextField("name", network.name)
+      .Field("stream", network.process.index);
+}
+
+}  // namespace inferlap

@@ -1,0 +1,139 @@
+#include "text/text_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "text/escape.hpp"
+#include "text/utf8.hpp"
+
+namespace inferlap {
+namespace {
+
+constexpr std::size_t kColumnGap = 2;
+constexpr std::size_t kNarrowestShrunkColumn = 16;
+
+std::size_t WidthOf(std::string_view printable) {
+  std::size_t width = 0;
+  ForEachCharacter(printable, [&](char32_t code, std::string_view) { width += CellsOf(code); });
+  return width;
+}
+
+// Layer names differ at their ends more than in their middles.
+std::string WithoutMiddle(const std::string& printable, std::size_t width) {
+  const std::size_t full = WidthOf(printable);
+  if (full <= width) return printable;
+  const std::size_t head_width = width / 3;
+  std::string head;
+  std::string tail;
+  std::size_t at = 0;
+  ForEachCharacter(printable, [&](char32_t code, std::string_view bytes) {
+    if (at + CellsOf(code) <= head_width) head += bytes;
+    if (full - at < width - head_width) tail += bytes;
+    at += CellsOf(code);
+  });
+  return head + "…" + tail;
+}
+
+}  // namespace
+
+std::string Paint(std::string_view text, Ink ink, const Terminal& terminal) {
+  constexpr std::array kCodes{0, 1, 2, 31, 32, 33, 34};
+  if (!terminal.colour || ink == Ink::kPlain || text.empty()) return std::string(text);
+  return fmt::format("\033[{}m{}\033[0m", kCodes.at(static_cast<std::size_t>(ink)), text);
+}
+
+std::string Wrap(std::string_view lead, std::string_view text, const Terminal& terminal) {
+  const std::string shown = Printable(text);
+  const std::size_t indent = WidthOf(lead);
+  std::string lines(lead);
+  std::size_t column = indent;
+  for (std::size_t at = 0; at < shown.size();) {
+    const std::string_view word = std::string_view(shown).substr(at, shown.find(' ', at) - at);
+    const std::size_t width = WidthOf(word);
+    if (at > 0 && column + 1 + width > terminal.columns) {
+      lines.append("\n").append(indent, ' ');
+      column = indent;
+    } else if (at > 0) {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+    column += width;
+    at += word.size() + 1;
+  }
+  return lines += '\n';
+}
+
+std::string Bar(double fraction, std::size_t width) {
+  constexpr std::array kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  if (!(fraction > 0)) return {};
+  const auto eighths = static_cast<std::size_t>(
+      std::lround(std::min(fraction, 1.0) * static_cast<double>(width) * 8));
+  std::string bar;
+  for (std::size_t i = 0; i < eighths / 8; ++i) bar += "█";
+  return bar + kEighths.at(eighths % 8);
+}
+
+std::vector<std::size_t> TextTable::UsedColumns() const {
+  std::vector<std::size_t> used;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const auto filled = [&](const std::vector<Cell>& row) { return !row.at(i).text.empty(); };
+    if (std::any_of(rows_.begin(), rows_.end(), filled)) used.push_back(i);
+  }
+  return used;
+}
+
+std::string TextTable::ForTerminal(const Terminal& terminal) const {
+  if (rows_.empty()) return {};
+  const std::vector<std::size_t> used = UsedColumns();
+  std::vector<std::size_t> widths(columns_.size());
+  std::vector<Cell> titles;
+  for (const Column& column : columns_) titles.push_back({column.title, Ink::kDim});
+  for (const std::size_t i : used) {
+    widths[i] = WidthOf(titles[i].text);
+    for (const auto& row : rows_) widths[i] = std::max(widths[i], WidthOf(Printable(row[i].text)));
+  }
+  std::size_t total = std::reduce(widths.begin(), widths.end()) + kColumnGap * used.size();
+  for (const std::size_t i : used) {
+    if (!columns_[i].shrinks || total <= terminal.columns) continue;
+    const std::size_t spare = widths[i] - std::min(widths[i], kNarrowestShrunkColumn);
+    const std::size_t cut = std::min(spare, total - terminal.columns);
+    widths[i] -= cut;
+    total -= cut;
+  }
+
+  std::string lines;
+  const auto add_line = [&](const std::vector<Cell>& row) {
+    for (const std::size_t i : used) {
+      const std::string text = WithoutMiddle(Printable(row[i].text), widths[i]);
+      const std::size_t padding = widths[i] - WidthOf(text);
+      const bool right = columns_[i].align == Align::kRight;
+      lines.append(kColumnGap + (right ? padding : 0), ' ');
+      lines.append(Paint(text, row[i].ink, terminal)).append(right ? 0 : padding, ' ');
+    }
+    lines.erase(lines.find_last_not_of(' ') + 1) += '\n';
+  };
+  add_line(titles);
+  std::for_each(rows_.begin(), rows_.end(), add_line);
+  return lines;
+}
+
+std::string TextTable::ForMarkdown() const {
+  if (rows_.empty()) return {};
+  const std::vector<std::size_t> used = UsedColumns();
+  std::string lines;
+  const auto add_line = [&](auto text_of) {
+    for (const std::size_t i : used) lines += fmt::format("| {} ", text_of(i));
+    lines += "|\n";
+  };
+  add_line([&](std::size_t i) { return MarkdownText(columns_[i].title); });
+  add_line([&](std::size_t i) { return columns_[i].align == Align::kRight ? "--:" : ":--"; });
+  for (const auto& row : rows_) add_line([&](std::size_t i) { return MarkdownText(row[i].text); });
+  return lines;
+}
+
+}  // namespace inferlap
