@@ -6,6 +6,8 @@
 #include <CLI/Formatter.hpp>
 
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace inferlap::cli {
 
@@ -18,6 +20,14 @@ enum class Exit {
 
 // Runs once the arguments are parsed. An exception is printed and ends in Exit::kFailed.
 using Action = std::function<Exit()>;
+
+// Accepts the name of any row of a table of formats.
+template <typename Formats>
+CLI::Validator OneOf(const Formats& formats) {
+  std::vector<std::string> names;
+  for (const auto& format : formats) names.emplace_back(format.name);
+  return CLI::IsMember(names);
+}
 
 // One per file in commands/, and one row each in main.cpp.
 Action DeclareSummary(CLI::App& command);

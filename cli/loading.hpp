@@ -25,15 +25,18 @@ struct ModelArguments {
 void DeclareModelArguments(CLI::App& command, ModelArguments& arguments);
 // --max-memory and --max-decompressed.
 void DeclareLimits(CLI::App& command, Limits& limits);
+void DeclareInput(CLI::App& command, std::string& input);
+void DeclareStrict(CLI::App& command, bool& strict);
 void DeclareWarmup(CLI::App& command, std::optional<std::uint32_t>& warmup);
 
 // Reads one input, with a progress bar on a terminal.
 Model LoadFile(const std::string& path, const Limits& limits = {});
-// Reads, joins, selects and warns. Throws Error if the input holds no timings.
+// Reads, joins, selects and warns.
 Model LoadModel(const ModelArguments& arguments);
 void WarnOfDiagnostics(const Model& model);
 
 // How a command that showed the model ends.
 Exit ExitFor(const Model& model, const ModelArguments& arguments);
+Exit ExitFor(const Model& model, bool strict);
 
 }  // namespace inferlap::cli

@@ -1,0 +1,49 @@
+// inferlap dump: every record of an input, with its offset.
+#include <exception>
+#include <memory>
+
+#include "command.hpp"
+#include "inferlap/decoder/error.hpp"
+#include "inferlap/exporters/inspect.hpp"
+#include "loading.hpp"
+#include "output_file.hpp"
+
+namespace inferlap::cli {
+
+Action DeclareDump(CLI::App& command) {
+  struct Arguments {
+    std::string input;
+    std::string format = "text";
+    bool strict = false;
+    Limits limits;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  DeclareInput(command, arguments->input);
+  command.add_option("--format", arguments->format, "How to write it (text)")
+      ->check(CLI::IsMember({"text", "jsonl"}));
+  DeclareStrict(command, arguments->strict);
+  DeclareLimits(command, arguments->limits);
+  command.footer("Example:\n  inferlap dump capture.bin | less");
+
+  return [arguments] {
+    CheckOutput("-", {arguments->input});
+    Input input = Input::Open(arguments->input, arguments->limits);
+    const DumpFormat format =
+        arguments->format == "text" ? DumpFormat::kText : DumpFormat::kJsonLines;
+    Model model;
+    // The records of an input that is refused in the end are just what someone needs to see.
+    std::exception_ptr refusal;
+    WriteOutput("-", [&](std::ostream& out) {
+      try {
+        model = Dump(input, format, out);
+      } catch (const Error&) {
+        refusal = std::current_exception();
+      }
+    });
+    if (refusal) std::rethrow_exception(refusal);
+    WarnOfDiagnostics(model);
+    return ExitFor(model, arguments->strict);
+  };
+}
+
+}  // namespace inferlap::cli

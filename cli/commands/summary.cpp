@@ -1,0 +1,51 @@
+// inferlap summary: where the time goes.
+#include <map>
+#include <memory>
+
+#include "command.hpp"
+#include "console.hpp"
+#include "inferlap/exporters/summary_formats.hpp"
+#include "loading.hpp"
+#include "output_file.hpp"
+
+namespace inferlap::cli {
+
+Action DeclareSummary(CLI::App& command) {
+  struct Arguments {
+    ModelArguments model;
+    std::string format = "table";
+    std::string by = "layer";
+    std::optional<std::uint32_t> top;
+    std::string output = "-";
+  };
+  static const std::map<std::string, GroupBy> kGroupings{{"layer", GroupBy::kLayer},
+                                                         {"operator", GroupBy::kOperator},
+                                                         {"backend", GroupBy::kBackend},
+                                                         {"kernel", GroupBy::kKernel}};
+  const auto arguments = std::make_shared<Arguments>();
+  command.add_option("--format", arguments->format, "How to write it (table)")
+      ->check(OneOf(SummaryFormats()));
+  command.add_option("--by", arguments->by, "What a row stands for (layer)")
+      ->check(CLI::IsMember(kGroupings));
+  command.add_option("--top", arguments->top, "Only the N costliest rows; 0 for all (tables: 20)")
+      ->type_name("N");
+  command.add_option("-o,--output", arguments->output, "Where to write it (standard output)")
+      ->type_name("FILE");
+  DeclareModelArguments(command, arguments->model);
+  command.footer("Example:\n  inferlap summary capture.bin --by backend");
+
+  return [arguments] {
+    CheckOutput(arguments->output, {arguments->model.input, arguments->model.report});
+    const Model model = LoadModel(arguments->model);
+    const Summary summary =
+        Summarize(model, {arguments->model.warmup, kGroupings.at(arguments->by)});
+    const SummaryStyle style{arguments->top,
+                             arguments->output == "-" ? StandardOutputTerminal() : Terminal()};
+    WriteOutput(arguments->output, [&](std::ostream& out) {
+      FindSummaryFormat(arguments->format)->write(model, summary, style, out);
+    });
+    return ExitFor(model, arguments->model);
+  };
+}
+
+}  // namespace inferlap::cli

@@ -1,0 +1,86 @@
+// The inferlap program: finds the command, and turns whatever happens into an exit status.
+#include <fmt/format.h>
+
+#include <array>
+#include <csignal>
+#include <iostream>
+#include <map>
+#include <new>
+
+#include "command.hpp"
+#include "console.hpp"
+
+namespace inferlap::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* description;
+  Action (*declare)(CLI::App&);
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"summary", "Show where the time goes, layer by layer", DeclareSummary},
+    {"export", "Write a trace, a tree or a table for other tools", DeclareExport},
+    {"dump", "List every packet and message, with its offset", DeclareDump},
+    {"check", "Say whether an input is whole", DeclareCheck},
+});
+
+Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
+  if (error.get_exit_code() == 0) {
+    app.exit(error);  // Prints the help or the version.
+    return Exit::kDone;
+  }
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  LogError(fmt::format("{}\nTry `inferlap {}--help`.", error.what(),
+                       chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+  return Exit::kFailed;
+}
+
+Exit RunCommandLine(int argc, char** argv) {
+  CLI::App app("Decodes and shows the profiling timelines of neural-network inference.",
+               "inferlap");
+  app.set_version_flag("--version", "inferlap " INFERLAP_VERSION, "Print the version and exit");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.footer(
+      "Exit status: 0 done; 1 damage, loss or a regression was found; 2 wrong usage, unreadable\n"
+      "input or failed output; 3 the gate could not judge.\n\n"
+      "Example:\n  inferlap summary capture.bin");
+
+  std::map<const CLI::App*, Action> actions;
+  for (const Command& row : kCommands) {
+    CLI::App* command = app.add_subcommand(row.name, row.description)->group("Commands");
+    actions[command] = row.declare(*command);
+    command->add_flag_callback(
+        "-q,--quiet", [] { SetQuiet(true); }, "Show no notes and no progress");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return ReportUsageError(app, error);
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return Exit::kFailed;
+  }
+  return actions.at(app.get_subcommands().front())();
+}
+
+}  // namespace
+}  // namespace inferlap::cli
+
+int main(int argc, char** argv) {
+  using namespace inferlap::cli;
+  // A closed pipe or a file size limit then fails the write, which is reported like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return static_cast<int>(RunCommandLine(argc, argv));
+  } catch (const std::bad_alloc&) {
+    LogError("out of memory");
+  } catch (const std::exception& error) {
+    LogError(error.what());
+  }
+  return static_cast<int>(Exit::kFailed);
+}
