@@ -34,5 +34,7 @@ Action DeclareSummary(CLI::App& command);
 Action DeclareExport(CLI::App& command);
 Action DeclareDump(CLI::App& command);
 Action DeclareCheck(CLI::App& command);
+Action DeclareDiff(CLI::App& command);
+Action DeclareBench(CLI::App& command);
 
 }  // namespace inferlap::cli

@@ -24,6 +24,8 @@ constexpr auto kCommands = std::to_array<Command>({
     {"export", "Write a trace, a tree or a table for other tools", DeclareExport},
     {"dump", "List every packet and message, with its offset", DeclareDump},
     {"check", "Say whether an input is whole", DeclareCheck},
+    {"diff", "Compare two builds, and fail if the new one is slower", DeclareDiff},
+    {"bench", "Run two builds in turn and compare them", DeclareBench},
 });
 
 Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {

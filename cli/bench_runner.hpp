@@ -1,0 +1,34 @@
+// Runs a benchmark's shell commands in turn, and hands over the file that each one leaves.
+#pragma once
+
+#include <csignal>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace inferlap::cli {
+
+// Owns a temporary folder. While it lives, a signal that would end the program becomes an Error
+// from Run instead, so that the command is stopped and the folder is removed.
+class BenchRunner {
+ public:
+  BenchRunner();
+  BenchRunner(const BenchRunner&) = delete;
+  BenchRunner& operator=(const BenchRunner&) = delete;
+  ~BenchRunner();
+
+  // Returns the capture that the command wrote to `{}`, or without `{}` what it printed. The file
+  // lasts until the next call. If the command fails, this logs the end of its output and throws
+  // Error, which begins with `title`.
+  std::filesystem::path Run(const std::string& command, std::string_view title);
+
+ private:
+  std::filesystem::path folder_;
+  sigset_t held_{};
+  sigset_t previous_{};
+};
+
+// Whether the command has a `{}`.
+bool WritesCapture(std::string_view command);
+
+}  // namespace inferlap::cli

@@ -1,0 +1,136 @@
+// `inferlap bench`: runs two builds in turn, so that both meet the same machine, and gates on that.
+#include <fmt/core.h>
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+
+#include "bench_runner.hpp"
+#include "console.hpp"
+#include "gating.hpp"
+#include "inferlap/decoder/error.hpp"
+#include "inferlap/model/load.hpp"
+#include "inferlap/model/units.hpp"
+#include "loading.hpp"
+#include "output_file.hpp"
+
+namespace inferlap::cli {
+namespace {
+
+struct BenchSide {
+  std::string name;
+  std::string command;
+  std::vector<RunSample> runs;
+};
+
+struct BenchArguments {
+  std::array<BenchSide, 2> sides = {BenchSide{"base"}, BenchSide{"new"}};
+  int rounds = 5;
+  std::filesystem::path keep;
+  GateArguments gate;
+};
+
+// Numbered so that a shell's `base-*` lists the runs in order.
+std::string RunFileName(const BenchSide& side, int round) {
+  return fmt::format("{}-{:03}.{}", side.name, round, WritesCapture(side.command) ? "bin" : "log");
+}
+
+// Runs left by an earlier benchmark would be lost, or mixed with these by a later `base-*`.
+void PrepareKeepFolder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Error(fmt::format("{}: cannot make it: {}", folder.string(), error.message()));
+  for (const char* first : {"base-001.bin", "base-001.log"}) {
+    if (std::filesystem::exists(folder / first)) {
+      throw Error(
+          fmt::format("{}: it holds the runs of an earlier benchmark; remove them, or "
+                      "--keep these elsewhere",
+                      folder.string()));
+    }
+    CheckOutput(folder / first, {});
+  }
+}
+
+RunSample RunOnce(BenchRunner& runner, const BenchArguments& arguments, const BenchSide& side,
+                  int round, const GateSettings& settings) {
+  const std::string title = fmt::format("the {} command, in round {},", side.name, round);
+  const std::filesystem::path result = runner.Run(side.command, title);
+  const std::string name = arguments.keep / RunFileName(side, round);
+  if (!arguments.keep.empty()) {
+    WriteOutput(name,
+                [&](std::ostream& out) { out << std::ifstream(result, std::ios::binary).rdbuf(); });
+  }
+  try {
+    Input input = Input::Open(result, arguments.gate.limits);
+    Model model = Load(input);
+    model.name = name;
+    WarnOfDiagnostics(model);
+    return SampleRun(model, settings.warmup);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} {}: {}", title,
+                            WritesCapture(side.command)
+                                ? "wrote something unreadable to {}"
+                                : "has no {}, and printed no report that can be read",
+                            error.what()));
+  }
+}
+
+std::string DescribeRun(const RunSample& run) {
+  if (run.networks.empty() || run.networks.front().inference.count == 0) return "no inferences";
+  return FormatDuration(run.networks.front().inference.median);
+}
+
+void RunRounds(BenchArguments& arguments, const GateSettings& settings) {
+  BenchRunner runner;
+  int started = 0;
+  for (int round = 1; round <= arguments.rounds; ++round) {
+    for (BenchSide& side : arguments.sides) {
+      StatusLine status(std::chrono::milliseconds(0));
+      status.ShowBar(fmt::format("round {} of {}: {}", round, arguments.rounds, side.name),
+                     started++ / (2.0 * arguments.rounds));
+      side.runs.push_back(RunOnce(runner, arguments, side, round, settings));
+    }
+    LogNote(fmt::format("round {} of {}: base {}, new {}", round, arguments.rounds,
+                        DescribeRun(arguments.sides[0].runs.back()),
+                        DescribeRun(arguments.sides[1].runs.back())));
+  }
+}
+
+Exit RunBench(BenchArguments arguments) {
+  if (!arguments.keep.empty()) PrepareKeepFolder(arguments.keep);
+  const GateSettings settings = PrepareGate(arguments.gate, {});
+  RunRounds(arguments, settings);
+  return FinishGate(
+      Compare(arguments.sides[0].runs, arguments.sides[1].runs, settings, RunOrder::kPaired),
+      arguments.gate);
+}
+
+}  // namespace
+
+Action DeclareBench(CLI::App& command) {
+  const auto arguments = std::make_shared<BenchArguments>();
+  command
+      .add_option("--base", arguments->sides[0].command,
+                  "A shell command that runs the base build and writes a capture to {}. "
+                  "Without {}, its output is read as a report")
+      ->type_name("CMD")
+      ->required();
+  command.add_option("--new", arguments->sides[1].command, "The same for the new build")
+      ->type_name("CMD")
+      ->required();
+  command.add_option("--rounds", arguments->rounds, "How often to run each (default: 5)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 999));
+  command
+      .add_option("--keep", arguments->keep, "Keep every run's capture or output in this folder")
+      ->type_name("DIR");
+  DeclareGateArguments(command, arguments->gate);
+  command.footer(
+      "Exit status: 0 pass, 1 regression, 2 error, 3 inconclusive.\n\n"
+      "Example:\n"
+      "  inferlap bench --base 'old/app --capture {}' --new 'new/app --capture {}' -o comment.md");
+  return [arguments] { return RunBench(*arguments); };
+}
+
+}  // namespace inferlap::cli

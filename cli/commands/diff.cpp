@@ -1,0 +1,87 @@
+// `inferlap diff`: is the new build slower than the base?
+#include <algorithm>
+#include <memory>
+
+#include "gating.hpp"
+#include "inferlap/decoder/error.hpp"
+#include "loading.hpp"
+
+namespace inferlap::cli {
+namespace {
+
+struct DiffArguments {
+  std::vector<std::string> inputs;
+  std::vector<std::string> base_paths;
+  std::vector<std::string> new_paths;
+  bool paired = false;
+  GateArguments gate;
+};
+
+// Turns `BASE NEW`, or a lone `NEW`, into --base and --new.
+void AssignSides(DiffArguments& arguments) {
+  if (!arguments.inputs.empty()) {
+    if (arguments.inputs.size() > 2 || !arguments.base_paths.empty() ||
+        !arguments.new_paths.empty()) {
+      throw Error("give either BASE NEW, or any number of runs as --base A... --new B...");
+    }
+    if (arguments.inputs.size() == 2) arguments.base_paths = {arguments.inputs.front()};
+    arguments.new_paths = {arguments.inputs.back()};
+  }
+  if (arguments.new_paths.empty()) {
+    throw Error("there is no new build to judge: give BASE NEW, or --base A... --new B...");
+  }
+}
+
+// One model at a time is in memory, however many runs there are.
+std::vector<RunSample> SampleFiles(const std::vector<std::string>& paths,
+                                   const GateSettings& settings, const Limits& limits) {
+  std::vector<RunSample> runs;
+  runs.reserve(paths.size());
+  for (const std::string& path : paths) {
+    const Model model = LoadFile(path, limits);
+    WarnOfDiagnostics(model);
+    runs.push_back(SampleRun(model, settings.warmup));
+  }
+  return runs;
+}
+
+Exit RunDiff(DiffArguments arguments) {
+  AssignSides(arguments);
+  std::vector<std::string> paths = arguments.base_paths;
+  paths.insert(paths.end(), arguments.new_paths.begin(), arguments.new_paths.end());
+  if (std::count(paths.begin(), paths.end(), "-") > 1) {
+    throw Error("only one input can be standard input");
+  }
+  const GateSettings settings = PrepareGate(arguments.gate, paths);
+  if (arguments.base_paths.empty() && settings.budgets.empty()) {
+    throw Error("there is nothing to hold the new build against: give a base too, or a --budget");
+  }
+  const auto base_runs = SampleFiles(arguments.base_paths, settings, arguments.gate.limits);
+  const auto new_runs = SampleFiles(arguments.new_paths, settings, arguments.gate.limits);
+  const RunOrder order = arguments.paired ? RunOrder::kPaired : RunOrder::kUnrelated;
+  return FinishGate(Compare(base_runs, new_runs, settings, order), arguments.gate);
+}
+
+}  // namespace
+
+Action DeclareDiff(CLI::App& command) {
+  const auto arguments = std::make_shared<DiffArguments>();
+  command
+      .add_option("inputs", arguments->inputs,
+                  "BASE NEW: a capture or report of each build. NEW alone checks budgets")
+      ->type_name("FILE");
+  command.add_option("--base", arguments->base_paths, "Runs of the base build; five work well")
+      ->type_name("FILE");
+  command.add_option("--new", arguments->new_paths, "Runs of the new build")->type_name("FILE");
+  command.add_flag("--paired", arguments->paired,
+                   "The n-th runs of the two sides were made one after the other");
+  DeclareGateArguments(command, arguments->gate);
+  command.footer(
+      "Exit status: 0 pass, 1 regression, 2 error, 3 inconclusive.\n\n"
+      "Example:\n"
+      "  inferlap diff --base main-*.bin --new branch-*.bin -o comment.md\n"
+      "  inferlap diff run.bin --budget p99=20ms");
+  return [arguments] { return RunDiff(*arguments); };
+}
+
+}  // namespace inferlap::cli
