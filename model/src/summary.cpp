@@ -64,10 +64,14 @@ Table<LayerSummary, Layer> SummarizeLayers(const Model& model, const Counted& co
 }
 
 void RankLayers(NetworkSummary& network) {
+  // Medians, so that one interruption by the scheduler does not make a layer look costly.
+  const auto usual = [](const LayerSummary& layer) {
+    return layer.cost.median * static_cast<double>(layer.cost.count);
+  };
   double total = 0;
-  for (const LayerSummary& layer : network.layers) total += static_cast<double>(layer.cost.total);
+  for (const LayerSummary& layer : network.layers) total += usual(layer);
   for (LayerSummary& layer : network.layers) {
-    layer.share = total > 0 ? static_cast<double>(layer.cost.total) / total : 0;
+    layer.share = total > 0 ? usual(layer) / total : 0;
   }
   network.ranking.resize(network.layers.size());
   std::iota(network.ranking.begin(), network.ranking.end(), 0);

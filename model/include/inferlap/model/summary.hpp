@@ -25,7 +25,7 @@ struct LayerSummary {
   Stats wall;
   Stats cost;                  // Of Model::CostOf.
   Stats kernels;               // Of each execution's kernels together.
-  double share = 0;            // Its part of the cost of all the network's layers.
+  double share = 0;            // Its part of the median costs of all the network's layers.
   std::optional<Nanos> first;  // Its cost in inference 0.
 };
 
