@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "formats.hpp"
+#include "html/html.hpp"
 
 namespace inferlap {
 namespace {
@@ -14,6 +15,7 @@ constexpr auto kExportFormats = std::to_array<ExportFormat>({
     {"tree", "", "JSON: network > layer > workload > execution", WriteTree},
     {"chrome", ".json", "a trace for Perfetto, Chrome and speedscope", WriteChrome},
     {"csv", ".csv", "one row per execution", WriteExecutionsCsv},
+    {"html", ".html .htm", "one offline page, as `view` writes", WriteHtml},
     {"armnn-text", ".txt", "the layout of Arm NN's JSONTimelineDecoder", WriteArmnnText},
 });
 

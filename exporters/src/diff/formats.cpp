@@ -1,6 +1,7 @@
 #include <array>
 
 #include "diff/writers.hpp"
+#include "html/html.hpp"
 
 namespace inferlap {
 namespace {
@@ -10,6 +11,7 @@ constexpr std::array kDiffFormats = {
     DiffFormat{"json", ".json", diff::WriteJson},
     DiffFormat{"markdown", ".md", diff::WriteMarkdown},
     DiffFormat{"junit", ".xml", diff::WriteJunit},
+    DiffFormat{"html", ".html", WriteDiffHtml},
 };
 
 }  // namespace

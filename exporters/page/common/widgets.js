@@ -1,0 +1,199 @@
+// The small parts from which views are made.
+/** @import { Content } from "./dom.js" */
+/** @import { Store } from "./store.js" */
+import { html, svg } from "./dom.js";
+
+// Drawn as paths, because not every machine has a font with such signs.
+const ICONS = {
+  close: "M4 4l8 8M12 4l-8 8",
+  plus: "M8 3v10M3 8h10",
+  minus: "M3 8h10",
+  left: "M10 3L5 8l5 5",
+  right: "M6 3l5 5-5 5",
+  theme: "M8 2a6 6 0 100 12A6 6 0 008 2v12M10 3v10M12 4v8",
+};
+
+/**
+ * @param {Content} label
+ * @param {() => void} onclick
+ */
+export function button(label, onclick, className = "button") {
+  return html("button", { type: "button", class: className, onclick }, label);
+}
+
+/**
+ * @param {keyof typeof ICONS} icon
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export function iconButton(icon, label, onclick) {
+  return html(
+    "button",
+    { type: "button", class: "button icon", "aria-label": label, title: label, onclick },
+    svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[icon] })),
+  );
+}
+
+/**
+ * A field that edits one text of the shared state.
+ * @param {Store} store
+ * @param {AbortSignal} signal
+ * @param {"search" | "filter"} key
+ * @param {string} label
+ */
+export function searchField(store, signal, key, label) {
+  const field = html("input", { type: "search", placeholder: label, "aria-label": label });
+  field.addEventListener("input", () => store.set({ [key]: field.value }));
+  store.watch([key], signal, () => {
+    if (field.value !== store.state[key]) field.value = store.state[key];
+  });
+  return field;
+}
+
+/**
+ * Text from an input. It keeps its spaces, and cannot turn the text around it.
+ * @param {string} text
+ */
+export function name(text) {
+  return html("bdi", { class: "name", title: text }, text);
+}
+
+/**
+ * @param {string} title
+ * @param {Content} remark
+ * @param {Content[]} body
+ */
+export function card(title, remark, ...body) {
+  return html(
+    "section",
+    { class: "card", "aria-label": title },
+    html("header", {}, html("h2", {}, title), remark && html("span", { class: "muted" }, remark)),
+    ...body,
+  );
+}
+
+/**
+ * @param {"info" | "warning" | "bad"} tone
+ * @param {Content[]} body
+ */
+export function notice(tone, ...body) {
+  return html("div", { class: `notice ${tone}` }, ...body);
+}
+
+/**
+ * Says why there is nothing to show.
+ * @param {string} title
+ * @param {string} reason
+ */
+export function emptyState(title, reason) {
+  return html("div", { class: "empty" }, html("h2", {}, title), html("p", {}, reason));
+}
+
+/** @param {Content[]} body */
+export function hint(...body) {
+  return html("p", { class: "hint" }, ...body);
+}
+
+/**
+ * A headline figure.
+ * @param {string} label
+ * @param {Content} value
+ * @param {Content} remark
+ */
+export function figure(label, value, remark) {
+  return html(
+    "div",
+    { class: "figure", role: "group", "aria-label": label },
+    html("span", { class: "label" }, label),
+    html("strong", {}, value),
+    html("span", { class: "muted" }, remark),
+  );
+}
+
+/**
+ * Pairs of a label and a value. Those with no value are left out.
+ * @param {[string, Content][]} pairs
+ */
+export function facts(pairs) {
+  const given = pairs.filter(([, value]) => value);
+  const cells = given.flatMap(([label, value]) => [html("dt", {}, label), html("dd", {}, value)]);
+  return html("dl", { class: "facts" }, cells);
+}
+
+/** @param {number} fraction Of the full width. */
+export function bar(fraction, className = "") {
+  const width = `${Math.min(1, fraction || 0) * 100}%`;
+  return html("span", { class: "bar" }, html("span", { class: className, style: { width } }));
+}
+
+/**
+ * @typedef {object} BarRow
+ * @property {string} label
+ * @property {number} size Only its ratio to the other rows' matters.
+ * @property {string[]} figures
+ * @property {string} [colour] A class for the bar.
+ * @property {() => void} [onclick]
+ * @property {number} [index] What `markCurrent` knows the row by.
+ */
+
+/** @param {BarRow[]} rows */
+export function barList(rows) {
+  const most = Math.max(...rows.map((row) => row.size));
+  const items = rows.map(({ label, size, figures, colour, onclick, index }) =>
+    html(
+      onclick ? "button" : "div",
+      { class: "bar-row", onclick, "data-index": index },
+      name(label),
+      bar(Math.max(0, size) / most, colour),
+      figures.map((text) => html("span", { class: "number" }, text)),
+    ),
+  );
+  const style = { "--figures": String(rows[0]?.figures.length) };
+  return html("div", { class: "bar-list", style }, items);
+}
+
+/**
+ * Marks the elements below `root` whose `data-index` is the given one, and returns the first.
+ * @param {Element} root
+ * @param {number | null} index
+ */
+export function markCurrent(root, index) {
+  for (const old of root.querySelectorAll("[aria-current]")) old.removeAttribute("aria-current");
+  const marked = root.querySelectorAll(`[data-index="${index}"]`);
+  for (const element of marked) element.setAttribute("aria-current", "true");
+  return /** @type {Element | undefined} */ (marked[0]);
+}
+
+/** @param {[className: string, label: string][]} entries */
+export function legend(entries) {
+  const items = entries.map(([className, label]) =>
+    html("span", {}, html("i", { class: `swatch ${className}` }), label),
+  );
+  return html("div", { class: "legend" }, items);
+}
+
+/**
+ * A small table that does not sort. Columns after the first `textColumns` hold numbers.
+ * @param {string[]} titles
+ * @param {Content[][]} rows
+ */
+export function plainTable(titles, rows, textColumns = 1) {
+  /** @type {(tag: "th" | "td", cells: Content[]) => HTMLElement} */
+  const line = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell, i) => html(tag, { class: i >= textColumns && "number" }, cell)),
+    );
+  const body = rows.map((row) => line("td", row));
+  return html(
+    "div",
+    { class: "scrolls" },
+    html(
+      "table",
+      { class: "plain" },
+      html("thead", {}, line("th", titles)),
+      html("tbody", {}, body),
+    ),
+  );
+}

@@ -1,0 +1,150 @@
+// Paints the duration of each inference over the run. Where they outnumber the pixels, each column
+// shows the slowest of its own.
+/** @import { Series } from "../timeline/tracks.js" */
+import { beginDrawing, readTheme } from "../common/canvas.js";
+import { html } from "../common/dom.js";
+import { formatDuration, formatMoment, formatNumber } from "../common/format.js";
+import { clamp, largest, roundStep } from "../common/scale.js";
+
+const MARGIN = { left: 68, right: 14, top: 14, bottom: 28 };
+const WIDEST_BAR = 44;
+// In a crowd, the pointer takes the slowest inference this many pixels to either side.
+const REACH = 4;
+
+export class LatencyChart {
+  canvas = html("canvas", {
+    class: "latency",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Duration of each inference. The arrow keys select one.",
+  });
+  #theme = readTheme();
+  #series;
+  #network;
+  #first;
+  #slots;
+  #step;
+  #top;
+  #width = 1;
+  #height = 1;
+
+  /**
+   * @param {Series} series
+   * @param {Network} network
+   */
+  constructor(series, network) {
+    this.#series = series;
+    this.#network = network;
+    this.#first = series.numbers[0];
+    this.#slots = series.numbers[series.numbers.length - 1] - this.#first + 1;
+    const slowest = largest(series.durations, (duration) => duration || 0);
+    this.#step = roundStep(slowest / 5);
+    this.#top = Math.max(1, slowest * 1.04);
+  }
+
+  get #pitch() {
+    return this.#width / this.#slots;
+  }
+
+  /** @param {number} number */
+  #xOf(number) {
+    return MARGIN.left + (number - this.#first + 0.5) * this.#pitch;
+  }
+
+  /** @param {number} duration */
+  #yOf(duration) {
+    return Math.round(MARGIN.top + this.#height * (1 - duration / this.#top));
+  }
+
+  /**
+   * The position in the series of the inference that the pointer means, or null.
+   * @param {number} x
+   */
+  positionAt(x) {
+    const { numbers, durations } = this.#series;
+    const reach = Math.max(this.#pitch / 2, REACH);
+    let best = null;
+    for (let i = 0; i < numbers.length; i++) {
+      if (Math.abs(this.#xOf(numbers[i]) - x) > reach) continue;
+      if (best === null || durations[i] > durations[best]) best = i;
+    }
+    return best;
+  }
+
+  /** @param {number | null} selected A position in the series. */
+  paint(selected) {
+    const theme = this.#theme;
+    const { pen, width, height } = beginDrawing(this.canvas, theme);
+    this.#width = Math.max(1, width - MARGIN.left - MARGIN.right);
+    this.#height = Math.max(1, height - MARGIN.top - MARGIN.bottom);
+    this.#paintAxes(pen);
+    if (selected !== null) {
+      const size = clamp(this.#pitch, 7, WIDEST_BAR + 20);
+      const x = this.#xOf(this.#series.numbers[selected]);
+      pen.fillStyle = theme["accent-wash"];
+      pen.fillRect(x - size / 2, MARGIN.top - 6, size, this.#height + 6);
+      pen.fillStyle = theme.accent;
+      pen.fillRect(x - size / 2, MARGIN.top - 9, size, 3);
+      pen.fillRect(x - size / 2, this.#yOf(0) + 1, size, 3);
+    }
+    this.#paintBars(pen);
+    const median = this.#network.inferences?.median;
+    if (median === undefined) return;
+    pen.fillStyle = theme.text;
+    for (let x = 0; x < this.#width; x += 8) pen.fillRect(MARGIN.left + x, this.#yOf(median), 4, 1);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #paintAxes(pen) {
+    const theme = this.#theme;
+    pen.textAlign = "right";
+    for (let duration = 0; duration <= this.#top; duration += this.#step) {
+      pen.fillStyle = theme.line;
+      pen.fillRect(MARGIN.left, this.#yOf(duration), this.#width, 1);
+      pen.fillStyle = theme.muted;
+      pen.fillText(formatMoment(duration, this.#top), MARGIN.left - 8, this.#yOf(duration));
+    }
+    pen.textAlign = "center";
+    const end = this.#first + this.#slots;
+    const step = roundStep((pen.measureText(formatNumber(end)).width + 28) / this.#pitch);
+    for (let number = Math.ceil(this.#first / step) * step; number < end; number += step) {
+      pen.fillText(formatNumber(number), this.#xOf(number), this.#yOf(0) + 16);
+    }
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  #paintBars(pen) {
+    const { numbers, durations } = this.#series;
+    const theme = this.#theme;
+    const size =
+      this.#pitch < 3 ? Math.ceil(this.#pitch) : Math.min(WIDEST_BAR, this.#pitch * 0.72);
+    const median = this.#network.inferences?.median ?? Infinity;
+    /** @param {number} i */
+    const leftOf = (i) => Math.round(this.#xOf(numbers[i]) - size / 2);
+    for (let i = 0; i < numbers.length;) {
+      const x = leftOf(i);
+      const warmup = numbers[i] < this.#network.warmup;
+      let slowest = 0;
+      for (; i < numbers.length && leftOf(i) === x; i++)
+        slowest = Math.max(slowest, durations[i] || 0);
+      const [top, usual] = [this.#yOf(slowest), this.#yOf(Math.min(slowest, median))];
+      pen.fillStyle = warmup ? theme.crowd : theme.bar;
+      pen.fillRect(x, usual, size, this.#yOf(0) - usual);
+      pen.fillStyle = theme.warm;
+      pen.fillRect(x, top, size, usual - top);
+    }
+  }
+
+  /** @returns {[string, string][]} */
+  get key() {
+    const { inferences, warmup } = this.#network;
+    /** @type {[string, string][]} */
+    const entries = warmup > this.#first ? [["quiet", "warm-up"]] : [];
+    if (!inferences) return entries;
+    return [
+      ...entries,
+      ["warm", "beyond the median"],
+      ["dashes", `median ${formatDuration(inferences.median)}`],
+    ];
+  }
+}

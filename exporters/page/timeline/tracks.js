@@ -1,0 +1,205 @@
+// The timeline's data, unpacked into rows that can be searched by time.
+import { PackedReader } from "../common/packed.js";
+import { largest, lowerBound } from "../common/scale.js";
+
+/** Spans by start, none overlapping the next. One that never finished ends where it starts. */
+export class Track {
+  /** @type {Set<number>} */
+  unfinished = new Set();
+
+  /**
+   * @param {string} thread
+   * @param {Role} role
+   * @param {number} count
+   */
+  constructor(thread, role, count) {
+    this.thread = thread;
+    this.role = role;
+    this.count = count;
+    this.starts = new Float64Array(count);
+    this.ends = new Float64Array(count);
+    this.kinds = new Uint32Array(count);
+    this.numbers = new Uint32Array(role === "inference" ? count : 0);
+  }
+
+  /**
+   * The span at that time, else the nearest within `tolerance`, else null.
+   * @param {number} time
+   * @param {number} tolerance
+   */
+  spanNear(time, tolerance) {
+    const next = lowerBound(this.ends, time);
+    const ahead = next < this.count ? Math.max(0, this.starts[next] - time) : Infinity;
+    const behind = next > 0 ? time - this.ends[next - 1] : Infinity;
+    if (Math.min(ahead, behind) > tolerance) return null;
+    return ahead <= behind ? next : next - 1;
+  }
+}
+
+/** @typedef {{track: Track, index: number}} SpanRef */
+/** @typedef {{counter: Counter, times: Float64Array, values: Float64Array}} CounterTrack */
+
+/**
+ * One network's inferences, by number. One that never finished has the duration NaN.
+ * @typedef {{numbers: Float64Array, starts: Float64Array, durations: Float64Array}} Series
+ */
+
+/** @param {TimelineRow} row */
+function unpackTrack({ thread, role, count, spans }) {
+  const track = new Track(thread, role, count);
+  const reader = new PackedReader(spans);
+  let end = 0;
+  let number = 0;
+  for (let i = 0; i < count; i++) {
+    const start = end + reader.next();
+    const duration = reader.next();
+    if (duration < 0) track.unfinished.add(i);
+    end = start + Math.max(0, duration);
+    track.starts[i] = start;
+    track.ends[i] = end;
+    track.kinds[i] = reader.next();
+    if (role === "inference") track.numbers[i] = number += reader.next();
+  }
+  return track;
+}
+
+/**
+ * @param {Counter} counter
+ * @param {Timeline} timeline
+ * @returns {CounterTrack}
+ */
+function unpackCounter(counter, timeline) {
+  const { steps, values } = timeline.counters[counter.track];
+  const reader = new PackedReader(steps);
+  let time = 0;
+  return {
+    counter,
+    times: Float64Array.from(values, () => (time += reader.next())),
+    values: Float64Array.from(values, (value) => value ?? 0),
+  };
+}
+
+/**
+ * One track for each kind of span in `track`, in the order in which they first come.
+ * @param {Track} track
+ * @param {number} kindCount
+ */
+function splitByKind(track, kindCount) {
+  const counts = new Uint32Array(kindCount);
+  for (let i = 0; i < track.count; i++) counts[track.kinds[i]]++;
+  const filled = new Uint32Array(kindCount);
+  /** @type {Track[]} */
+  const ofKind = new Array(kindCount);
+  const parts = [];
+  for (let i = 0; i < track.count; i++) {
+    const kind = track.kinds[i];
+    const at = filled[kind]++;
+    if (at === 0) parts.push((ofKind[kind] = new Track(track.thread, track.role, counts[kind])));
+    const part = ofKind[kind];
+    part.starts[at] = track.starts[i];
+    part.ends[at] = track.ends[i];
+    part.kinds[at] = kind;
+    if (track.starts[i] === track.ends[i] && track.unfinished.has(i)) part.unfinished.add(at);
+  }
+  return parts;
+}
+
+export class Tracks {
+  /** @type {Map<number, Series>} */
+  #series = new Map();
+  /** @type {Track[] | undefined} */
+  #byLayer;
+
+  /** @param {Profile} profile */
+  constructor({ timeline, counters }) {
+    this.kinds = timeline.kinds;
+    this.all = timeline.rows.map(unpackTrack);
+    this.counters = counters.map((counter) => unpackCounter(counter, timeline));
+    const times = [...this.all.map((t) => t.ends), ...this.counters.map((c) => c.times)];
+    const last = largest(times, (list) => list.at(-1) ?? 0);
+    // A span that never finished needs room to be seen.
+    const open = this.all.some((track) => track.unfinished.has(track.count - 1));
+    this.end = Math.max(1, Math.ceil(open ? last * 1.04 : last));
+  }
+
+  /** The executions again, with one track for each layer on each thread. */
+  get byLayer() {
+    this.#byLayer ??= this.all
+      .filter((track) => track.role === "layer")
+      .flatMap((track) => splitByKind(track, this.kinds.length));
+    return this.#byLayer;
+  }
+
+  /**
+   * @param {number} network
+   * @returns {Series}
+   */
+  seriesOf(network) {
+    const known = this.#series.get(network);
+    if (known) return known;
+    /** @type {SpanRef[]} */
+    const spans = [];
+    for (const track of this.all.filter(({ role }) => role === "inference")) {
+      track.kinds.forEach((kind, index) => {
+        if (this.kinds[kind].network === network) spans.push({ track, index });
+      });
+    }
+    spans.sort((a, b) => a.track.numbers[a.index] - b.track.numbers[b.index]);
+    const [numbers, starts, durations] = [0, 1, 2].map(() => new Float64Array(spans.length));
+    spans.forEach(({ track, index }, i) => {
+      numbers[i] = track.numbers[index];
+      starts[i] = track.starts[index];
+      durations[i] = track.unfinished.has(index) ? NaN : track.ends[index] - starts[i];
+    });
+    this.#series.set(network, { numbers, starts, durations });
+    return { numbers, starts, durations };
+  }
+
+  /**
+   * The inference that is the span, or in which it starts.
+   * @param {SpanRef} span
+   */
+  inferenceAround({ track, index }) {
+    if (track.role === "inference") return track.numbers[index];
+    const time = track.starts[index];
+    const network = this.kinds[track.kinds[index]].network;
+    for (const other of this.all) {
+      if (other.role !== "inference" || other.thread !== track.thread) continue;
+      const at = lowerBound(other.starts, time + 1) - 1;
+      if (at < 0 || (other.ends[at] < time && !other.unfinished.has(at))) continue;
+      if (network === undefined || this.kinds[other.kinds[at]].network === network) {
+        return other.numbers[at];
+      }
+    }
+    return null;
+  }
+
+  /**
+   * The first span of a marked kind that starts after `time`, or the last that starts before it.
+   * @param {boolean[]} marked By kind.
+   * @param {number} time
+   * @param {1 | -1} direction
+   */
+  findMarked(marked, time, direction) {
+    /** @type {SpanRef | null} */
+    let best = null;
+    for (const track of this.all) {
+      let index = lowerBound(track.starts, time + direction / 2) - (direction < 0 ? 1 : 0);
+      while (index >= 0 && index < track.count && !marked[track.kinds[index]]) index += direction;
+      if (index < 0 || index >= track.count) continue;
+      if (!best || (track.starts[index] - best.track.starts[best.index]) * direction < 0) {
+        best = { track, index };
+      }
+    }
+    return best;
+  }
+
+  /** @param {boolean[]} marked By kind. */
+  countMarked(marked) {
+    let count = 0;
+    for (const { kinds } of this.all) {
+      for (let i = 0; i < kinds.length; i++) if (marked[kinds[i]]) count++;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,51 @@
+// Puts data into the page's template. exporters/page/data.d.ts describes that data.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include "text/json_writer.hpp"
+
+namespace inferlap::html {
+
+// The page with its styles and script inside. cmake/EmbedPage.cmake generates this function.
+std::string_view Template();
+
+// `write_fields` writes the members of the one JSON object that the page shows.
+void WritePage(const std::function<void(JsonWriter&)>& write_fields, std::ostream& out);
+
+// Integers that come by the million: zigzag varints in base64, as common/packed.js reads them.
+class PackedNumbers {
+ public:
+  void Add(std::int64_t number);
+  [[nodiscard]] std::string ToBase64() const;
+
+ private:
+  std::string bytes_;
+};
+
+// Writes `key` as an array of the items themselves.
+template <typename Range>
+void WriteValues(JsonWriter& json, std::string_view key, const Range& items) {
+  json.Key(key).BeginArray();
+  for (const auto& item : items) json.Value(item);
+  json.EndArray();
+}
+
+// Writes `key` as an array with one object for each item.
+template <typename Range, typename WriteFields>
+void WriteObjects(JsonWriter& json, std::string_view key, const Range& items,
+                  WriteFields write_fields) {
+  json.Key(key).BeginArray();
+  for (const auto& item : items) {
+    json.BeginObject();
+    write_fields(item);
+    json.EndObject();
+  }
+  json.EndArray();
+}
+
+}  // namespace inferlap::html
