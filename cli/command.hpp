@@ -32,6 +32,7 @@ CLI::Validator OneOf(const Formats& formats) {
 // One per file in commands/, and one row each in main.cpp.
 Action DeclareSummary(CLI::App& command);
 Action DeclareExport(CLI::App& command);
+Action DeclareView(CLI::App& command);
 Action DeclareDump(CLI::App& command);
 Action DeclareCheck(CLI::App& command);
 Action DeclareDiff(CLI::App& command);

@@ -1,0 +1,80 @@
+// inferlap view: writes the page and opens it.
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <ostream>
+
+#include "browser.hpp"
+#include "command.hpp"
+#include "console.hpp"
+#include "inferlap/decoder/error.hpp"
+#include "inferlap/exporters/export.hpp"
+#include "loading.hpp"
+#include "output_file.hpp"
+
+namespace inferlap::cli {
+namespace {
+
+struct ViewArguments {
+  ModelArguments model;
+  std::string output;
+  bool no_open = false;
+};
+
+// In a new folder that only the user can read. It stays, because the browser reads it later.
+std::string TemporaryPagePath() {
+  const char* const chosen = std::getenv("TMPDIR");
+  const std::string parent = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  std::string folder = parent + "/inferlap-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) {
+    throw Error(fmt::format("{}: cannot make a folder for the page: {}. Choose a place with -o.",
+                            parent, std::strerror(errno)));
+  }
+  return folder + "/page.html";
+}
+
+Exit RunView(const ViewArguments& arguments) {
+  if (!arguments.output.empty()) {
+    CheckOutput(arguments.output, {arguments.model.input, arguments.model.report});
+  }
+  const Model model = LoadModel(arguments.model);
+  const std::string path = arguments.output.empty() ? TemporaryPagePath() : arguments.output;
+  WriteOutput(path, [&](std::ostream& out) {
+    FindExportFormat("html")->write(model, {.warmup = arguments.model.warmup}, out);
+  });
+  if (path == "-" || !std::filesystem::is_regular_file(path))
+    return ExitFor(model, arguments.model);
+
+  const std::string absolute = std::filesystem::absolute(path).lexically_normal();
+  // Browsers do not unpack a file from disk.
+  const bool wanted = !arguments.no_open && !path.ends_with(".gz");
+  if (wanted && OpenInBrowser(absolute)) {
+    LogNote(fmt::format("opened {}", absolute));
+  } else {
+    if (wanted) LogNote("no browser could be opened; the page is whole, and works on any machine");
+    WriteOutput("-", [&](std::ostream& out) { out << absolute << '\n'; });
+  }
+  return ExitFor(model, arguments.model);
+}
+
+}  // namespace
+
+Action DeclareView(CLI::App& command) {
+  const auto arguments = std::make_shared<ViewArguments>();
+  DeclareModelArguments(command, arguments->model);
+  command
+      .add_option("-o,--output", arguments->output,
+                  "Where to write the page; by default, a private temporary file")
+      ->type_name("PAGE");
+  command.add_flag("--no-open", arguments->no_open, "Print the page's path instead of opening it");
+  command.footer(
+      "Example:\n  inferlap view capture.bin\n"
+      "  inferlap view capture.bin -o for-the-bug-report.html --no-open");
+  return [arguments] { return RunView(*arguments); };
+}
+
+}  // namespace inferlap::cli
