@@ -1,0 +1,229 @@
+// The page of a capture or a report: its frame, overview, table and latency.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { open, openUnchecked } from "./harness.js";
+import {
+  assertShows,
+  capture,
+  expected,
+  factsIn,
+  fragmentWhen,
+  pageOf,
+  painted,
+  report,
+  scratchPath,
+  showView,
+  summary,
+  tableRows,
+} from "./support.js";
+import { writeCapture, writeGpuReport } from "./synthetic.js";
+
+const VIEWS = ["Overview", "Timeline", "Layers", "Graph", "Latency"];
+const mobile = pageOf(capture("mobile"));
+
+const figureText = (page, name) =>
+  page.getByRole("main").getByRole("group", { name }).locator("strong").textContent();
+const selectedName = (page) => page.locator(".inspector h2").textContent();
+
+/** Goes through the views by their keys, which is quicker than clicking. */
+async function visitViews(page, check) {
+  for (const [i, view] of VIEWS.entries()) {
+    await page.keyboard.press(String(i + 1));
+    await painted(page);
+    assert.equal(await page.locator("nav [aria-current=page]").textContent(), view);
+    await check(view);
+  }
+}
+
+for (const [kind, words] of [
+  ["a capture", [capture("mobile")]],
+  ["a capture with its warm-up", [capture("mobile"), "--warmup", "0"]],
+  ["a report", [report("mobile.json")]],
+]) {
+  test(`the numbers of ${kind} are those of summary`, async (t) => {
+    const page = await open(t, pageOf(...words));
+    const { networks, findings } = summary(...words);
+    const { inferences, layers } = networks[0];
+    assertShows(await figureText(page, "Median inference"), inferences.median_ns);
+    assertShows(await figureText(page, "90th percentile"), inferences.p90_ns);
+    assertShows(await figureText(page, "Deviation"), inferences.stddev_ns);
+    const shownFindings = await page.getByRole("region", { name: "Findings" }).textContent();
+    for (const { message } of findings) assert.ok(shownFindings.includes(message), message);
+
+    await showView(page, "Layers");
+    const rows = await tableRows(page);
+    assert.equal(rows.length, layers.length);
+    for (const row of rows) {
+      const layer = layers[row["#"] - 1];
+      assert.deepEqual([row.Layer, row["Back end"]], [layer.name, layer.backend]);
+      assertShows(row.Median, layer.median_ns);
+      assertShows(row.p90, layer.p90_ns);
+      assertShows(row.Slowest, layer.max_ns);
+    }
+    assert.equal(await page.locator("tbody .histogram").count(), layers.length);
+  });
+}
+
+test("the table sorts, filters and follows the keyboard", async (t) => {
+  const page = await open(t, mobile, { fragment: "view=layers" });
+  const { layers } = summary(capture("mobile")).networks[0];
+  const names = async () => (await tableRows(page)).map((row) => row.Layer);
+  const fastestFirst = [...layers].sort((a, b) => a.max_ns - b.max_ns).map((layer) => layer.name);
+  await page.getByRole("button", { name: "Slowest" }).click();
+  assert.deepEqual(await names(), [...fastestFirst].reverse());
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await names(), fastestFirst);
+
+  await page.keyboard.press("/");
+  await page.keyboard.type("DEPTH");
+  const depthwise = fastestFirst.filter((name) => name.includes("depthwise"));
+  assert.deepEqual(await names(), depthwise);
+  await page.getByRole("group", { name: "Table of layers" }).focus();
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowUp");
+  assert.equal(await selectedName(page), depthwise.at(-2));
+});
+
+test("views share one selection, which the fragment keeps", async (t) => {
+  const page = await open(t, mobile);
+  const row = page.getByRole("region", { name: "Costliest layers" }).getByRole("button").nth(2);
+  const name = await row.locator(".name").textContent();
+  await row.click();
+  await page.getByRole("button", { name: "Show in graph" }).click();
+  assert.equal(await page.locator(".node[aria-current] .title").textContent(), name);
+  await showView(page, "Layers");
+  await page.getByRole("button", { name: "Switch between light and dark" }).click();
+
+  await fragmentWhen(page, (state) => state.theme === "dark");
+  await page.reload();
+  assert.equal(await page.locator("tr[aria-current] .name").textContent(), name);
+  assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+  await page.goBack();
+  assert.equal(await page.locator(".node[aria-current] .title").textContent(), name);
+  await page.keyboard.press("Escape");
+  assert.equal(await page.locator(".inspector").isVisible(), false);
+});
+
+test("a fragment that names nothing falls back to what there is", async (t) => {
+  const fragment =
+    "view=no&network=7&layer=0.5&inference=-4&from=9e99&to=x&zoom=-1&sort=%&theme=red";
+  const page = await open(t, mobile, { fragment });
+  await visitViews(page, async () =>
+    assert.equal(await page.locator(".inspector").isVisible(), false),
+  );
+});
+
+test("awkward names show as text in every view", async (t) => {
+  const page = await open(t, pageOf(capture("names")), {
+    fragment: "view=layers&sort=order&layer=11",
+  });
+  const names = expected("names").networks[0].layers.map((layer) => layer.name);
+  assert.deepEqual(
+    (await tableRows(page)).map((row) => row.Layer),
+    names,
+  );
+  await visitViews(page, async (view) => {
+    assert.equal(await selectedName(page), "</script><b>bold</b>");
+    assert.equal(await page.locator("b").count(), 0);
+    if (view === "Graph")
+      assert.deepEqual(await page.locator(".node .title").allTextContents(), names);
+  });
+});
+
+test("names cannot be mistaken for the page's own markers", async (t) => {
+  const names = ["<!--<script>", "@DATA@", "\u2028&amp;"];
+  const layers = names.map((name) => ({ name, backend: "<i>", inputs: [], nanoseconds: () => 5 }));
+  const page = await open(t, pageOf(writeCapture(layers, 2)), { fragment: "view=layers" });
+  assert.deepEqual(
+    (await tableRows(page)).map((row) => row.Layer),
+    names,
+  );
+});
+
+test("the policy stops a request, and a script that is not the page's", async () => {
+  const altered = scratchPath("altered.html");
+  const additions = `<script>window.ran = true</script><img src="page.png"></body>`;
+  fs.writeFileSync(altered, fs.readFileSync(mobile, "utf8").replace("</body>", additions));
+  const { page, problems } = await openUnchecked(altered);
+  assert.equal(await page.evaluate(() => window.ran), undefined);
+  assert.ok(
+    problems.some((problem) => /page\.png.*default-src 'none'/.test(problem)),
+    problems.join(),
+  );
+  await page.close();
+});
+
+test("a click on a slow inference names its cause and leads to the timeline", async (t) => {
+  const layers = ["a", "b", "c"].map((name) => ({
+    name,
+    backend: "CpuRef",
+    inputs: [],
+    nanoseconds: (n) =>
+      10_000 + (name === "b" && n === 2 ? 7000 : name === "c" && n === 4 ? 9000 : 0),
+  }));
+  const page = await open(t, pageOf(writeCapture(layers, 5)), { fragment: "view=latency" });
+  const causes = (name) =>
+    page.getByRole("region", { name }).locator("button.bar-row > *").allTextContents();
+  assert.deepEqual(await causes("Inference 4"), ["c", "", "+9.00 µs", "19.0 µs"]);
+  await page.locator("canvas.latency").click();
+  assert.deepEqual(await causes("Inference 2"), ["b", "", "+7.00 µs", "17.0 µs"]);
+
+  await page.getByRole("button", { name: "Jump to it in the timeline" }).click();
+  const { from, to } = await fragmentWhen(page, (state) => state.view === "timeline");
+  // Two inferences of 30 µs, each with a pause of 1 µs, come before this one of 37 µs.
+  assert.ok(from > 59_000 && from < 62_000 && to > 99_000 && to < 102_000, `${from} to ${to}`);
+});
+
+test("each network of two has its own numbers", async (t) => {
+  const page = await open(t, pageOf(capture("two-threads")));
+  for (const [index, { inferences }] of summary(capture("two-threads")).networks.entries()) {
+    await page.getByRole("combobox", { name: "Network" }).selectOption({ index });
+    assertShows(await figureText(page, "Median inference"), inferences.median_ns);
+  }
+});
+
+test("GPU layers rank by their kernels, and the page says so", async (t) => {
+  const page = await open(t, pageOf(writeGpuReport()), { fragment: "view=layers&layer=0" });
+  const [first, second] = await tableRows(page);
+  assert.deepEqual([first.Median, second.Median], ["5.00 ms", "3.00 ms"]);
+  assert.equal((await factsIn(page.locator(".inspector")))["Wall time"], "10.0 µs");
+  await visitViews(page, async (view) => {
+    const text = await page.getByRole("main").textContent();
+    if (view !== "Latency") assert.match(text, /only the time to enqueue/);
+    if (view === "Timeline") assert.match(text, /their starts are placed/);
+    if (view === "Graph") assert.match(text, /has no connections/);
+  });
+});
+
+test("a damaged capture shows its diagnostics, and every view still opens", async (t) => {
+  const page = await open(t, pageOf(capture("aborted")));
+  const codes = await page
+    .getByRole("region", { name: "Diagnostics" })
+    .locator("code")
+    .allTextContents();
+  assert.deepEqual(
+    codes,
+    summary(capture("aborted")).diagnostics.map(({ code }) => code),
+  );
+  assert.ok(codes.length > 0);
+  await visitViews(page, async () =>
+    assert.notEqual(await page.getByRole("main").textContent(), ""),
+  );
+});
+
+test("nothing runs off a narrow window, in the system's dark theme", async (t) => {
+  const options = {
+    viewport: { width: 380, height: 700 },
+    colorScheme: "dark",
+    fragment: "layer=3",
+  };
+  const page = await open(t, pageOf(capture("two-threads")), options);
+  assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+  await visitViews(page, async (view) => {
+    const overflowing = await page
+      .locator("html, main, .inspector, .table-scroller")
+      .evaluateAll((all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.tagName));
+    assert.deepEqual(overflowing, [], view);
+  });
+});
