@@ -25,7 +25,9 @@ inline constexpr std::string_view kHowToGetInput =
     "inferlap reads Arm NN's timeline captures and profiler reports. To get a capture, run "
     "ExecuteNetwork with --enable-external-profiling --timeline-profiling "
     "--file-only-external-profiling --outgoing-capture-file FILE, or try "
-    "`inferlap run mobilenet -o FILE`. To get a report, run it with -e and save the output.";
+    "`inferlap run mobilenet -o FILE`. To get a report, run it with -e "
+    "(--event-based-profiling), or give the TfLite delegate the option enable-internal-profiling, "
+    "and save the output.";
 
 class Input {
  public:

@@ -34,6 +34,14 @@ enum class Problem : std::uint8_t {
   kImplausibleTimes,
   kCycle,
   // Profiler reports.
+  kCutOffReport,
+  kDamagedReport,
+  kRealignedValues,
+  kUnknownKernels,
+  kMissingValues,
+  kDroppedValues,
+  kUnusableStarts,
+  kPartialJoin,
 };
 
 enum class Severity : std::uint8_t {

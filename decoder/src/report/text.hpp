@@ -1,0 +1,73 @@
+// Small operations on text that the parts of the report reader share.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace inferlap::report {
+
+inline constexpr std::size_t kNowhere = std::string_view::npos;
+
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool IsBlank(char c) { return c == '\t' || c == ' '; }
+
+constexpr bool Contains(std::string_view text, std::string_view part) {
+  return text.find(part) != kNowhere;
+}
+
+// Text copied from a web page is indented with no-break spaces.
+constexpr std::string_view TrimLeft(std::string_view text) {
+  std::size_t at = 0;
+  while (true) {
+    while (at < text.size() && IsBlank(text[at])) ++at;
+    if (at + 1 >= text.size() || text[at] != '\xC2' || text[at + 1] != '\xA0') break;
+    at += 2;
+  }
+  text.remove_prefix(at);
+  return text;
+}
+
+constexpr std::string_view TrimRight(std::string_view text) {
+  while (!text.empty() && IsBlank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr std::string_view Trim(std::string_view text) { return TrimRight(TrimLeft(text)); }
+
+// Removes `start` from `text` if it begins so.
+constexpr bool Skip(std::string_view& text, std::string_view start) {
+  if (!text.starts_with(start)) return false;
+  text.remove_prefix(start.size());
+  return true;
+}
+
+// Removes and returns the characters at the start of `text` that `belongs` accepts.
+template <typename Predicate>
+constexpr std::string_view TakeWhile(std::string_view& text, Predicate belongs) {
+  std::size_t size = 0;
+  while (size < text.size() && belongs(text[size])) ++size;
+  const std::string_view taken = text.substr(0, size);
+  text.remove_prefix(size);
+  return taken;
+}
+
+// A key without the "_#12" that numbers it.
+constexpr std::string_view WithoutSerial(std::string_view key) {
+  std::string_view rest = key;
+  while (!rest.empty() && IsDigit(rest.back())) rest.remove_suffix(1);
+  return rest.size() < key.size() && rest.ends_with("_#") ? rest.substr(0, rest.size() - 2) : key;
+}
+
+// Half a surrogate pair becomes U+FFFD.
+void AppendUtf8(std::u16string_view units, std::string& out);
+
+// Removes the escape sequences with which a terminal is told to colour or erase.
+void RemoveColours(std::string& text);
+
+// Arm NN escapes nothing in keys, but a tool that rewrote the report did. So escapes are undone
+// only where all of `text` reads as such a tool would write it. The result may point to `storage`.
+std::string_view Unescape(std::string_view text, std::string& storage);
+
+}  // namespace inferlap::report

@@ -1,0 +1,206 @@
+#include "report/tree_builder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "report/text.hpp"
+
+namespace inferlap::report {
+namespace {
+
+std::optional<Guid> ParseGuid(std::string_view text) {
+  Guid guid = 0;
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, guid);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(guid) : std::nullopt;
+}
+
+// Before 19.08 nothing has a type, and only its name tells a kernel from an event.
+bool IsMeasurementName(std::string_view name) {
+  return name == kWallTime || name == kWallStart || name == kWallStop ||
+         Contains(name, "KernelTimer/");
+}
+
+}  // namespace
+
+TreeBuilder::TreeBuilder(ReportSink& sink, const Limits& limits, Place start, bool headless)
+    : sink_(sink), budget_(limits), place_(start), headless_(headless), frames_{Kind::kRoot} {
+  report_.offset = start.offset;
+  report_.line = start.line;
+  if (headless) Damaged("the beginning of the report is missing");
+}
+
+void TreeBuilder::Damaged(std::string_view what) const {
+  sink_.OnProblem(
+      {Problem::kDamagedReport, 1, place_.offset, fmt::format("line {}: {}", place_.line, what)});
+}
+
+void TreeBuilder::Push(Kind kind) {
+  budget_.CheckNesting(frames_.size(), place_);
+  frames_.push_back(kind);
+}
+
+void TreeBuilder::Pop() {
+  const Kind kind = frames_.back();
+  frames_.pop_back();
+  if (kind == Kind::kNode) CloseNode();
+}
+
+void TreeBuilder::OpenObject(std::optional<std::string_view> key) {
+  if (!key) {
+    return Inside(Kind::kRoot) || Inside(Kind::kDetailsList) ? OpenDetails()
+                                                             : Push(Kind::kOtherObject);
+  }
+  const std::string_view name = WithoutSerial(*key);
+  if (nodes_.empty() && name.ends_with("_measurements")) {
+    // Details are printed with little care for their brackets, so a section ends them.
+    frames_.resize(1);
+  }
+  if (InValues() || (Inside(Kind::kNode) && nodes_.back().is_measurement)) {
+    Damaged("a measurement is not closed");
+    if (InValues()) Pop();
+    Pop();
+  }
+  if (Inside(Kind::kRoot) || Inside(Kind::kNode)) return OpenNode(name);
+  if (!Inside(Kind::kDetails)) return Push(Kind::kOtherObject);
+  budget_.Spend(sizeof(ReportDetails::Tensor) + name.size(), place_);
+  report_.details.back().tensors.push_back({std::string(name), {}, {}});
+  Push(Kind::kTensor);
+}
+
+void TreeBuilder::OpenNode(std::string_view key) {
+  // Before 19.08 an event holds its own values, which come before its children.
+  if (!nodes_.empty()) ConvertValues(nodes_.back());
+  budget_.Spend(sizeof(ReportEvent) + key.size(), place_);
+  Push(Kind::kNode);
+  Node& node = nodes_.emplace_back();
+  node.event.name = key == "layer_measurements" ? kExecuteEvent : key;
+  node.event.offset = place_.offset;
+  node.is_measurement = IsMeasurementName(key);
+}
+
+void TreeBuilder::OpenDetails() {
+  budget_.Spend(sizeof(ReportDetails), place_);
+  Push(Kind::kDetails);
+  report_.details.push_back({.name = std::exchange(details_name_, {}), .offset = place_.offset});
+}
+
+void TreeBuilder::CloseObject() {
+  if (InValues()) Damaged("a list of values is not closed");
+  while (InValues() || Inside(Kind::kDetailsList) || Inside(Kind::kOtherArray)) Pop();
+  Pop();
+  if (headless_ && frames_.size() == 1) frames_.clear();
+}
+
+void TreeBuilder::OpenArray(std::string_view key) {
+  if (Inside(Kind::kRoot)) return Push(Kind::kDetailsList);
+  if (!Inside(Kind::kNode) || key != "raw") return Push(Kind::kOtherArray);
+  Node& node = nodes_.back();
+  if (node.has_values || node.nanos) {
+    Damaged("a measurement has a second list of values");
+    return Push(Kind::kOtherArray);
+  }
+  node.has_values = true;
+  values_.clear();
+  Push(Kind::kValues);
+}
+
+void TreeBuilder::CloseArray() {
+  if (InValues() || Inside(Kind::kDetailsList) || Inside(Kind::kOtherArray)) {
+    Pop();
+  } else if (Inside(Kind::kNode)) {
+    Damaged("a list of values has no beginning");
+  }
+}
+
+void TreeBuilder::Field(std::string_view key, std::string_view value) {
+  if (InValues()) {
+    Damaged("a list of values is not closed");
+    Pop();
+  }
+  if (Inside(Kind::kNode)) return NodeField(key, value);
+  budget_.Spend(sizeof(ReportDetails::Parameter) + key.size() + value.size(), place_);
+  if (Inside(Kind::kDetails)) return DetailsField(key, value);
+  if (Inside(Kind::kTensor)) {
+    ReportDetails::Tensor& tensor = report_.details.back().tensors.back();
+    if (key == "Shape") tensor.shape = value == "[" ? "[]" : value;  // A scalar's is left open.
+    if (key == "DataType") tensor.data_type = value;
+  } else if (key == "Name") {
+    details_name_ = value;
+  }
+}
+
+void TreeBuilder::NodeField(std::string_view key, std::string_view value) {
+  Node& node = nodes_.back();
+  if (key == "type") {
+    node.is_measurement = value == "Measurement" && node.event.children.empty();
+  } else if (key == "unit") {
+    node.unit = TimeUnit::Named(value);
+  } else if (key == "GUID") {
+    node.event.guid = ParseGuid(value);
+  }
+}
+
+void TreeBuilder::DetailsField(std::string_view key, std::string_view value) {
+  ReportDetails& details = report_.details.back();
+  if (key == "Name") {
+    details.name = value;
+  } else if (key == "GUID") {
+    details.guid = ParseGuid(value);
+  } else {
+    details.parameters.push_back({std::string(key), std::string(value)});
+  }
+}
+
+void TreeBuilder::ConvertValues(Node& node) {
+  if (!std::exchange(node.has_values, false)) return;
+  if (!node.unit) {
+    if (report_.whole) Damaged("a measurement has no unit, or one that is not ns, us or ms");
+    return;
+  }
+  const TimeUnit unit = *node.unit;
+  std::vector<std::int64_t>& nanos = node.nanos.emplace(values_.size());
+  std::transform(values_.begin(), values_.end(), nanos.begin(),
+                 [&](const Decimal& value) { return unit.ToNanos(value); });
+}
+
+void TreeBuilder::AddMeasurement(Node& parent, ReportMeasurement measurement) const {
+  if (measurement.name == kWallTime && std::exchange(parent.has_wall_time, true)) {
+    return Damaged("a measurement has lost its event");
+  }
+  parent.event.measurements.push_back(std::move(measurement));
+}
+
+void TreeBuilder::CloseNode() {
+  Node node = std::move(nodes_.back());
+  nodes_.pop_back();
+  ConvertValues(node);
+  ReportEvent& event = node.event;
+  if (node.is_measurement) {
+    if (node.nanos && !nodes_.empty()) {
+      AddMeasurement(nodes_.back(), {std::move(event.name), event.offset, std::move(*node.nanos)});
+    }
+    return;
+  }
+  if (node.nanos) {
+    event.measurements.insert(event.measurements.begin(),
+                              {std::string(kWallTime), event.offset, std::move(*node.nanos)});
+  }
+  (nodes_.empty() ? report_.sections : nodes_.back().event.children).push_back(std::move(event));
+}
+
+Report TreeBuilder::Finish() {
+  report_.whole = Done();
+  while (!Done()) {
+    if (InValues()) nodes_.back().has_values = false;
+    if (Inside(Kind::kDetails)) report_.details.pop_back();
+    Pop();
+  }
+  report_.bytes = budget_.Spent();
+  return std::move(report_);
+}
+
+}  // namespace inferlap::report
