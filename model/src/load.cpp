@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/decoder/report_reader.hpp"
 #include "inferlap/model/builder.hpp"
+#include "inferlap/model/report_builder.hpp"
 
 namespace inferlap {
 namespace {
@@ -38,14 +40,29 @@ Model LoadCapture(Input& input, const LoadOptions& options) {
   return model;
 }
 
+Model LoadReports(Input& input) {
+  ReportModelBuilder builder(input.GetLimits());
+  ReadReports(input, builder);
+  Model model = builder.Finish();
+  model.name = input.Name();
+  if (!model.networks.empty()) return model;
+  if (!model.IsWhole()) {
+    throw Error(
+        fmt::format("{} holds a profiler report, but no inference's time in it is whole. {}",
+                    model.name, Describe(model.diagnostics.front())));
+  }
+  throw Error(fmt::format(
+      "{} holds only empty profiler reports: no inference ran while profiling was on. Run "
+      "ExecuteNetwork with -e (--event-based-profiling), or call EnableProfiling(true) on the "
+      "network's profiler before the first inference.",
+      model.name));
+}
+
 }  // namespace
 
 Model Load(Input& input, const LoadOptions& options) {
   try {
-    if (input.Kind() == InputKind::kText) {
-      throw Error(fmt::format("{} seems to be text.\n{}", input.Name(), kHowToGetInput));
-    }
-    return LoadCapture(input, options);
+    return input.Kind() == InputKind::kText ? LoadReports(input) : LoadCapture(input, options);
   } catch (const LimitError& error) {
     throw LimitError(fmt::format("{}: {}", input.Name(), error.what()));
   }

@@ -109,6 +109,7 @@ struct Workload {
   Guid id = 0;
   LayerId layer;  // None where attribution is unknown.
   TextId backend;
+  bool id_is_made_up = false;  // A report gave it no GUID.
 };
 
 struct Inference {

@@ -1,0 +1,32 @@
+// A report tells a workload's operator and back end, and a kernel's device, only through names.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace inferlap::report {
+
+// All views point into the name or at constants, and are empty where the name does not tell.
+struct WorkloadName {
+  std::string_view layer;
+  std::string_view op;
+  std::string_view backend;
+};
+
+// Of "conv/1_NeonConvolution2dWorkload_Execute", or of a "..._Construct" in the details.
+WorkloadName ParseWorkloadName(std::string_view name);
+
+// Whether the workload maps tensors, and so has to wait for the GPU work queued before it.
+bool MapsTensors(std::string_view op);
+
+struct KernelName {
+  std::uint32_t slot = 0;
+  std::string_view name;
+  std::string_view launch;
+  bool on_gpu = false;
+};
+
+// Of "OpenClKernelTimer/1: gemm GWS[8,4096,1]".
+KernelName ParseKernelName(std::string_view name);
+
+}  // namespace inferlap::report

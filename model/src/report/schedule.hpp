@@ -1,0 +1,68 @@
+// What ran in each inference of a report, in order, on a clock that never goes back.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "inferlap/model/model.hpp"
+#include "report/outline.hpp"
+#include "report/timings.hpp"
+
+namespace inferlap::report {
+
+// The sum, held to the range of a report's values so that further sums cannot overflow.
+Nanos AddTimes(Nanos a, Nanos b);
+
+// Something that inferences do.
+struct Step {
+  enum class Kind : std::uint8_t {
+    kOverhead,
+    kWorkload,
+    kSynchronisation,  // Inside the workload before it.
+  };
+  const ReportEvent* event = nullptr;
+  Kind kind = Kind::kOverhead;
+  Timings timings;
+};
+
+class Schedule {
+ public:
+  struct Entry {
+    std::uint32_t step;
+    std::uint32_t sample;
+  };
+
+  // If the report's own starts cannot be used, they are laid end to end from `free_from` on.
+  Schedule(const Outline& outline, Nanos free_from, Model& model);
+
+  [[nodiscard]] const std::vector<Step>& Steps() const { return steps_; }
+  // All have a start.
+  [[nodiscard]] const std::vector<Span>& Inferences() const { return inferences_; }
+  [[nodiscard]] std::span<const Entry> EntriesOf(std::size_t inference) const {
+    return {entries_.data() + firsts_[inference], firsts_[inference + 1] - firsts_[inference]};
+  }
+  [[nodiscard]] Span SpanOf(const Entry& entry) const {
+    return steps_[entry.step].timings.samples[entry.sample].span;
+  }
+  [[nodiscard]] bool StartsArePlaced() const { return placed_; }
+  [[nodiscard]] Nanos End() const { return end_; }
+
+ private:
+  void ReadSteps(const Outline& outline, const TimingReader& reader);
+  void GroupByInference();
+  bool KeepStarts();
+  void PlaceStarts(Nanos from);
+  Span& MutableSpanOf(const Entry& entry) {
+    return steps_[entry.step].timings.samples[entry.sample].span;
+  }
+
+  std::vector<Step> steps_;
+  std::vector<Span> inferences_;
+  std::vector<Entry> entries_;
+  std::vector<std::size_t> firsts_;  // Of each inference's entries, and one past the last.
+  bool placed_ = false;
+  Nanos end_ = 0;
+};
+
+}  // namespace inferlap::report
