@@ -6,6 +6,7 @@
 
 #include "console.hpp"
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/join.hpp"
 #include "inferlap/model/load.hpp"
 #include "inferlap/model/units.hpp"
 
@@ -97,7 +98,19 @@ Model LoadFile(const std::string& path, const Limits& limits) {
 }
 
 Model LoadModel(const ModelArguments& arguments) {
+  if (arguments.input == "-" && arguments.report == "-") {
+    throw Error("INPUT and --report cannot both be standard input");
+  }
   Model model = LoadFile(arguments.input, arguments.limits);
+  if (!arguments.report.empty()) {
+    model = JoinReport(std::move(model), LoadFile(arguments.report, arguments.limits));
+  }
+  if (model.census.reports > 0 && model.inferences.empty()) {
+    throw Error(fmt::format(
+        "{} describes workloads but times none. Join it to a capture with --report, or run "
+        "ExecuteNetwork with -e (--event-based-profiling) and --output-network-details.",
+        model.name));
+  }
   WarnOfDiagnostics(model);
   return Select(std::move(model), arguments.selection);
 }

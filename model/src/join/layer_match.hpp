@@ -1,0 +1,29 @@
+// Finds, for each layer of a report's network, the same layer in a capture's network.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+
+#include "inferlap/model/model.hpp"
+
+namespace inferlap::join {
+
+// A network, and the model that it is in.
+struct Side {
+  const Model& model;
+  const Network& network;
+};
+
+struct LayerMatch {
+  // The capture's layer by the index of the report's.
+  std::unordered_map<std::uint32_t, LayerId> layers;
+  std::string refusal;  // Why the networks are not the same, if they are not.
+};
+
+// Goes by GUID, and between GUIDs by order. `guids` has one for each layer of the report's model
+// that the report gave one.
+LayerMatch MatchLayers(const Side& capture, const Side& report,
+                       const std::unordered_map<std::uint32_t, Guid>& guids);
+
+}  // namespace inferlap::join
