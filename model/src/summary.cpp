@@ -7,6 +7,7 @@
 
 #include "buckets.hpp"
 #include "counted.hpp"
+#include "findings/findings.hpp"
 
 namespace inferlap {
 namespace {
@@ -168,6 +169,7 @@ Summary Summarize(const Model& model, const SummaryOptions& options) {
   for (std::size_t i = 0; i < model.counters.size(); ++i) {
     summary.counters.push_back(SummarizeCounter(model.counters[i], i));
   }
+  summary.findings = FindFindings(model, summary);
   return summary;
 }
 

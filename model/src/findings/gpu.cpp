@@ -1,0 +1,126 @@
+// Findings about GPU times. A GPU workload returns once its kernels are queued, and whichever layer
+// next needs their results waits for them all.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "findings/checks.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap::findings {
+namespace {
+
+constexpr double kLeastWaitShare = 0.1;
+constexpr std::size_t kInferencesSearchedForWaits = 5;
+
+// Sums over the layers that run on the GPU.
+struct GpuWork {
+  std::vector<LayerId> layers;  // The costliest first.
+  double wall = 0;
+  double kernels = 0;
+  bool has_kernels = false;
+  bool has_kernel_times = false;
+  bool is_ranked_by_kernels = false;
+};
+
+GpuWork GpuWorkOf(const Subject& subject) {
+  GpuWork work;
+  for (const std::size_t position : subject.summary.ranking) {
+    const LayerSummary& layer = subject.summary.layers[position];
+    const bool has_kernels = subject.has_gpu_kernels[layer.layer.index];
+    if (layer.wall.count == 0 || (!has_kernels && subject.LayerOf(layer).backend != kGpuBackend)) {
+      continue;
+    }
+    work.layers.push_back(layer.layer);
+    work.wall += layer.wall.median;
+    if (!has_kernels || layer.kernels.count == 0) continue;
+    work.kernels += layer.kernels.median;
+    work.has_kernels = true;
+    work.has_kernel_times = work.has_kernel_times || layer.kernels.max > 0;
+    work.is_ranked_by_kernels = work.is_ranked_by_kernels || layer.cost.total != layer.wall.total;
+  }
+  return work;
+}
+
+// The layer with the longest wait in a few inferences.
+LayerId LongestWaiter(const Subject& subject) {
+  const Model& model = subject.model;
+  LayerId layer;
+  Nanos longest = -1;
+  const auto visit = [&](const Overhead& overhead) {
+    if (!overhead.waits_for_gpu || !overhead.execution || overhead.span.duration <= longest) return;
+    longest = overhead.span.duration;
+    layer = model.executions[overhead.execution].layer;
+  };
+  for (const Inference* inference :
+       SampleOf(model, subject.network.inferences, kInferencesSearchedForWaits)) {
+    const InferenceId id = model.inferences.IdOf(*inference);
+    auto at = std::partition_point(model.overheads.begin(), model.overheads.end(),
+                                   [&](const Overhead& other) { return other.inference < id; });
+    for (; at != model.overheads.end() && at->inference == id; ++at) visit(*at);
+  }
+  return layer;
+}
+
+}  // namespace
+
+std::optional<Finding> CheckGpuTimes(const Subject& subject) {
+  const GpuWork work = GpuWorkOf(subject);
+  if (work.layers.empty()) return {};
+  const std::string enqueue =
+      fmt::format("wall time of the {} on the GPU ({}) is only the time to enqueue their work",
+                  FormatCount(work.layers.size(), "layer"), FormatDuration(work.wall));
+  Finding finding{
+      .code = "gpu-enqueue-time", .layers = work.layers, .evidence = {{"enqueue_ns", work.wall}}};
+  if (work.has_kernels && !work.has_kernel_times) {
+    finding.code = "gpu-timers-off";
+    finding.message = fmt::format(
+        "Every OpenCL kernel time is 0, so the GPU timers were off. The {}, and does not show what "
+        "each costs.",
+        enqueue);
+    finding.advice =
+        "Set IRuntime::CreationOptions::m_EnableGpuProfiling, or the delegate's option "
+        "gpu-kernel-profiling-enabled, and profile again.";
+  } else if (work.is_ranked_by_kernels) {
+    finding.message = fmt::format("The {}. They are ranked by their kernels, which take {}.",
+                                  enqueue, FormatDuration(work.kernels));
+    finding.advice = "Use --by kernel to see which kernels take that time.";
+    finding.evidence.push_back({"kernels_ns", work.kernels});
+  } else if (!work.has_kernel_times || work.kernels != work.wall) {
+    finding.message = fmt::format(
+        "The {}. The work itself shows as waiting in whichever layer next reads its results.",
+        enqueue);
+    finding.advice =
+        "Rank them by kernel time: make a profiler report of the whole run with GPU profiling on "
+        "(ExecuteNetwork -e), and read it alone or join it to the capture with --report.";
+  } else {
+    return {};
+  }
+  return finding;
+}
+
+std::optional<Finding> CheckGpuWait(const Subject& subject) {
+  const Stats& inferences = subject.summary.inferences;
+  const double wait = GpuWaitOf(subject.summary);
+  if (inferences.count == 0 || wait <= kLeastWaitShare * inferences.median) return {};
+  const GpuWork work = GpuWorkOf(subject);
+  const LayerId waiter = LongestWaiter(subject);
+  const double share = wait / std::max(wait, inferences.median);
+  Finding finding{
+      .code = "gpu-wait",
+      .message = fmt::format(
+          "The CPU spends {} of an inference ({}) waiting for the GPU to finish its queue{}. That "
+          "is the time of the GPU's kernels, not of copying{}.",
+          FormatDuration(wait), FormatPercent(share),
+          waiter ? ", longest in " + DisplayName(subject.model.layers[waiter]) : "",
+          work.is_ranked_by_kernels ? ", and is not counted twice" : ""),
+      .advice =
+          "Only faster or fewer kernels shorten it: tune them (--tuning-level), try FP16, and keep "
+          "layers from alternating between the GPU and the CPU.",
+      .evidence = {{"wait_ns", wait}, {"share", share}}};
+  if (waiter) finding.layers.push_back(waiter);
+  if (work.has_kernel_times) finding.evidence.push_back({"kernels_ns", work.kernels});
+  return finding;
+}
+
+}  // namespace inferlap::findings
