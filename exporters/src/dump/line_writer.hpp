@@ -3,9 +3,11 @@
 
 #include <fmt/format.h>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "inferlap/exporters/inspect.hpp"
 #include "text/escape.hpp"
@@ -60,6 +62,19 @@ class LineWriter {
     } else {
       buffer_ << ' ' << key << '=' << fmt::format("{}", fmt::join(numbers, ","));
     }
+    return *this;
+  }
+
+  // Shows each number that equals `unknown` as null.
+  LineWriter& List(std::string_view key, std::span<const std::int64_t> numbers,
+                   std::int64_t unknown) {
+    Buffer& out = as_json_ ? json_.Key(key).Next() << '[' : buffer_ << ' ' << key << '=';
+    std::string_view separator;
+    for (const std::int64_t number : numbers) {
+      out << std::exchange(separator, ",");
+      number == unknown ? out << "null" : out << number;
+    }
+    if (as_json_) out << ']';
     return *this;
   }
 
