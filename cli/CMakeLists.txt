@@ -9,5 +9,5 @@ set_target_properties(inferlap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BI
 target_include_directories(inferlap PRIVATE .)
 target_compile_definitions(inferlap PRIVATE INFERLAP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(inferlap PRIVATE
-  inferlap::exporters
+  inferlap::exporters inferlap::runtime
   CLI11::CLI11 fmt::fmt spdlog::spdlog Threads::Threads ZLIB::ZLIB)

@@ -37,5 +37,6 @@ Action DeclareDump(CLI::App& command);
 Action DeclareCheck(CLI::App& command);
 Action DeclareDiff(CLI::App& command);
 Action DeclareBench(CLI::App& command);
+Action DeclareRun(CLI::App& command);
 
 }  // namespace inferlap::cli

@@ -27,6 +27,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"check", "Say whether an input is whole", DeclareCheck},
     {"diff", "Compare two builds, and fail if the new one is slower", DeclareDiff},
     {"bench", "Run two builds in turn and compare them", DeclareBench},
+    {"run", "Run a network on the bundled runtime and record it", DeclareRun},
 });
 
 Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {

@@ -113,7 +113,7 @@ class GraphReader {
 Graph ParseNetwork(std::string_view text, std::string_view name, const NetworkOptions& options) {
   try {
     if (text.size() > kMaxNetworkFileBytes) {
-      throw LimitError(fmt::format("a network file has at most {} bytes", kMaxNetworkFileBytes));
+      Refuse("a network file has at most {} bytes", kMaxNetworkFileBytes);
     }
     Fields file = Fields::Parse(text);
     const FileContext context = ReadHeading(file, options);
