@@ -10,9 +10,10 @@
 namespace inferlap::gate {
 namespace {
 
-// The risk of a false alarm over all layers, were each exactly at its threshold. Layers that did
-// not change are a whole threshold below that, so far fewer comparisons fail.
-constexpr double kLayersAlpha = 0.1;
+// The risk of an alarm over all layers, were each exactly at its threshold. That can be generous,
+// because the risk for layers that did not change at all has its own bound, whatever the threshold.
+constexpr double kAtThresholdAlpha = 0.2;
+constexpr double kUnchangedAlpha = 0.01;
 // The deviation between long runs of a long layer, to assume until the runs show their own.
 constexpr double kSteadyDeviation = 0.025;
 // What the peers' variance is worth in estimating one layer's.
@@ -119,17 +120,21 @@ double UnchangedCamp(double a, double b, const Row& shifts, double speed_error) 
 
 double SpeedError(const SideProfile& before, const SideProfile& after, RunCounts counts) {
   const double scatter = Scatter(before.speeds) + Scatter(after.speeds);
-  const Evidence speed{.noise = {.variance = scatter / std::max(counts.Freedom(), 1.0),
+  const Evidence speed{.runs = counts,
+                       .noise = {.variance = scatter / std::max(counts.Freedom(), 1.0),
                                  .assumed = 2 * kSharedMachineDeviation}};
   return speed.Error(counts);
 }
 
-// Short runs are noisier, and so is a layer much shorter or longer than the peers that set the
-// speed: a busy machine does not slow all kinds of work alike.
-double AssumedDeviation(double time, double peer_time, double inferences) {
-  const double unlikeness = std::max({1.0, peer_time / time, time / peer_time / 2});
-  return kSteadyDeviation * std::sqrt(unlikeness * (1 + 8 / inferences));
+// How many times shorter or longer a layer is than the peers that set the speed. A busy machine
+// does not slow all kinds of work alike, so the correction fits such a layer less well.
+double Unlikeness(double time, double peer_time) {
+  return std::max({1.0, peer_time / time, time / peer_time / 2});
 }
+
+// The part of a change in the machine's speed that the correction may get wrong. Activations were
+// seen to follow only half of what convolutions did.
+double Misfit(double unlikeness) { return std::min(0.3, 0.025 * (unlikeness - 1)); }
 
 }  // namespace
 
@@ -162,15 +167,19 @@ Correction Correct(const std::vector<const Track*>& peers, double margin, double
   const double peer_variance = WeightedMedian(variances, weights);
   const double peer_time = *std::max_element(weights.begin(), weights.end());
   const double total_weight = std::accumulate(weights.begin(), weights.end(), 0.0);
+  // Runs of few inferences are noisier.
+  const double shortness = 1 + 8 / std::min(before.inferences, after.inferences);
   for (std::size_t i = 0; i < peers.size(); ++i) {
-    const double assumed =
-        AssumedDeviation(times[i], peer_time, std::min(before.inferences, after.inferences));
+    const double unlikeness = Unlikeness(times[i], peer_time);
+    const double assumed = kSteadyDeviation * std::sqrt(unlikeness * shortness);
+    const double least_error =
+        std::max(spread, Misfit(unlikeness) * std::abs(correction.common_shift));
     // A few runs can agree by luck, so no variance is taken to be below any of these.
     const double variance = std::max(
         {variances[i],
          (freedom * variances[i] + kPeerFreedom * peer_variance) / (freedom + kPeerFreedom),
          (before.inner_variance[i] + after.inner_variance[i]) / 2,
-         spread * spread / counts.Leverage(), freedom == 0 ? assumed * assumed / 4 : 0});
+         least_error * least_error / counts.Leverage(), freedom == 0 ? assumed * assumed / 4 : 0});
     // Half of the risk is shared evenly, and half goes to the layers that take the time.
     const double share = (1 / static_cast<double>(peers.size()) + weights[i] / total_weight) / 2;
     correction.layers.push_back(
@@ -178,7 +187,8 @@ Correction Correct(const std::vector<const Track*>& peers, double margin, double
          .shift = shifts[i] - correction.common_shift,
          .runs = counts,
          .noise = {.variance = variance, .assumed = assumed, .assumed_freedom = kPeerFreedom},
-         .alpha = kLayersAlpha * risk_share * share});
+         .alpha = kAtThresholdAlpha * risk_share * share,
+         .unchanged_alpha = kUnchangedAlpha * risk_share * share});
   }
   return correction;
 }

@@ -24,21 +24,30 @@ double CriticalFor(const RunNoise& noise, RunCounts counts, double alpha) {
   return CriticalT(ObservedFreedom(noise, counts) + noise.assumed_freedom, alpha);
 }
 
-// How far beyond the margin a shift must be to count as confirmed.
-double Hurdle(const Evidence& evidence, RunCounts counts) {
-  return std::max(CriticalFor(evidence.noise, counts, evidence.alpha) * evidence.Error(counts),
-                  AreFew(counts) ? evidence.noise.swing : 0);
+// The size that a shift must exceed to count as confirmed.
+double Hurdle(const Evidence& evidence, double margin, RunCounts counts) {
+  const RunNoise& noise = evidence.noise;
+  const double error = evidence.Error(counts);
+  double hurdle = margin + CriticalFor(noise, counts, evidence.alpha) * error;
+  if (AreFew(counts)) hurdle = std::max(hurdle, margin + noise.swing);
+  if (evidence.unchanged_alpha) {
+    hurdle = std::max(hurdle, CriticalFor(noise, counts, *evidence.unchanged_alpha) * error);
+  }
+  return hurdle;
 }
 
 }  // namespace
 
 double Evidence::Error(RunCounts counts) const {
   const double assumed = noise.assumed / (1 + ObservedFreedom(noise, counts));
-  return std::sqrt(std::max(noise.variance, assumed * assumed) * counts.Leverage());
+  // One run a side shows no variance. More would spread over the swing that it did show.
+  const double foreseen = runs.Freedom() == 0 && counts.Freedom() > 0 ? noise.swing / 2 : 0;
+  return std::sqrt(std::max({noise.variance, assumed * assumed, foreseen * foreseen}) *
+                   counts.Leverage());
 }
 
 int Evidence::Confirms(double margin) const {
-  if (std::abs(shift) <= margin || std::abs(shift) <= margin + Hurdle(*this, runs)) return 0;
+  if (std::abs(shift) <= margin || std::abs(shift) <= Hurdle(*this, margin, runs)) return 0;
   if (shift > 0) return may_be_slower ? 1 : 0;
   return may_be_faster ? -1 : 0;
 }
@@ -47,7 +56,7 @@ double Evidence::Radius() const { return CriticalFor(noise, runs, 0.025) * Error
 
 double Evidence::Detectable(double margin, RunCounts counts) const {
   constexpr double kFourInFive = 0.8416;  // The normal distribution's 80th percentile.
-  return margin + Hurdle(*this, counts) + kFourInFive * Error(counts);
+  return Hurdle(*this, margin, counts) + kFourInFive * Error(counts);
 }
 
 double Mean(std::span<const double> values) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace inferlap::gate {
@@ -39,7 +40,10 @@ struct Evidence {
   double shift = 0;  // New less base.
   RunCounts runs;
   RunNoise noise;
-  double alpha = 0;  // The one-sided risk of a false alarm that this evidence may take.
+  // The one-sided risk of an alarm that it may take where the true shift is just the margin, and
+  // optionally a smaller one where there is no true shift at all.
+  double alpha = 0;
+  std::optional<double> unchanged_alpha;
   // Checks that assume no distribution can veto either conclusion.
   bool may_be_slower = true;
   bool may_be_faster = true;

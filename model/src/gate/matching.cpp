@@ -178,7 +178,9 @@ double Likeness(const Matches& matches, std::size_t first_size) {
   const bool shares_inner_layer =
       matches.size() > 2 && std::any_of(matches.begin() + 1, matches.end() - 1,
                                         [](auto match) { return match.has_value(); });
-  if (!shares_inner_layer || 2 * matched < std::min(first_size, matches.size())) return 0;
+  const bool shares_enough = 2 * matched >= std::min(first_size, matches.size()) &&
+                             4 * matched >= std::max(first_size, matches.size());
+  if (!shares_inner_layer || !shares_enough) return 0;
   return static_cast<double>(2 * matched) / static_cast<double>(first_size + matches.size());
 }
 

@@ -8,7 +8,6 @@
 #include <unordered_map>
 
 #include "gate/robust.hpp"
-#include "inferlap/model/stats.hpp"
 
 namespace inferlap::gate {
 namespace {
@@ -26,11 +25,7 @@ Distribution DistributionOf(const std::vector<const TimeSample*>& runs) {
   }
   distribution.median = Median(distribution.run_medians);
   distribution.p99 = Median(std::move(p99s));
-  constexpr int kSteps = 20;
-  for (int step = 0; step <= kSteps; ++step) {
-    distribution.quantiles.push_back(
-        Quantile(std::span(pooled), static_cast<double>(step) / kSteps));
-  }
+  distribution.quantiles = EvenQuantiles(std::move(pooled), 21);
   return distribution;
 }
 

@@ -12,6 +12,19 @@ namespace inferlap::gate {
 
 double Median(std::vector<double> values) { return Quantile(std::span(values), 0.5); }
 
+std::vector<double> EvenQuantiles(std::vector<double> values, std::size_t count) {
+  std::sort(values.begin(), values.end());
+  const std::size_t last = values.size() - 1;
+  const std::size_t steps = std::max<std::size_t>(count - 1, 1);
+  std::vector<double> quantiles(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t below = i * last / steps;
+    quantiles[i] = std::lerp(values[below], values[std::min(below + 1, last)],
+                             static_cast<double>(i * last % steps) / static_cast<double>(steps));
+  }
+  return quantiles;
+}
+
 double WeightedMedian(std::span<const double> values, std::span<const double> weights) {
   std::vector<std::pair<double, double>> sorted(values.size());
   for (std::size_t i = 0; i < values.size(); ++i) sorted[i] = {values[i], weights[i]};

@@ -13,6 +13,8 @@ inline constexpr double kMadToDeviation = 1.4826;
 inline constexpr std::size_t kSpeedLayers = 8;
 
 double Median(std::vector<double> values);
+// `count` quantiles from the minimum to the maximum, for the price of one sort.
+std::vector<double> EvenQuantiles(std::vector<double> values, std::size_t count);
 double WeightedMedian(std::span<const double> values, std::span<const double> weights);
 // The standard deviation, from the weighted median distance to `centre`.
 double WeightedSpread(std::span<const double> values, std::span<const double> weights,

@@ -29,13 +29,9 @@ TimeSample SampleTimes(std::vector<double> times) {
   sample.median = Quantile(std::span(times), 0.5);
   sample.p90 = Quantile(std::span(times), 0.9);
   sample.p99 = Quantile(std::span(times), 0.99);
-  std::sort(times.begin(), times.end());
-  sample.fastest = times.front();
   const std::size_t kept = std::min(times.size(), kKeptTimes);
-  sample.sorted.reserve(kept);
-  for (std::size_t i = 0; i < kept; ++i) {
-    sample.sorted.push_back(times[i * (times.size() - 1) / std::max<std::size_t>(kept - 1, 1)]);
-  }
+  sample.sorted = EvenQuantiles(std::move(times), kept);
+  sample.fastest = sample.sorted.front();
   return sample;
 }
 
