@@ -8,14 +8,23 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "inferlap/decoder/error.hpp"
 
 namespace inferlap::cli {
 namespace {
 
-// Returns 0 or an error number.
-int SpawnChild(pid_t& pid, char* const* argv, const ChildOptions& options) {
+pid_t SpawnChild(std::vector<std::string> words, const ChildOptions& options, int flags) {
+  if (words.empty()) throw Error("the command is empty");
+  std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+
+  // If our parent left SIGCHLD ignored, the kernel would discard the exit status.
+  std::signal(SIGCHLD, SIG_DFL);
+
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
   if (options.input) posix_spawn_file_actions_adddup2(&streams, *options.input, STDIN_FILENO);
@@ -30,12 +39,15 @@ int SpawnChild(pid_t& pid, char* const* argv, const ChildOptions& options) {
   posix_spawnattr_setsigmask(&attributes, &signals);
   for (const int signal : {SIGINT, SIGPIPE, SIGXFSZ}) sigaddset(&signals, signal);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(
+      &attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
 
-  const int error = posix_spawnp(&pid, argv[0], &streams, &attributes, argv, environ);
+  pid_t pid = 0;
+  const int error = posix_spawnp(&pid, argv[0], &streams, &attributes, argv.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&streams);
-  return error;
+  if (error != 0) throw Error(fmt::format("cannot start {}: {}", argv[0], std::strerror(error)));
+  return pid;
 }
 
 }  // namespace
@@ -45,19 +57,8 @@ std::string ChildEnd::Describe() const {
   return fmt::format("was ended by signal {} ({})", signal, strsignal(signal));
 }
 
-ChildProcess::ChildProcess(std::vector<std::string> words, const ChildOptions& options) {
-  if (words.empty()) throw Error("the command is empty");
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-
-  // If our parent left SIGCHLD ignored, the kernel would discard the exit status.
-  std::signal(SIGCHLD, SIG_DFL);
-  if (const int error = SpawnChild(pid_, argv.data(), options); error != 0) {
-    throw Error(fmt::format("cannot start {}: {}", words.front(), std::strerror(error)));
-  }
-}
+ChildProcess::ChildProcess(std::vector<std::string> words, const ChildOptions& options)
+    : pid_(SpawnChild(std::move(words), options, 0)) {}
 
 ChildProcess::~ChildProcess() {
   Signal(SIGKILL);
@@ -91,6 +92,10 @@ void ChildProcess::Reap(int flags) noexcept {
   } else {
     end_ = ChildEnd{.status = WEXITSTATUS(status)};
   }
+}
+
+void StartDetached(std::vector<std::string> words, const ChildOptions& options) {
+  SpawnChild(std::move(words), options, POSIX_SPAWN_SETSID);
 }
 
 }  // namespace inferlap::cli

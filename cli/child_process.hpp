@@ -48,4 +48,7 @@ class ChildProcess {
   std::optional<ChildEnd> end_;
 };
 
+// Starts a program in a session of its own, to outlive us and our terminal. Throws Error.
+void StartDetached(std::vector<std::string> words, const ChildOptions& options);
+
 }  // namespace inferlap::cli

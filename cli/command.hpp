@@ -38,5 +38,6 @@ Action DeclareCheck(CLI::App& command);
 Action DeclareDiff(CLI::App& command);
 Action DeclareBench(CLI::App& command);
 Action DeclareRun(CLI::App& command);
+Action DeclareRecord(CLI::App& command);
 
 }  // namespace inferlap::cli

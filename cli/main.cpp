@@ -28,6 +28,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"diff", "Compare two builds, and fail if the new one is slower", DeclareDiff},
     {"bench", "Run two builds in turn and compare them", DeclareBench},
     {"run", "Run a network on the bundled runtime and record it", DeclareRun},
+    {"record", "Take a capture from a running Arm NN application", DeclareRecord},
 });
 
 Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {

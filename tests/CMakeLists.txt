@@ -23,6 +23,7 @@ function(inferlap_add_tests name)
 endfunction()
 
 inferlap_add_tests(decoder LIBRARIES inferlap::decoder)
+inferlap_add_tests(collector LIBRARIES inferlap::decoder Threads::Threads)
 inferlap_add_tests(model LIBRARIES inferlap::model nlohmann_json::nlohmann_json rapidcheck)
 inferlap_add_tests(exporters LIBRARIES inferlap::exporters nlohmann_json::nlohmann_json)
 inferlap_add_tests(writer LIBRARIES inferlap::writer inferlap::model Threads::Threads)
@@ -38,6 +39,8 @@ if(INFERLAP_BUILD_CLI)
     set_tests_properties(cli.${name} PROPERTIES LABELS cli
       ENVIRONMENT "INFERLAP_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
   endforeach()
+  # Arm NN knows only one name for its socket.
+  set_tests_properties(cli.test_record PROPERTIES RESOURCE_LOCK armnn_socket)
 endif()
 
 # Real Arm NN is needed by tests alone: as a producer of captures, and as the workloads' reference.
