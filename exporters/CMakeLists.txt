@@ -1,5 +1,8 @@
+find_package(Protozero REQUIRED)
+
 inferlap_add_library(exporters)
 target_link_libraries(inferlap_exporters PUBLIC inferlap::model PRIVATE fmt::fmt)
+target_include_directories(inferlap_exporters SYSTEM PRIVATE "${Protozero_INCLUDE_DIR}")
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*.html page/*.css page/*.js)
 set(embed_page "${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake")

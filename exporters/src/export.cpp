@@ -14,8 +14,12 @@ namespace {
 constexpr auto kExportFormats = std::to_array<ExportFormat>({
     {"tree", "", "JSON: network > layer > workload > execution", WriteTree},
     {"chrome", ".json", "a trace for Perfetto, Chrome and speedscope", WriteChrome},
+    {"perfetto", ".pftrace .perfetto-trace .perfetto .pb", "a compact trace for Perfetto",
+     WritePerfetto},
     {"csv", ".csv", "one row per execution", WriteExecutionsCsv},
     {"html", ".html .htm", "one offline page, as `view` writes", WriteHtml},
+    {"dot", ".dot .gv", "the network for Graphviz, coloured by time", WriteDot},
+    {"folded", ".folded", "stacks for flame-graph tools", WriteFolded},
     {"armnn-text", ".txt", "the layout of Arm NN's JSONTimelineDecoder", WriteArmnnText},
 });
 
