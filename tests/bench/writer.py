@@ -25,6 +25,7 @@ def measure_writer() -> None:
     cost, clock = medians["Discarded"]["real_time"], medians["TwoClockReads"]["real_time"]
     report("recording one execution", cost, 150, "ns")
     print(f"  that is {cost / clock:.2f} times its two clock reads, of {clock:.1f} ns")
+    print(f"  without time lost to other programs: {medians['Discarded']['cpu_time']:.1f} ns")
     to_file = medians["ToFile"]
     print(
         f"  back to back into a file: {to_file['cpu_time']:.1f} ns of the recording thread,"
@@ -36,7 +37,7 @@ def measure_mobilenet() -> None:
     with tempfile.TemporaryDirectory() as folder:
         capture = Path(folder) / "mobilenet.bin"
         for layout, kind in [("nhwc", "float32"), ("nchw", "uint8")]:
-            options = ["--runs", "50", "--layout", layout, "--type", kind]
+            options = ["-q", "--runs", "50", "--layout", layout, "--type", kind]
             output_of(BUILD / "inferlap", "run", "mobilenet", "-o", capture, *options)
             summary = json.loads(output_of(BUILD / "inferlap", "summary", capture, "--format=json"))
             median = summary["networks"][0]["inferences"]["median_ns"]
