@@ -62,7 +62,9 @@ std::optional<Decimal> TakeDecimal(std::string_view& text) {
   const std::size_t digits = TakeDigits(rest, kWholeDigits, number.whole);
   number.readable = digits > 0 && digits <= kWholeDigits;
   if (digits == 0) {
-    if (!Skip(rest, "nan") && !Skip(rest, "inf") && !Skip(rest, "null")) return std::nullopt;
+    static constexpr std::array kWords = {"nan", "inf", "null", "NaN", "Infinity"};
+    const auto comes = [&](std::string_view word) { return Skip(rest, word); };
+    if (std::none_of(kWords.begin(), kWords.end(), comes)) return std::nullopt;
   } else if (Skip(rest, ".")) {
     std::uint64_t fraction = 0;
     const std::size_t places = TakeDigits(rest, kFractionDigits, fraction);

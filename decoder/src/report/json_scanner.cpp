@@ -86,7 +86,9 @@ void JsonScanner::Scan(std::string_view& text, const Line& line, std::size_t res
   while (!Done()) {
     text = TrimLeft(text);
     if (text.size() <= reserve) return;
-    tree_.MoveTo({line.place.offset + (text.data() - line.text.data()), line.place.line});
+    // What a key opens is where the key is.
+    if (key_state_ != KeyState::kRead)
+      tree_.MoveTo({line.place.offset + (text.data() - line.text.data()), line.place.line});
     if (!TakeToken(text, is_whole_line)) return;
     Skip(text, ",");
     is_whole_line = false;
@@ -94,7 +96,7 @@ void JsonScanner::Scan(std::string_view& text, const Line& line, std::size_t res
 }
 
 bool JsonScanner::TakeToken(std::string_view& text, bool is_whole_line) {
-  if (key_state_ == KeyState::kBroken && TakeRestOfKey(text)) return true;
+  if (key_state_ == KeyState::kBroken && is_whole_line && TakeRestOfKey(text)) return true;
   const bool has_key = key_state_ == KeyState::kRead;
   switch (text.front()) {
     case '"':

@@ -1,5 +1,7 @@
 #include "report/log_reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -53,6 +55,10 @@ void LogReader::Read(std::string_view text, Place place) {
   if (head_.size() < kHeadBytes) head_.append(text.substr(0, kHeadBytes)).append("\n");
   saw_fragment_ = saw_fragment_ || Contains(text, kWallTime) || Contains(text, "KernelTimer/") ||
                   Contains(text, kTableEnd);
+  if (Contains(text, "\"Wall clock time") && !std::exchange(saw_stray_measurement_, true)) {
+    sink_.OnProblem({Problem::kDamagedReport, 1, place.offset,
+                     fmt::format("line {}: a measurement is outside any report", place.line)});
+  }
   ReadVersion(text, place);
   ReadPhase(text, place);
   ReadFallbacks(text, place);

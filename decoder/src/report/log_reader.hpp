@@ -33,6 +33,7 @@ class LogReader {
   std::string head_;
   bool saw_runtime_ = false;
   bool saw_fragment_ = false;
+  bool saw_stray_measurement_ = false;
 };
 
 }  // namespace inferlap::report

@@ -27,7 +27,8 @@ bool IsMeasurementName(std::string_view name) {
 }  // namespace
 
 TreeBuilder::TreeBuilder(ReportSink& sink, const Limits& limits, Place start, bool headless)
-    : sink_(sink), budget_(limits), place_(start), headless_(headless), frames_{Kind::kRoot} {
+    : sink_(sink), budget_(limits), place_(start), headless_(headless) {
+  ReturnToRoot();
   report_.offset = start.offset;
   report_.line = start.line;
   if (headless) Damaged("the beginning of the report is missing");
@@ -38,8 +39,15 @@ void TreeBuilder::Damaged(std::string_view what) const {
       {Problem::kDamagedReport, 1, place_.offset, fmt::format("line {}: {}", place_.line, what)});
 }
 
+// The brace around the root counts too: a lost closing brace shows only in that none is left for
+// it.
+void TreeBuilder::ReturnToRoot() {
+  frames_.assign(headless_ ? 0 : 1, Kind::kOtherObject);
+  frames_.push_back(Kind::kRoot);
+}
+
 void TreeBuilder::Push(Kind kind) {
-  budget_.CheckNesting(frames_.size(), place_);
+  budget_.CheckNesting(frames_.size() - (headless_ ? 0 : 1), place_);
   frames_.push_back(kind);
 }
 
@@ -57,7 +65,7 @@ void TreeBuilder::OpenObject(std::optional<std::string_view> key) {
   const std::string_view name = WithoutSerial(*key);
   if (nodes_.empty() && name.ends_with("_measurements")) {
     // Details are printed with little care for their brackets, so a section ends them.
-    frames_.resize(1);
+    ReturnToRoot();
   }
   if (InValues() || (Inside(Kind::kNode) && nodes_.back().is_measurement)) {
     Damaged("a measurement is not closed");
@@ -136,6 +144,7 @@ void TreeBuilder::Field(std::string_view key, std::string_view value) {
 void TreeBuilder::NodeField(std::string_view key, std::string_view value) {
   Node& node = nodes_.back();
   if (key == "type") {
+    if (std::exchange(node.has_type, true)) return Damaged("a line that names an event is missing");
     node.is_measurement = value == "Measurement" && node.event.children.empty();
   } else if (key == "unit") {
     node.unit = TimeUnit::Named(value);
@@ -180,6 +189,7 @@ void TreeBuilder::CloseNode() {
   ConvertValues(node);
   ReportEvent& event = node.event;
   if (node.is_measurement) {
+    if (!node.nanos && node.unit && report_.whole) Damaged("a measurement has no values");
     if (node.nanos && !nodes_.empty()) {
       AddMeasurement(nodes_.back(), {std::move(event.name), event.offset, std::move(*node.nanos)});
     }

@@ -14,7 +14,7 @@
 
 namespace inferlap::report {
 
-// It begins inside the object named "ArmNN", and is done when that closes.
+// It begins inside the object named "ArmNN", and is done when the one around that closes.
 class TreeBuilder {
  public:
   // A `headless` report begins at its inference section, and is done when that closes.
@@ -57,6 +57,7 @@ class TreeBuilder {
   struct Node {
     ReportEvent event;
     bool is_measurement = false;
+    bool has_type = false;
     bool has_wall_time = false;
     bool has_values = false;  // In `values_`, until the unit is known.
     std::optional<TimeUnit> unit;
@@ -64,6 +65,7 @@ class TreeBuilder {
   };
 
   [[nodiscard]] bool Inside(Kind kind) const { return !frames_.empty() && frames_.back() == kind; }
+  void ReturnToRoot();
   void Push(Kind kind);
   void Pop();
   void OpenNode(std::string_view key);

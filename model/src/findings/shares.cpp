@@ -17,7 +17,7 @@ constexpr double kLeastReferenceShare = 0.01;
 constexpr std::size_t kMostReasons = 3;
 constexpr double kLeastMovedShare = 0.2;
 constexpr double kLeastMovedTime = 100 * kMicrosecond;
-constexpr double kLeastIdleShare = 0.3;
+constexpr double kLeastIdleShare = 1.0 / 3;
 constexpr double kLeastIdleTime = 250 * kMicrosecond;
 
 bool IsOnReference(const Layer& layer) { return layer.backend == kReferenceBackend; }

@@ -92,7 +92,9 @@ std::optional<Finding> CheckFirstInference(const Subject& subject) {
   const Level level = SteadyLevel(subject);
   if (first->number != 0 || !first->span.Finished() || level.median <= 0) return {};
   const double duration = DurationOf(*first);
-  if (duration < StandsOutAbove(level)) return {};
+  // If the next is slower still, being first is not the cause.
+  const Inference& next = subject.model.inferences[subject.steady.front()];
+  if (duration < StandsOutAbove(level) || duration < DurationOf(next)) return {};
 
   const Blame blame = BlameAgainstSteady(subject, {&first, 1});
   return Finding{

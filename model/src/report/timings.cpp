@@ -27,7 +27,7 @@ std::optional<Nanos> Confirmed(Nanos duration, Nanos start, Nanos stop) {
   if (duration == kNoTime || start == kNoTime || stop == kNoTime) return std::nullopt;
   const bool may_wrap = std::max(std::abs(start), std::abs(stop)) <= kReportClockPeriod;
   Nanos error = std::abs(stop - start - duration);
-  if (may_wrap && std::min(start, stop) < 0) {
+  if (may_wrap) {
     error = std::min(error % kReportClockPeriod, kReportClockPeriod - error % kReportClockPeriod);
   }
   if (duration < 0 && may_wrap && start >= 0 && stop < 0) duration += kReportClockPeriod;
@@ -88,7 +88,28 @@ struct TimingReader::Slots {
     return first;
   }
 
+  // Makes up for a value that is lost from one of the three wall measurements, or is one too many.
+  // Returns whether it did. Sliding leaves the stops the shortest, and only events with kernels
+  // slide.
+  bool Repair(std::size_t count) {
+    if (durations.empty() || starts.empty() || stops.empty()) return false;
+    if (starts.size() == count && stops.size() == count && durations.size() != count) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const bool known = starts[i] != kNoTime && stops[i] != kNoTime;
+        derived.push_back(known ? std::min(stops[i] - starts[i], kMaxReportValue) : kNoTime);
+      }
+      durations = derived;
+      return true;
+    }
+    const bool lost_start = starts.size() != count && stops.size() == count;
+    const bool lost_stop = starts.size() == count && stops.size() != count && kernels.empty();
+    if (durations.size() != count || (!lost_start && !lost_stop)) return false;
+    (lost_start ? starts : stops) = {};
+    return true;
+  }
+
   const ReportEvent& event;
+  std::vector<Nanos> derived;
   std::vector<std::pair<KernelName, Values>> kernels;
   Values durations;
   Values starts;
@@ -96,8 +117,10 @@ struct TimingReader::Slots {
 };
 
 TimingReader::TimingReader(const ReportEvent& inferences, Model& model) : model_(model) {
-  const Slots slots(inferences);
-  count_ = slots.durations.size();
+  Slots slots(inferences);
+  const bool ends_agree = !slots.starts.empty() && slots.starts.size() == slots.stops.size();
+  count_ = ends_agree ? slots.starts.size() : slots.durations.size();
+  Repair(slots);
   Timings timings;
   ReadAligned(slots, timings);
   inferences_.resize(count_);
@@ -110,6 +133,11 @@ void TimingReader::Note(Problem problem, const Slots& slots, std::string_view wh
   model_.Note({problem, 1, slots.event.offset, fmt::format("{} {}", slots.event.name, what)});
 }
 
+void TimingReader::Repair(Slots& slots) const {
+  if (!slots.Repair(count_)) return;
+  Note(Problem::kDamagedReport, slots, "has a list of times of the wrong length; the others serve");
+}
+
 Nanos TimingReader::DelayIn(std::size_t inference, Nanos start) const {
   const Span& span = inferences_[inference];
   if (!span.Started() || start == kNoTime) return kNoTime;
@@ -119,7 +147,8 @@ Nanos TimingReader::DelayIn(std::size_t inference, Nanos start) const {
 }
 
 Timings TimingReader::Read(const ReportEvent& event) const {
-  const Slots slots(event);
+  Slots slots(event);
+  Repair(slots);
   Timings timings;
   for (const auto& kernel : slots.kernels) timings.kernels.push_back(kernel.first);
   const auto is_full = [&](Values values) { return values.size() == count_; };
@@ -198,11 +227,13 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
   std::vector<std::uint32_t> full;
   bool certain = true;
   for (std::uint32_t k = 0; k < slots.kernels.size(); ++k) {
-    const std::size_t size = slots.kernels[k].second.size();
-    if (size == count_) full.push_back(k);
-    certain = certain && (size == count_ || size == 1);
+    const Values values = slots.kernels[k].second;
+    if (values.size() == count_) full.push_back(k);
+    certain = certain && (values.size() == count_ || values.size() == 1) &&
+              *std::min_element(values.begin(), values.end()) >= 0;
   }
-  if (!certain) Note(Problem::kDroppedValues, slots, "has kernels with too few or too many times");
+  if (!certain)
+    Note(Problem::kDroppedValues, slots, "has kernel times that are missing or no number");
 
   const std::vector<Nanos> first = slots.FirstKernels();
   AddSlidKernels(0, first, first, timings);

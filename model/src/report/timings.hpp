@@ -49,6 +49,7 @@ class TimingReader {
  private:
   struct Slots;
 
+  void Repair(Slots& slots) const;
   void ReadAligned(const Slots& slots, Timings& timings) const;
   bool ReadSlid(const Slots& slots, Timings& timings) const;
   bool ReadByTime(const Slots& slots, Timings& timings) const;
