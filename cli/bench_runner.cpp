@@ -12,7 +12,6 @@
 #include <memory>
 
 #include "child_process.hpp"
-#include "console.hpp"
 #include "inferlap/decoder/error.hpp"
 
 namespace inferlap::cli {
@@ -50,7 +49,8 @@ std::unique_ptr<std::FILE, int (*)(std::FILE*)> OpenStream(const std::string& pa
   return {file, std::fclose};
 }
 
-void LogLastLines(const std::filesystem::path& path) {
+// Each begins with a newline.
+std::string LastLinesOf(const std::filesystem::path& path) {
   constexpr std::streamoff kBytes = 4096;
   constexpr std::size_t kLines = 20;
   std::ifstream file(path, std::ios::binary | std::ios::ate);
@@ -61,7 +61,9 @@ void LogLastLines(const std::filesystem::path& path) {
     lines.push_back(line);
     if (lines.size() > kLines) lines.pop_front();
   }
-  for (const std::string& line : lines) LogError("> " + line);
+  std::string text;
+  for (const std::string& line : lines) text += "\n" + line;
+  return text;
 }
 
 // `held` must be blocked, and include SIGCHLD.
@@ -126,13 +128,13 @@ std::filesystem::path BenchRunner::Run(const std::string& command, std::string_v
   if (end.Succeeded() && std::filesystem::exists(result) && !std::filesystem::is_empty(result)) {
     return result;
   }
+  std::string cause = end.Describe();
+  if (end.Succeeded()) {
+    cause = WritesCapture(command) ? "wrote nothing to {}" : "has no {} and printed no report";
+  }
   // Arm NN logs its errors on standard output.
-  LogLastLines(output);
-  LogLastLines(errors);
-  if (!end.Succeeded()) throw Error(fmt::format("{} {}: {}", title, end.Describe(), command));
-  throw Error(fmt::format(
-      "{} {}: {}", title,
-      WritesCapture(command) ? "wrote nothing to {}" : "has no {} and printed no report", command));
+  throw Error(fmt::format("{} {}: {}{}{}", title, cause, command, LastLinesOf(output),
+                          LastLinesOf(errors)));
 }
 
 }  // namespace inferlap::cli

@@ -18,8 +18,8 @@ class BenchRunner {
   ~BenchRunner();
 
   // Returns the capture that the command wrote to `{}`, or without `{}` what it printed. The file
-  // lasts until the next call. If the command fails, this logs the end of its output and throws
-  // Error, which begins with `title`.
+  // lasts until the next call. If the command fails, it throws an Error that begins with `title`
+  // and ends with the last lines of the command's output.
   std::filesystem::path Run(const std::string& command, std::string_view title);
 
  private:

@@ -51,13 +51,8 @@ void AddNetwork(Model& model, const Parts& parts, unsigned seed, double speed = 
       const double scale = speed * static_cast<double>(990 + random() % 21);
       const auto wall = static_cast<Nanos>(parts[i].microseconds * scale);
       const auto kernel = static_cast<Nanos>(parts[i].kernel_microseconds * scale);
-      const ExecutionId execution =
-          model.executions.Add({.span = {0, wall}, .layer = network.layers[i]});
+      model.executions.Add({.span = {0, wall}, .layer = network.layers[i]});
       model.costs.Add(kernel > 0 ? kernel : wall);
-      if (kernel > 0) {
-        const KernelId run = model.kernels.Add({.layer = network.layers[i], .on_gpu = true});
-        model.kernel_runs.push_back({run, execution, {0, kernel}});
-      }
       inference.span.duration += model.costs.back();
     }
     network.inferences.push_back(model.inferences.Add(inference));
@@ -212,11 +207,15 @@ TEST(GateMatching, KeepsRepeatedNamesApartWhenOneIsInserted) {
   EXPECT_THAT(Named(result, ChangeVerdict::kSlower), ElementsAre("relu #3"));
 }
 
-TEST(GateMatching, GoesByOperatorAndTimeWhereThereAreNoNames) {
+TEST(GateMatching, GoesByOperatorAndTimeWhereNamesAreOnlyNumbers) {
   Parts before;
   for (int i = 1; i <= 12; ++i) before.push_back({"", 100.0 * i, "CpuAcc", "Convolution2d"});
   Parts after = before;
   after.insert(after.begin() + 5, {"", 20, "CpuAcc", "Convolution2d"});
+  for (Parts* parts : {&before, &after}) {
+    int number = 0;
+    for (Part& part : *parts) part.name = part.op + "_" + std::to_string(++number);
+  }
   const Comparison result = Gate(before, after);
   EXPECT_EQ(result.networks.at(0).layers.at(5).time.verdict, ChangeVerdict::kAdded);
   EXPECT_EQ(Named(result, ChangeVerdict::kSame).size(), 12);

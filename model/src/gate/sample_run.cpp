@@ -107,6 +107,16 @@ void Steady(const std::vector<std::size_t>& members, const std::vector<Series>& 
   }
 }
 
+bool HasKernelCosts(const Model& model, const Network& network) {
+  if (model.costs.empty()) return false;
+  for (const InferenceId id : network.inferences) {
+    for (const Execution& execution : model.ExecutionsOf(model.inferences[id])) {
+      if (model.CostOf(execution) != execution.span.duration) return true;
+    }
+  }
+  return false;
+}
+
 // Without kernel times, a GPU layer is timed only as far as the queue, and the next layer to need
 // its result waits for all that is queued.
 void MarkQueueTimes(std::vector<LayerSample>& layers) {
@@ -118,11 +128,21 @@ void MarkQueueTimes(std::vector<LayerSample>& layers) {
   }
 }
 
+// A report without names numbers its layers by operator, as in "Convolution2d_3". One new layer
+// would renumber all that follow.
+bool HasOwnName(const Layer& layer) {
+  const std::string stem = layer.op + '_';
+  const bool numbered =
+      !layer.op.empty() && layer.name.starts_with(stem) &&
+      layer.name.find_first_not_of("0123456789", stem.size()) == std::string::npos;
+  return !layer.name.empty() && !numbered;
+}
+
 using LayerPositions = std::unordered_map<std::uint32_t, std::size_t>;
 
 LayerSample DescribeLayer(const Layer& layer, const LayerPositions& positions) {
   LayerSample sample{.name = DisplayName(layer),
-                     .named = !layer.name.empty(),
+                     .named = HasOwnName(layer),
                      .op = layer.op,
                      .backend = layer.backend};
   for (const LayerId input : layer.inputs) {
@@ -147,8 +167,7 @@ void AddCosts(const Model& model, const Inference& inference, std::uint32_t numb
   }
 }
 
-NetworkSample SampleNetwork(const Model& model, const Network& network, std::uint32_t warmup,
-                            bool gpu_timed) {
+NetworkSample SampleNetwork(const Model& model, const Network& network, std::uint32_t warmup) {
   LayerPositions positions;
   for (std::size_t i = 0; i < network.layers.size(); ++i) positions[network.layers[i].index] = i;
 
@@ -172,18 +191,8 @@ NetworkSample SampleNetwork(const Model& model, const Network& network, std::uin
     if (layer.time.count != 0) by_backend[layer.backend].push_back(i);
   }
   for (const auto& [backend, members] : by_backend) Steady(members, series, sample);
-  if (!gpu_timed) MarkQueueTimes(sample.layers);
+  if (!HasKernelCosts(model, network)) MarkQueueTimes(sample.layers);
   return sample;
-}
-
-Table<char, Network> FindGpuTimed(const Model& model) {
-  Table<char, Network> timed(model.networks.size());
-  for (const KernelRun& run : model.kernel_runs) {
-    const Kernel& kernel = model.kernels[run.kernel];
-    if (!kernel.on_gpu || !kernel.layer || run.span.duration <= 0) continue;
-    if (const NetworkId network = model.layers[kernel.layer].network) timed[network] = 1;
-  }
-  return timed;
 }
 
 }  // namespace
@@ -193,10 +202,8 @@ namespace inferlap {
 
 RunSample SampleRun(const Model& model, std::optional<std::uint32_t> warmup) {
   RunSample run{.name = model.name};
-  const Table<char, Network> gpu_timed = gate::FindGpuTimed(model);
   for (const Network& network : model.networks) {
-    run.networks.push_back(gate::SampleNetwork(model, network, WarmupOf(model, network, warmup),
-                                               gpu_timed[model.networks.IdOf(network)] != 0));
+    run.networks.push_back(gate::SampleNetwork(model, network, WarmupOf(model, network, warmup)));
   }
   for (const Process& process : model.processes) {
     run.fallbacks.insert(run.fallbacks.end(), process.fallbacks.begin(), process.fallbacks.end());

@@ -38,7 +38,7 @@ struct GateSettings {
 
 // Each throws Error, saying what is wrong and how to write it.
 
-// A JSON document in UTF-8: see docs/schemas/gate-1.json. Errors begin with `name`.
+// A JSON document, as in docs/schemas/gate-1.json. Errors begin with `name`.
 GateSettings ParseGateSettings(std::string_view json, std::string_view name);
 // "5%" and "5" are 0.05. "0.05" could mean either, and is refused.
 double ParsePercentage(std::string_view text);
