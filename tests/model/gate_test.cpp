@@ -140,6 +140,15 @@ TEST(GateLayers, OverlooksAChangeTooSmallToMatter) {
   EXPECT_EQ(Gate(before, after, {.min_impact = 0}).verdict, GateVerdict::kRegression);
 }
 
+TEST(GateLayers, OneInterruptedRunNeitherHidesNorMakesARegression) {
+  const RunSample interrupted = Runs(Scaled(Chain(), 4, 5, 9), 300, {1}).front();
+  auto before = Runs(Chain(), 100);
+  before[2] = interrupted;
+  EXPECT_THAT(Named(Compare(before, Runs(Scaled(Chain(), 4, 5, 1.3), 200)), ChangeVerdict::kSlower),
+              ElementsAre("l4"));
+  EXPECT_EQ(Named(Compare(Runs(Chain(), 200), before), ChangeVerdict::kSame).size(), 12);
+}
+
 TEST(GateLayers, JudgesATinyNetwork) {
   const Comparison result =
       Compare(Runs(Chain(3), 100, {1}), Runs(Scaled(Chain(3), 1, 2, 1.6), 200, {1}));

@@ -62,6 +62,17 @@ Row AlignRuns(std::vector<Row>& runs, const Row& weights) {
   return speeds;
 }
 
+// In a short run, the scheduler may interrupt the same layer in every inference. Where most runs
+// agree and the others took over three times as long, those others are left out. Less will not do:
+// short layers flip between two speeds that are twice apart, and that is variance to be counted.
+Row Uninterrupted(const Row& values) {
+  constexpr double kInterruption = 1.2;
+  const double limit = *std::min_element(values.begin(), values.end()) + kInterruption;
+  Row kept = values;
+  std::erase_if(kept, [&](double value) { return value > limit; });
+  return 2 * kept.size() > values.size() ? kept : values;
+}
+
 SideProfile ProfileOf(const std::vector<const Track*>& peers,
                       std::vector<const LayerSample*> Track::*side, const Row& weights) {
   SideProfile profile{.inferences = HUGE_VAL};
@@ -75,14 +86,16 @@ SideProfile ProfileOf(const std::vector<const Track*>& peers,
       inner.push_back(layer->steady_error * layer->steady_error);
       profile.inferences = std::min(profile.inferences, static_cast<double>(layer->time.count));
     }
-    profile.inner_variance.push_back(Mean(inner));
+    profile.inner_variance.push_back(Median(inner));
   }
   profile.runs = runs.size();
   profile.speeds = AlignRuns(runs, weights);
   for (std::size_t peer = 0; peer < peers.size(); ++peer) {
-    const Row values = ColumnOf(runs, peer);
+    const Row values = Uninterrupted(ColumnOf(runs, peer));
     profile.mean.push_back(Mean(values) + Mean(profile.speeds));
-    profile.scatter.push_back(Scatter(values));
+    // Fewer values make a less certain mean, so their scatter counts for more.
+    const double thinning = static_cast<double>(runs.size()) / static_cast<double>(values.size());
+    profile.scatter.push_back(Scatter(values) * thinning * thinning);
   }
   return profile;
 }
@@ -141,9 +154,11 @@ double Misfit(double unlikeness) { return std::min(0.3, 0.025 * (unlikeness - 1)
 Correction Correct(const std::vector<const Track*>& peers, double margin, double risk_share) {
   Row times;
   for (const Track* peer : peers) {
-    Row medians;
-    for (const TimeSample* run : TimesOf(*peer).before) medians.push_back(run->median);
-    times.push_back(std::max(Median(medians), 1.0));
+    Row logs;
+    for (const LayerSample* run : peer->before) {
+      if (run->time.count != 0) logs.push_back(run->steady);
+    }
+    times.push_back(std::exp(Median(logs)));
   }
   const Row weights = SpeedWeights(times);
   const SideProfile before = ProfileOf(peers, &Track::before, weights);

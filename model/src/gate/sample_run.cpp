@@ -86,12 +86,12 @@ void Steady(const std::vector<std::size_t>& members, const std::vector<Series>& 
             NetworkSample& network) {
   const std::size_t step = network.inference.count / kSteadiedInferences + 1;
   std::vector<Series> logs;
-  std::vector<double> medians;
+  std::vector<double> usual;
   for (const std::size_t member : members) {
     logs.push_back(Thinned(series[member], step));
-    medians.push_back(network.layers[member].time.median);
+    usual.push_back(std::exp(TypicalOf(logs.back().times)));
   }
-  const std::vector<double> weights = SpeedWeights(std::move(medians));
+  const std::vector<double> weights = SpeedWeights(std::move(usual));
   // Twice, because the layers' usual times are only rough while the speed is still in them.
   RemoveSpeed(logs, weights);
   RemoveSpeed(logs, weights);
