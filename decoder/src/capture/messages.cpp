@@ -147,11 +147,10 @@ Walk Dialect::Stopped(Cursor message, std::size_t last) const {
   return walk;
 }
 
-bool Dialect::Fits(const Cursor& payload) const {
+Walk Dialect::Try(const Cursor& payload) const {
   RecordSink nowhere;
   std::size_t position = 0;
-  const Walk walk = Deliver(payload, nowhere, position);
-  return walk.end != Walk::End::kBroken && walk.stop > 0;
+  return Deliver(payload, nowhere, position);
 }
 
 }  // namespace inferlap::capture

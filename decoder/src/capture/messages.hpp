@@ -30,8 +30,8 @@ class Dialect {
 
   // Gives each message to the sink, and keeps `position` at the one that it is receiving.
   Walk Deliver(Cursor payload, RecordSink& sink, std::size_t& position) const;
-  // Whether the payload is one or more whole messages.
-  [[nodiscard]] bool Fits(const Cursor& payload) const;
+  // The same walk, delivering nothing.
+  [[nodiscard]] Walk Try(const Cursor& payload) const;
 
  private:
   enum class Shape : std::uint8_t {

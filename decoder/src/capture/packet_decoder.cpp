@@ -35,18 +35,21 @@ std::optional<PacketDecoder::Content> PacketDecoder::Parse(const Header& header,
   }
 }
 
-const Dialect& PacketDecoder::DialectFor(const Cursor& payload) const {
-  if (dialect_) return *dialect_;
-  // The dialects' messages differ in size, so a packet fits only those that read it alike.
+const Dialect* PacketDecoder::DialectFor(const Cursor& payload) const {
+  if (dialect_) return &*dialect_;
+  // The dialects' messages differ in size, so a packet exactly fits only those that read it alike.
   for (const Dialect& dialect : Dialect::Known()) {
-    if (dialect.Fits(payload)) return dialect;
+    if (dialect.Try(payload).end == Walk::End::kWhole) return &dialect;
   }
-  return Dialect::Known().front();
+  return nullptr;
 }
 
 bool PacketDecoder::IsSound(const Header& header, const Cursor& payload) const {
-  if (header.packet.type == wire::PacketType::kTimeline) return DialectFor(payload).Fits(payload);
-  return Parse(header, payload).has_value();
+  if (header.packet.type != wire::PacketType::kTimeline) return Parse(header, payload).has_value();
+  const Dialect* dialect = DialectFor(payload);
+  if (dialect == nullptr) return false;
+  const Walk walk = dialect->Try(payload);
+  return walk.end != Walk::End::kBroken && walk.stop > 0;
 }
 
 void PacketDecoder::StartStream(const Header& header) {
@@ -71,11 +74,10 @@ void PacketDecoder::Announce(const Header& header) {
 Walk PacketDecoder::DeliverTimeline(const Header& header, const Cursor& payload) {
   Announce(header);
   record_base_ += header.packet.header_bytes;
-  // Without a directory, a wrong guess could misread the start of a damaged packet.
-  if (!dialect_ && !IsSound(header, payload)) {
+  const Dialect* dialect = DialectFor(payload);
+  if (dialect == nullptr)
     return {Walk::End::kBroken, 0, 0, "a timeline packet in no known dialect"};
-  }
-  return DialectFor(payload).Deliver(payload, sink_, record_position_);
+  return dialect->Deliver(payload, sink_, record_position_);
 }
 
 void PacketDecoder::DeliverMetadata(const Header& header, Metadata metadata) {

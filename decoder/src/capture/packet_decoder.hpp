@@ -31,7 +31,8 @@ class PacketDecoder {
                                CounterSelection, CounterValues>;
 
   static std::optional<Content> Parse(const Header& header, const Cursor& payload);
-  [[nodiscard]] const Dialect& DialectFor(const Cursor& payload) const;
+  // The directory's, or else a guess; null if none fits.
+  [[nodiscard]] const Dialect* DialectFor(const Cursor& payload) const;
   void StartStream(const Header& header);
   void Announce(const Header& header);
   void DeliverMetadata(const Header& header, Metadata metadata);
