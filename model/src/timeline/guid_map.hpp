@@ -9,6 +9,9 @@
 
 namespace inferlap::timeline {
 
+// 2^64 divided by the golden ratio: multiplying by it spreads neighbouring numbers apart.
+inline constexpr Guid kGoldenRatio = 0x9E3779B97F4A7C15;
+
 template <typename Value>
 class GuidMap {
  public:
@@ -37,9 +40,8 @@ class GuidMap {
 
   // Two rounds of mixing, because one multiplication clusters GUIDs that come at a fixed stride.
   [[nodiscard]] std::size_t PositionOf(Guid guid) const {
-    constexpr Guid kGolden = 0x9E3779B97F4A7C15;
-    Guid hash = guid * kGolden;
-    hash = (hash ^ hash >> 32) * kGolden;
+    Guid hash = guid * kGoldenRatio;
+    hash = (hash ^ hash >> 32) * kGoldenRatio;
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = hash >> 32 & mask;
     while (slots_[at].used && slots_[at].guid != guid) at = (at + 1) & mask;

@@ -122,7 +122,7 @@ class Interpreter {
     UnfoldEvents(unresolved);
     for (const LooseLink* link : unresolved) {
       // An execution link may also say that one entity depends on another.
-      if (ReadMark(*link) || stream_.node_ids.Find(link->tail) != nullptr) continue;
+      if (ReadMark(*link) || stream_.node_ids.Find(link->tail)) continue;
       stream_.Note(Problem::kUndeclared, link->packet, fmt::format("event {}", link->tail));
     }
   }

@@ -37,8 +37,8 @@ void ModerniseLinks(Stream& stream) {
     if (is_old(link)) old_links.Insert(link.guid, true);
   }
   const auto is_declared = [&](Guid guid) {
-    const NodeId* node = stream.node_ids.Find(guid);
-    return node != nullptr && stream[*node].declared;
+    const NodeId node = stream.node_ids.Find(guid);
+    return node && stream[node].declared;
   };
   GuidMap<Guid> label_of_link;
   GuidMap<Guid> class_of_event;

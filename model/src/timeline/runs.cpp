@@ -67,8 +67,8 @@ class RunAdder {
       Inference* const before =
           std::exchange(latest[{inference.network, inference.thread}], &inference);
       if (before == nullptr || before->span.End() <= inference.span.End()) continue;
-      Note(Problem::kImplausibleTimes, stream_[*stream_.node_ids.Find(before->id)],
-           Kind::kInference, " holds another on its own thread");
+      Note(Problem::kImplausibleTimes, stream_[stream_.node_ids.Find(before->id)], Kind::kInference,
+           " holds another on its own thread");
       before->span = {};
     }
   }

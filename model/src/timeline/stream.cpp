@@ -21,6 +21,13 @@ void Stream::Add(const EventClass& event_class) {
   vocabulary.Declare(event_class);
 }
 
+NodeId Stream::AddNode(Guid guid, std::uint32_t packet) {
+  const NodeId id(nodes.size());
+  nodes.push_back({{.guid = guid, .packet = packet}});
+  node_ids.Add(guid, id);
+  return id;
+}
+
 void Stream::ReleaseHeld() {
   if (held_ == Held::kEntity) (*this)[NodeFor(held_entity_, packet_)].declared = true;
   if (held_ == Held::kEvent) events.push_back(held_event_);

@@ -10,6 +10,7 @@
 
 #include "timeline/execution_list.hpp"
 #include "timeline/guid_runs.hpp"
+#include "timeline/node_index.hpp"
 #include "timeline/vocabulary.hpp"
 
 namespace inferlap::timeline {
@@ -65,9 +66,8 @@ class Stream {
   void Close();
 
   NodeId NodeFor(Guid guid, std::uint32_t packet) {
-    const NodeId id = node_ids.Insert(guid, NodeId(nodes.size()));
-    if (id.index == nodes.size()) nodes.push_back({{.guid = guid, .packet = packet}});
-    return id;
+    const NodeId known = node_ids.Find(guid);
+    return known ? known : AddNode(guid, packet);
   }
   Node& operator[](NodeId id) { return nodes[id.index]; }
 
@@ -78,7 +78,7 @@ class Stream {
   ProcessId process;
   Vocabulary vocabulary;
   GuidRuns guids;
-  GuidMap<NodeId> node_ids;
+  NodeIndex node_ids;
   LargeVector<Node> nodes;
   ExecutionList executions;
   LargeVector<LooseLink> links;
@@ -93,6 +93,7 @@ class Stream {
     if (held_ != Held::kNothing) ReleaseHeld();
   }
   void ReleaseHeld();
+  NodeId AddNode(Guid guid, std::uint32_t packet);
   void Keep(const Relationship& link);
 
   bool Fold(const Relationship& link) {
@@ -123,11 +124,8 @@ class Stream {
 
   bool FoldOwner(const Relationship& link) {
     if (!open_.owner && vocabulary.Is(link.attribute, Word::kChild)) {
-      if (!last_owner_ || (*this)[last_owner_].guid != link.head) {
-        last_owner_ = NodeFor(link.head, packet_);
-        (*this)[last_owner_].role = Kind::kInference;
-      }
-      open_.owner = last_owner_;
+      open_.owner = NodeFor(link.head, packet_);
+      (*this)[open_.owner].role = Kind::kInference;
     } else if (!open_.subject && vocabulary.Is(link.attribute, Word::kExecutionOf)) {
       open_.subject = NodeFor(link.head, packet_);
       (*this)[open_.subject].role = Kind::kWorkload;
@@ -174,7 +172,6 @@ class Stream {
   Facts open_;  // The execution that is being folded.
   bool is_open_ = false;
   bool has_attributes_ = false;
-  NodeId last_owner_;
   GuidMap<ThreadId> threads_;
   ThreadId last_thread_;
   std::size_t text_bytes_ = 0;

@@ -77,7 +77,7 @@ void BreakConnectionCycles(Stream& stream, std::size_t first_layer) {
       const Mark mark = marks[input.index - first_layer];
       if (mark == Mark::kNew) path.emplace_back(input.index, 0);
       if (mark == Mark::kOnPath) {
-        stream.Note(Problem::kCycle, stream[*stream.node_ids.Find(layer.id)].packet,
+        stream.Note(Problem::kCycle, stream[stream.node_ids.Find(layer.id)].packet,
                     fmt::format("layer \"{}\" feeds itself", DisplayName(layer)));
         input = {};
       }
