@@ -43,10 +43,7 @@ void AddProperties(JsonWriter& json, std::string_view key, const Model& model,
 }
 
 void AddLayerIdentity(JsonWriter& json, const Model& model, const Layer& layer) {
-  json.IdField("id", layer.id)
-      .TextField("name", layer.name)
-      .TextField("backend", layer.backend)
-      .TextField("operator", layer.op);
+  json.IdField("id", layer.id).TextField("name", layer.name).TextField("backend", layer.backend);
   if (!layer.tensors.empty()) {
     json.Key("tensors").BeginArray();
     for (const TensorDescription& tensor : layer.tensors) {

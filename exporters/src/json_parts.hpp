@@ -15,7 +15,7 @@ void AddDiagnostics(JsonWriter& json, const Model& model);
 // As an object under `key`, unless there are none.
 void AddProperties(JsonWriter& json, std::string_view key, const Model& model,
                    const std::vector<Property>& properties);
-// id, name, backend, operator, and whichever of tensors and parameters it has.
+// id, name, backend, and whichever of tensors and parameters it has.
 void AddLayerIdentity(JsonWriter& json, const Model& model, const Layer& layer);
 // id, name and stream.
 void AddNetworkIdentity(JsonWriter& json, const Network& network);

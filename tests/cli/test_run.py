@@ -43,9 +43,6 @@ def without_ids_and_times(value, ids):
 def test_the_tree_is_that_of_arm_nn(capture):
     run("run", "normalization", "-o", capture, "--runs", 3)
     ours, theirs = tree(capture), tree(CAPTURES / "simple.bin")
-    # Arm NN's captures do not name operators; ours do.
-    operators = [[x.pop("operator") for x in t["networks"][0]["layers"]] for t in (ours, theirs)]
-    assert operators == [["Input", "Normalization", "Output"], [None] * 3]
     assert without_ids_and_times(ours, {}) == without_ids_and_times(theirs, {})
 
 

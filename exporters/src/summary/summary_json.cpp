@@ -33,7 +33,7 @@ void AddNetworkSummary(JsonWriter& json, const Model& model, const NetworkSummar
   json.Key("layers").BeginArray();
   for (const LayerSummary* layer : TopLayersInRunOrder(network, top)) {
     AddLayerIdentity(json.BeginObject(), model, model.layers[layer->layer]);
-    AddStats(json, layer->wall);
+    AddStats(json.TextField("operator", model.layers[layer->layer].op), layer->wall);
     json.Field("share", layer->share).Field("first_ns", layer->first);
     if (!model.costs.empty()) AddStatsObject(json, "cost", layer->cost);
     if (layer->kernels.count > 0) AddStatsObject(json, "kernels", layer->kernels);
