@@ -18,6 +18,7 @@ TOOLS = ROOT / "tests/tools"
 # Other people's files. They are never committed, so tests of them run only where they exist.
 PUBLIC = ROOT.parent / "shared/public"
 
+SANITIZED = "INFERLAP_SANITIZED" in os.environ
 needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public files are absent")
 
 

@@ -106,7 +106,9 @@ def test_perfetto_finds_every_execution_exactly(name, tmp_path):
     assert sorted(row["ts"] for row in executions) == sorted(starts)
     assert unfinished == ([{"category": "inference"}] if name == "aborted" else [])
     samples = expected(name)["counter_samples"].values()
-    assert counters == [{"n": sum(s["count"] for s in samples), "sum": sum(s["sum"] for s in samples)}]
+    assert counters == [
+        {"n": sum(s["count"] for s in samples), "sum": sum(s["sum"] for s in samples)}
+    ]
     connections = [pair for n in expected(name)["networks"] for pair in n["connections"]]
     assert sorted([row["a"], row["b"]] for row in flows) == sorted(connections)
 

@@ -1,0 +1,141 @@
+"""Outputs that fail, and names that must stay text."""
+
+import csv
+import gzip
+import io
+import json
+import os
+import pty
+import re
+import resource
+import struct
+import subprocess
+
+import pytest
+from support import CAPTURES, INFERLAP, run
+
+MOBILE = CAPTURES / "mobile.bin"
+HOSTILE = b'=cmd|\x1b[31m<img src=x>\n"\\\x7f\xff\xc0\xaf\xe2\x80\xae*b*[l](u) @all caf\xc3\xa9'
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    """simple.bin with a layer and the back end renamed. The first declaration of a label wins."""
+    data = (CAPTURES / "simple.bin").read_bytes()
+    payload = b""
+    for text in (b"normalization\0", b"CpuRef\0"):
+        guid = data[data.index(text) - 12 :][:8]
+        padding = bytes(4 - len(HOSTILE) % 4)
+        payload += bytes(4) + guid + struct.pack("<I", len(HOSTILE) + 1) + HOSTILE + padding
+    path = tmp_path / "hostile.bin"
+    path.write_bytes(
+        data[:1750] + struct.pack("<II", 0x04010000, len(payload)) + payload + data[1750:]
+    )
+    return path
+
+
+def formats_of(command):
+    return re.search(r"--format TEXT:\{(.*?)\}", run(command, "--help").stdout)[1].split(",")
+
+
+def test_no_format_lets_a_control_character_or_bad_utf8_through(hostile):
+    commands = [["summary", "--format", kind] for kind in formats_of("summary")]
+    commands += [["summary", "--by", "backend"], ["dump"], ["dump", "--format", "jsonl"]]
+    texts = set(formats_of("export")) - {"perfetto"}
+    commands += [["export", "-o", "-", "--format", kind] for kind in texts]
+    for command in commands:
+        result = run(*command, hostile)  # Which decodes strictly.
+        assert "café" in result.stdout, command
+        assert not re.search("[\x00-\x08\x0b-\x1f\x7f\u202e]", result.stdout + result.stderr), (
+            command
+        )
+
+
+def test_json_keeps_the_name_whole(hostile):
+    name = HOSTILE.decode(errors="replace")
+    document = json.loads(run("summary", hostile, "--format", "json").stdout)
+    assert document["networks"][0]["layers"][1]["name"] == name
+    trace = json.loads(run("export", hostile, "-o", "-", "--format", "chrome").stdout)
+    assert name in [event["name"] for event in trace["traceEvents"]]
+
+
+def test_csv_has_no_formulas_and_stays_rectangular(hostile):
+    for command in (["summary"], ["summary", "--by", "backend"], ["export", "-o", "-"]):
+        rows = list(csv.reader(io.StringIO(run(*command, hostile, "--format", "csv").stdout)))
+        assert len({len(row) for row in rows}) == 1
+        cells = [cell for row in rows for cell in row if "cmd" in cell]
+        assert cells and all(cell.startswith("'=cmd") for cell in cells)
+
+
+def test_markdown_has_no_markup(hostile):
+    text = run("summary", hostile, "--format", "markdown").stdout
+    for markup in ("<img", "*b*", "[l]", "@all"):
+        assert markup not in text
+    rows = [line for line in text.splitlines() if line.startswith("|")]
+    assert len(rows) == 5 and len({len(re.findall(r"(?<!\\)\|", row)) for row in rows}) == 1
+
+
+def on_terminal(*arguments, **environment):
+    leader, follower = pty.openpty()
+    environment = {"TERM": "xterm", **environment}
+    subprocess.run([INFERLAP, *arguments], stdout=follower, env=environment, check=True)
+    os.close(follower)
+    with open(leader, "rb", buffering=0) as terminal:
+        return terminal.read(65536)
+
+
+def test_colour_only_on_a_terminal_and_never_with_no_color():
+    simple = CAPTURES / "simple.bin"
+    assert b"\x1b[" in on_terminal("summary", simple)
+    assert b"\x1b[" not in on_terminal("summary", simple, NO_COLOR="1")
+    assert "\x1b[" not in run("summary", simple).stdout
+
+
+def test_the_extension_picks_the_format_and_gz_compresses(tmp_path):
+    run("export", MOBILE, "-o", tmp_path / "trace.json.gz")
+    assert "traceEvents" in json.loads(gzip.decompress((tmp_path / "trace.json.gz").read_bytes()))
+    assert "--format" in run("export", MOBILE, "-o", tmp_path / "trace.xyz", status=2).stderr
+    assert os.listdir(tmp_path) == ["trace.json.gz"]
+
+
+def test_a_failed_write_leaves_the_older_file_and_no_other(tmp_path):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    output = tmp_path / "trace.json"
+    output.write_text("older")
+    result = run("export", MOBILE, "-o", output, status=2, preexec_fn=fill_the_disk)
+    assert f"cannot write {output}" in result.stderr
+    run("export", "-", "-o", output, input=b"", status=2)
+    assert output.read_text() == "older" and os.listdir(tmp_path) == ["trace.json"]
+
+
+def test_a_full_device_a_missing_folder_and_a_closed_pipe(tmp_path):
+    full = run("export", MOBILE, "-o", "/dev/full", "--format", "csv", status=2)
+    assert "No space left" in full.stderr
+    assert "No such file" in run("export", MOBILE, "-o", tmp_path / "no/t.csv", status=2).stderr
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [INFERLAP, "dump", MOBILE]
+    closed = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert closed.returncode == 2 and b"Broken pipe" in closed.stderr
+
+
+def test_the_output_may_not_be_the_input_under_any_name(tmp_path):
+    capture = tmp_path / "capture.bin"
+    capture.write_bytes(MOBILE.read_bytes())
+    (tmp_path / "soft.json").symlink_to(capture)
+    os.link(capture, tmp_path / "hard.json")
+    for name in ("capture.bin", "soft.json", "hard.json"):
+        result = run("export", capture, "-o", tmp_path / name, "--format", "tree", status=2)
+        assert "same file" in result.stderr
+    assert capture.read_bytes() == MOBILE.read_bytes()
+
+
+def test_replacing_a_file_keeps_its_mode_and_its_link(tmp_path):
+    target = tmp_path / "private.csv"
+    target.touch(mode=0o600)
+    (tmp_path / "link.csv").symlink_to("private.csv")
+    run("export", MOBILE, "-o", tmp_path / "link.csv")
+    assert target.read_text().startswith("stream,") and target.stat().st_mode & 0o777 == 0o600
