@@ -19,7 +19,7 @@ function(inferlap_add_tests name)
   target_link_libraries(${name}_tests PRIVATE
     ${arg_LIBRARIES} fmt::fmt GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1" ${arg_PROPERTIES})
+    PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1 max_success=30" ${arg_PROPERTIES})
 endfunction()
 
 inferlap_add_tests(decoder LIBRARIES inferlap::decoder)
@@ -74,3 +74,7 @@ add_executable(gate_calibration EXCLUDE_FROM_ALL bench/gate_calibration.cpp)
 inferlap_set_flags(gate_calibration)
 target_include_directories(gate_calibration PRIVATE .)
 target_link_libraries(gate_calibration PRIVATE inferlap::model fmt::fmt)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,78 @@
+// Carries whatever a fuzzer's input turned into on through the model and every exporter.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <cstdint>
+#include <cstdlib>
+#include <sstream>
+#include <string_view>
+
+#include "inferlap/decoder/error.hpp"
+#include "inferlap/exporters/diff_formats.hpp"
+#include "inferlap/exporters/export.hpp"
+#include "inferlap/exporters/inspect.hpp"
+#include "inferlap/exporters/summary_formats.hpp"
+#include "inferlap/model/gate.hpp"
+#include "inferlap/model/join.hpp"
+#include "inferlap/model/load.hpp"
+#include "inferlap/model/selection.hpp"
+#include "support/fixtures.hpp"
+
+namespace inferlap::testing {
+
+// Requires that JSON parses, and that no text holds a terminal's escape character.
+template <typename Write>
+void CheckFormat(std::string_view format, Write write) {
+  std::ostringstream out;
+  write(out);
+  const std::string text = std::move(out).str();
+  const bool is_json = format == "json" || format == "tree" || format == "chrome";
+  if (is_json && !nlohmann::json::accept(text)) std::abort();
+  if (format != "perfetto" && text.find('\033') != std::string::npos) std::abort();
+}
+
+inline void ExerciseComparison(const Comparison& comparison, std::size_t pick) {
+  const DiffFormat& format = DiffFormats()[pick % DiffFormats().size()];
+  CheckFormat(format.name, [&](std::ostream& out) { format.write(comparison, {}, out); });
+}
+
+// One format of each table per input, chosen by `pick`, makes for many more inputs a second.
+inline void ExerciseModel(const Model& model, std::size_t pick) {
+  const Summary summary = Summarize(model, {.by = static_cast<GroupBy>(pick / 4 % 4)});
+  const SummaryFormat& shown = SummaryFormats()[pick % SummaryFormats().size()];
+  CheckFormat(shown.name, [&](std::ostream& out) { shown.write(model, summary, {}, out); });
+  const ExportFormat& format = ExportFormats()[pick % ExportFormats().size()];
+  CheckFormat(format.name, [&](std::ostream& out) { format.write(model, {.flows = true}, out); });
+  if (pick % 3 != 0) return;
+  const std::vector<RunSample> runs(1 + pick % 2, SampleRun(model));
+  ExerciseComparison(Compare(runs, runs), pick);
+}
+
+// A refusal is a right answer. Any other exception escapes, and is a finding.
+template <typename Work>
+void AllowingRefusal(Work work) {
+  try {
+    work();
+  } catch (const Error&) {
+  }
+}
+
+// `join` gives the input's model joined with a sound input of the other kind.
+template <typename Join>
+void ExerciseInput(const std::uint8_t* data, std::size_t size, Join join) {
+  AllowingRefusal([&] {
+    Input input = Input::FromMemory(std::as_bytes(std::span(data, size)), "input",
+                                    {.decompressed_bytes = 1 << 20, .expansion = 1});
+    Model model;
+    CheckFormat("text", [&](std::ostream& out) {
+      model = size % 7 == 0 ? Dump(input, DumpFormat::kText, out) : Load(input);
+      WriteCheckText(model, {}, out);
+    });
+    ExerciseModel(model, size);
+    if (size % 5 == 0) ExerciseModel(Select(model, {.first = 1}), size);
+    if (size % 5 == 1) ExerciseModel(join(model), size);
+  });
+}
+
+}  // namespace inferlap::testing

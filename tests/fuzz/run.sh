@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# usage: run.sh BUILD [SECONDS [NAME...]]
+# Runs the fuzz targets side by side. Corpora, logs and findings stay in BUILD/corpus.
+set -euo pipefail
+build=$(realpath "$1")
+seconds=${2:-60}
+names=("${@:3}")
+((${#names[@]})) || names=(capture report network settings)
+cd "$(dirname "$0")/../.."
+
+seed() {
+  case $1 in
+    capture) cp fixtures/captures/*.bin "$2" && gzip <fixtures/captures/simple.bin >"$2/simple.gz" ;;
+    report) cp -r fixtures/reports/* "$2" ;;
+    *) cp fixtures/"$1"*/*.json "$2" ;;
+  esac
+}
+
+for name in "${names[@]}"; do
+  corpus=$build/corpus/$name
+  mkdir -p "$corpus"
+  seed "$name" "$corpus"
+  "$build/tests/fuzz/fuzz_$name" "$corpus" -max_total_time="$seconds" -max_len=16000 -timeout=20 \
+    -artifact_prefix="$corpus-" &>"$corpus.log" &
+  pids+=($!)
+done
+
+status=0
+for i in "${!names[@]}"; do
+  if wait "${pids[i]}"; then
+    echo "${names[i]}: $(tail -n 1 "$build/corpus/${names[i]}.log")"
+  else
+    tail -n 60 "$build/corpus/${names[i]}.log"
+    status=1
+  fi
+done
+exit $status
