@@ -35,6 +35,7 @@ Action DeclareExport(CLI::App& command);
 Action DeclareView(CLI::App& command);
 Action DeclareDump(CLI::App& command);
 Action DeclareCheck(CLI::App& command);
+Action DeclareManual(CLI::App& command);
 Action DeclareDiff(CLI::App& command);
 Action DeclareBench(CLI::App& command);
 Action DeclareRun(CLI::App& command);

@@ -29,6 +29,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"bench", "Run two builds in turn and compare them", DeclareBench},
     {"run", "Run a network on the bundled runtime and record it", DeclareRun},
     {"record", "Take a capture from a running Arm NN application", DeclareRecord},
+    {"manual", "Write the man page, or completions for a shell", DeclareManual},
 });
 
 Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {

@@ -33,4 +33,5 @@ function(inferlap_add_library name)
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
   set_property(GLOBAL APPEND PROPERTY INFERLAP_LIBRARIES inferlap_${name})
+  set_property(GLOBAL APPEND PROPERTY INFERLAP_HEADER_FOLDERS ${CMAKE_CURRENT_SOURCE_DIR}/include/)
 endfunction()

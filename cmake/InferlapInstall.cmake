@@ -1,0 +1,48 @@
+# What `cmake --install` and CPack ship: the program with its manual, and the libraries' package.
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/inferlap)
+get_property(libraries GLOBAL PROPERTY INFERLAP_LIBRARIES)
+get_property(header_folders GLOBAL PROPERTY INFERLAP_HEADER_FOLDERS)
+install(TARGETS ${libraries} EXPORT inferlapTargets)
+install(DIRECTORY ${header_folders} TYPE INCLUDE)
+install(EXPORT inferlapTargets NAMESPACE inferlap:: DESTINATION ${package_folder})
+write_basic_package_version_file(inferlapConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/inferlapConfig.cmake cmake/FindZstd.cmake
+  ${PROJECT_BINARY_DIR}/inferlapConfigVersion.cmake DESTINATION ${package_folder})
+
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN schemas EXCLUDE)
+install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/inferlap)
+
+if(INFERLAP_BUILD_CLI)
+  install(TARGETS inferlap)
+endif()
+
+# The program writes its own man page and completions, so they cannot fall behind its options.
+if(INFERLAP_BUILD_CLI AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
+  function(inferlap_install_manual kind path)
+    cmake_path(GET path FILENAME name)
+    cmake_path(GET path PARENT_PATH folder)
+    set(file ${PROJECT_BINARY_DIR}/manual/${name})
+    add_custom_command(OUTPUT ${file} DEPENDS inferlap
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/manual
+      COMMAND inferlap manual ${kind} -o ${file})
+    add_custom_target(inferlap_manual_${kind} ALL DEPENDS ${file})
+    install(FILES ${file} DESTINATION ${folder})
+  endfunction()
+  inferlap_install_manual(man ${CMAKE_INSTALL_MANDIR}/man1/inferlap.1)
+  inferlap_install_manual(bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions/inferlap)
+  inferlap_install_manual(zsh ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_inferlap)
+  inferlap_install_manual(fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/inferlap.fish)
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The inferlap authors")
+set(CPACK_PACKAGE_FILE_NAME inferlap-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libzstd-dev, zlib1g-dev")
+include(CPack)
