@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <string>
 
 #include "formats.hpp"
@@ -105,8 +106,12 @@ class NetworkGraph {
   }
 
   void WriteEdge(LayerId from, LayerId to) {
-    const std::string& before = model_.layers[from].backend;
+    // A report gives no back end for the copy that stands between two back ends.
+    const auto handed_on = backends_.find(from);
+    const std::string_view before =
+        handed_on == backends_.end() ? model_.layers[from].backend : handed_on->second;
     const std::string& after = model_.layers[to].backend;
+    if (after.empty()) backends_.try_emplace(to, before);
     out_ << "    layer" << from.index << " -> layer" << to.index;
     if (!before.empty() && !after.empty() && before != after) {
       out_ << fmt::format(R"( [label=" {} → {}", {}{}])", Escaped(before), Escaped(after),
@@ -121,6 +126,7 @@ class NetworkGraph {
   const Network& network_;
   const NetworkSummary& summary_;
   Buffer& out_;
+  std::map<LayerId, std::string> backends_;  // Of layers that have none: that of their input.
   double slowest_ = 0;
   bool connected_ = false;
 };

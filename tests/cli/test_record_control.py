@@ -1,6 +1,7 @@
 """How `record` treats files, signals and commands, with replayed captures on a private socket."""
 
 import contextlib
+import fcntl
 import gzip
 import os
 import pty
@@ -9,6 +10,7 @@ import select
 import signal
 import subprocess
 import sys
+import termios
 import uuid
 import zlib
 
@@ -173,9 +175,12 @@ def test_says_who_may_have_the_socket(name, out):
     assert second.stdout == ""
 
 
-def test_a_terminal_shows_the_live_line(name, out):
+def test_a_terminal_shows_the_live_line_and_takes_ctrl_c(name, out):
     ours, theirs = pty.openpty()
     shown = bytearray()
+
+    def take_terminal():
+        fcntl.ioctl(theirs, termios.TIOCSCTTY, 0)
 
     def has_shown_it():
         if select.select([ours], [], [], 0)[0]:
@@ -187,9 +192,12 @@ def test_a_terminal_shows_the_live_line(name, out):
         stack.callback(os.close, theirs)
         arguments = ["--socket", name, "-o", out, "--", *replay(name, stay=600)]
         environment = {**os.environ, "TERM": "xterm"}
-        process = stack.enter_context(recorder(*arguments, stderr=theirs, env=environment))
+        process = stack.enter_context(
+            recorder(*arguments, stderr=theirs, env=environment, preexec_fn=take_terminal)
+        )
         wait_until(has_shown_it)
-        finish(process, signal.SIGTERM)
+        os.write(ours, b"\x03")
+        assert "10 inferences" in finish(process, how=None)[0]
     assert size_of(out) == len(MOBILE)
 
 

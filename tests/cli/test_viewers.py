@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 import subprocess
 import sys
 from collections import Counter
@@ -76,10 +77,19 @@ def test_perfetto_finds_every_execution_exactly(tmp_path):
     assert {"backend": "CpuRef"} in backends
 
 
-@pytest.mark.parametrize("source", [CAPTURES / "two-threads.bin", REPORTS / "armnn-23.02.json"])
-def test_perfetto_sees_the_same_slices_as_in_the_json_trace(tmp_path, source):
+@pytest.mark.parametrize("kind", ["capture", "report"])
+def test_perfetto_sees_the_same_slices_as_in_the_json_trace(tmp_path, kind):
+    source, categories = REPORTS / "armnn-23.02.json", {"inference", "workload", "overhead"}
+    if kind == "capture":
+        # Two threads, then a stream with entities of an unknown type and a stray event.
+        source = edited(tmp_path, b"workload_execution", b"something_unheard_")
+        stray = struct.pack("<IIIQIQ", 0x04010000, 24, 4, 1_200_000_000_000, 7, 1 << 40)
+        source.write_bytes(
+            (CAPTURES / "two-threads.bin").read_bytes() + source.read_bytes() + stray
+        )
+        categories = {"inference", "workload", "entity", "event"}
     binary = perfetto(export(source, tmp_path / "trace.pb"), SLICES)
-    assert binary[0]
+    assert {row["category"] for row in binary[0]} == categories
     assert binary == perfetto(export(source, tmp_path / "trace.json"), SLICES)
 
 
@@ -144,11 +154,13 @@ def test_dot_gives_each_network_a_box(tmp_path):
 
 def test_dot_says_that_a_report_has_no_connections_and_marks_changes_of_back_end(tmp_path):
     report = tmp_path / "report.json"
-    report.write_text((REPORTS / "simple.json").read_text().replace("RefNormal", "NeonNormal"))
+    text = (REPORTS / "mobile.json").read_text().replace("RefMean", "NeonMean")
+    report.write_text(text.replace("RefAdditionWorkload", "CopyMemGeneric"))
     (caption,), _, edges = drawn(report, tmp_path)
     assert "no connections" in caption
     assert {edge["dir"] for edge in edges} == {"none"}
-    assert any(edge["style"] == "dashed" and "CpuAcc" in edge["lines"][0] for edge in edges)
+    changes = [edge["lines"] for edge in edges if edge["style"] == "dashed"]
+    assert changes == [[" CpuRef → CpuAcc"], [" CpuAcc → CpuRef"]]
 
 
 def stacks(source, *arguments):
@@ -175,6 +187,32 @@ def test_folded_leaves_out_the_warm_up_when_asked():
     (network,) = expected("mobile")["networks"]
     counts = stacks(CAPTURES / "mobile.bin", "--warmup", 4)
     assert sum(counts.values()) == sum(network["inference_durations_ns"][4:])
+
+
+def test_folded_ranks_gpu_layers_by_their_kernels_and_counts_no_wait_twice(tmp_path):
+    def measured(micros):
+        return {"type": "Measurement", "raw": [micros], "unit": "us"}
+
+    def event(number, micros, inside):
+        return {"type": "Event", f"Wall clock time_#{number}": measured(micros), **inside}
+
+    kernels = {
+        "OpenClKernelTimer/0: im2col GWS[1,1,1]_#3": measured(200),
+        "OpenClKernelTimer/1: gemm GWS[1,1,1]_#3": measured(600),
+    }
+    layers = {
+        "ClConvolution2dWorkload_Execute_#3": event(3, 10, kernels),
+        "CopyMemGeneric_Execute_#4": event(4, 850, {"Synchronize buffers_#5": event(5, 800, {})}),
+    }
+    inference = event(1, 1000, {"Execute_#2": event(2, 900, layers)})
+    report = tmp_path / "gpu.json"
+    report.write_text(json.dumps({"ArmNN": {"inference_measurements_#1": inference}}, indent=1))
+    assert {stack[1:]: count for stack, count in stacks(report).items()} == {
+        (): 150_000,
+        ("Convolution2d_1", "im2col"): 200_000,
+        ("Convolution2d_1", "gemm"): 600_000,
+        ("CopyMemGeneric_1",): 50_000,
+    }
 
 
 def test_folded_keeps_a_name_in_one_frame(tmp_path):
