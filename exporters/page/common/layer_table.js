@@ -28,7 +28,8 @@ const PAGE_ROWS = 500;
  * @property {number[]} order The rows' positions until a column is chosen.
  * @property {string} [orderedAs] The sort that `order` amounts to.
  * @property {(row: Row) => string} textOf What the filter looks in.
- * @property {Content} remark
+ * @property {string} remark
+ * @property {Content} [key] Explains the pictures in the rows.
  */
 
 /**
@@ -142,7 +143,7 @@ export function layerTable(context, spec) {
   });
 
   const filter = searchField(store, signal, "filter", "Filter layers");
-  const remark = html("div", { class: "remark" }, spec.remark);
+  const remark = html("div", { class: "remark" }, html("span", {}, spec.remark), spec.key);
   const toolbar = html("div", { class: "toolbar" }, filter, count, remark);
   return html("div", { class: "panel" }, toolbar, scroller);
 }

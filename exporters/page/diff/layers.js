@@ -17,8 +17,7 @@ import {
   verdictWords,
 } from "./parts.js";
 
-const CORRECTED =
-  "Changes have the machine's speed taken out, so they are not ratios of the medians.";
+const CORRECTED = "Changes are corrected for the machine's speed; medians are as measured.";
 
 /**
  * @param {string} key
@@ -70,7 +69,8 @@ export function comparedLayersView(context, { layers, ranking }) {
     order: ranking,
     textOf: (layer) =>
       `${layer.name} ${layer.op} ${backendWords(layer)} ${verdictWords(layer.time)}`,
-    remark: [layers.some((layer) => layer.time.corrected) && CORRECTED, sidesKey()],
+    remark: layers.some((layer) => layer.time.corrected) ? CORRECTED : "",
+    key: sidesKey(),
   });
 }
 

@@ -64,7 +64,11 @@ function headline({ inference, layerDetectable }) {
     { class: "figures" },
     sideFigure("Base inference", before),
     sideFigure("New inference", after),
-    figure("Change", formatChange(change), interval && `95%: ${intervalWords(inference)}`),
+    figure(
+      "Estimated change",
+      formatChange(change),
+      interval && `95%: ${intervalWords(inference)}`,
+    ),
     (detectable ?? layerDetectable) !== null &&
       figure(
         "Detectable slowdown",
@@ -142,7 +146,8 @@ export function diffOverview(context, comparison) {
       verdictBadge(network.inference.verdict, verdictWords(network.inference)),
       labelledBoxPlot(network.inference),
       hint(
-        "Boxes hold the middle half of the inferences, and whiskers 90%. Each dot is one run's median.",
+        "Boxes hold the middle half of the inferences, and whiskers 90%. Each dot is one " +
+          "run's median. The change is estimated from all the dots, not from the two medians alone.",
       ),
     );
   return html(

@@ -67,15 +67,13 @@ function spaceOut(rank) {
 }
 
 /**
- * Orders the items as their parents are ordered, and packs them from the left.
+ * Orders the items as their leftmost parents are ordered, and packs them from the left.
  * @param {Item[]} rank
  */
 function placeAcross(rank) {
   /** @param {Item} item */
   const pull = ({ parents }) =>
-    parents.length === 0
-      ? Number.MAX_SAFE_INTEGER
-      : parents.reduce((sum, parent) => sum + parent.left + parent.width / 2, 0) / parents.length;
+    parents.reduce((least, parent) => Math.min(least, parent.left), Number.MAX_SAFE_INTEGER);
   rank.sort((a, b) => pull(a) - pull(b) || Number(a.isWire) - Number(b.isWire));
   spaceOut(rank);
 }

@@ -15,8 +15,8 @@ const LEAST_COMFORTABLE_SCALE = 0.8;
 const WRAPPING_WIDTH = 560;
 const SCROLLBAR = 16;
 const UNCONNECTED =
-  "This input has no connections between layers: only a timeline capture lists them, and a " +
-  "profiler report does not. The layers are shown in the order in which they ran.";
+  "This input has no connections between layers: a profiler report lists none. " +
+  "The layers are shown in the order in which they ran.";
 
 /**
  * @typedef {object} GraphSpec

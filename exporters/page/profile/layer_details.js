@@ -13,6 +13,7 @@ import { labelledHistogram } from "./charts.js";
 function timings(layer, cost) {
   const several = cost.count > 1;
   const byKernels = layer.onlyEnqueued && Boolean(layer.kernels?.total);
+  const waits = !layer.onlyEnqueued && (layer.wall?.total ?? 0) > cost.total;
   return [
     html(
       "div",
@@ -31,8 +32,10 @@ function timings(layer, cost) {
       ["Deviation", several && formatDuration(cost.stddev)],
       ["First inference", several && layer.first !== null && formatDuration(layer.first)],
       ["Kernels", layer.kernels && formatDuration(layer.kernels.median)],
-      ["Wall time", byKernels && formatDuration(layer.wall?.median)],
+      ["Wall time", (byKernels || waits) && formatDuration(layer.wall?.median)],
     ]),
+    waits &&
+      hint("Its wall time includes waiting for other layers' kernels, which is not its cost."),
     layer.onlyEnqueued &&
       hint(
         byKernels

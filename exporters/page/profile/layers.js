@@ -38,7 +38,7 @@ export function layersView(context, network) {
     repeated && timeColumn("max", "Slowest", (layer) => layer.cost?.max, "number optional extra"),
     network.warmup > 0 &&
       timeColumn("first", "First", (layer) => layer.first, "number optional extra"),
-    byKernels && timeColumn("wall", "Wall (enqueue)", (layer) => layer.wall?.median),
+    byKernels && timeColumn("wall", "Wall time", (layer) => layer.wall?.median),
     {
       key: "share",
       title: "Share",

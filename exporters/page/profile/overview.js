@@ -97,6 +97,7 @@ function findingsCard(store, { findings, networks }) {
     });
     return notice(
       "warning",
+      networks.length > 1 && network !== null && html("strong", {}, networks[network].name),
       html("p", {}, message),
       advice && hint(advice),
       links.length > 0 && html("div", { class: "chips" }, links),
@@ -145,7 +146,7 @@ function overheadsCard({ overheads }) {
   }));
   const waits = overheads.filter((overhead) => overhead.waitsForGpu).map((wait) => wait.name);
   return card(
-    "No layer's work",
+    "Overheads",
     "median in one inference",
     barList(rows),
     waits.length > 0 &&

@@ -12,7 +12,7 @@ export const AXIS_HEIGHT = 26;
 // Neighbours that start within this many pixels of each other are painted as one crowd.
 const CROWD_WIDTH = 1.5;
 const LEAST_LABEL_WIDTH = 30;
-export const UNFINISHED_WIDTH = 120;
+
 const DIMMED = 0.22;
 
 /**
@@ -183,18 +183,22 @@ class Painter {
     const kind = track.kinds[index];
     const start = track.starts[index];
     const open = start === track.ends[index] && track.unfinished.has(index);
-    const faded = start + UNFINISHED_WIDTH * viewport.nanosPerPixel;
-    const end = open ? Math.min(faded, track.starts[index + 1] ?? faded) : track.ends[index];
+    const end = open ? track.openEnd(index, viewport.nanosPerPixel) : track.ends[index];
     if (end < viewport.from) return;
     const [x, width] = this.#extent(start, end);
     const isInference = track.role === "inference";
     const middle = band.top + band.height / 2 + 0.5;
 
     pen.globalAlpha = scene.matches && !scene.matches[kind] ? DIMMED : 1;
-    this.#box(this.#colourOf(track.role, kind), x, width > 3 ? width - 1 : width, band);
+    this.#box(
+      this.#colourOf(track.role, kind),
+      x,
+      Math.max(row.kind === undefined ? 1 : 2, width - 1),
+      band,
+    );
     // Stripes say that its end is unknown.
     for (let at = 3; open && at < width; at += 6) {
-      this.#box(theme.surface, x + at, 1, { top: band.top + band.height - 5, height: 5 });
+      this.#box(theme.surface, x + at, 3, { top: band.top + band.height - 4, height: 4 });
     }
     const chosen = isInference
       ? track.numbers[index] === scene.state.inference &&
@@ -208,7 +212,7 @@ class Painter {
     const choices = row.kind === undefined ? [`${title}   ${duration}`, title] : [duration];
     if (isInference) choices.push(String(track.numbers[index]));
     const fitting = choices.find((text) => pen.measureText(text).width <= width - 10);
-    const text = fitting ?? (row.kind === undefined && width > 2 * LEAST_LABEL_WIDTH ? title : "");
+    const text = fitting ?? (row.kind === undefined && width > 3 * LEAST_LABEL_WIDTH ? title : "");
     this.#text(theme["span-text"], text, x + 5, middle, width - 10);
   }
 
@@ -263,14 +267,8 @@ class Painter {
       pen.fillStyle = theme.bar;
       pen.fill();
     }
-    const peak = `${counter.delta ? "change per sample, " : ""}up to ${formatNumber(counter.max)}`;
-    this.#text(
-      theme.muted,
-      `${peak} ${counter.unit}`,
-      viewport.left + 4,
-      row.top + 8,
-      viewport.width,
-    );
+    const peak = `up to ${formatNumber(counter.max)}${counter.delta ? " per sample" : ""}`;
+    this.#text(theme.muted, peak, viewport.left + 4, row.top + 8, viewport.width);
     this.#box(theme.line, 0, this.width, { top: row.top + row.height - 1, height: 1 });
   }
 

@@ -23,15 +23,36 @@ const ROLE_LABELS = {
  * @property {number} top
  * @property {number} height
  * @property {Track} [track]
- * @property {number} [kind] Of all its spans, in a row that shows one layer.
+ * @property {number} [kind] Of its first span, in a row that shows one layer.
  * @property {CounterTrack} [counter]
  */
 
 /**
+ * Each thread's heading. Where there are several networks, it names those that the thread ran.
+ * @param {Tracks} tracks
+ * @param {Network[]} networks
+ */
+function threadTitles(tracks, networks) {
+  /** @type {Map<string, Set<string>>} */
+  const ran = new Map();
+  for (const { thread, kinds } of networks.length > 1 ? tracks.byLayer : []) {
+    const network = networks[tracks.kinds[kinds[0]].network ?? -1];
+    if (network) ran.set(thread, (ran.get(thread) ?? new Set()).add(network.name));
+  }
+  return new Map(
+    [...ran].map(([thread, names]) => [thread, `${thread} (${[...names].join(", ")})`]),
+  );
+}
+
+/**
  * Each thread's rows, then the counters, then a row for each layer.
  * @param {Tracks} tracks
+ * @param {Network[]} networks
  */
-export function stackRows(tracks) {
+export function stackRows(tracks, networks) {
+  const titles = threadTitles(tracks, networks);
+  /** @param {Track} track */
+  const titleOf = ({ thread }) => titles.get(thread) ?? thread;
   /** @type {Row[]} */
   const rows = [];
   let top = 0;
@@ -46,15 +67,17 @@ export function stackRows(tracks) {
     }
   };
   for (const track of tracks.all) {
-    add(track.thread, { label: ROLE_LABELS[track.role], height: TRACK_HEIGHT, track });
+    add(titleOf(track), { label: ROLE_LABELS[track.role], height: TRACK_HEIGHT, track });
   }
   for (const counter of tracks.counters) {
     add("Counters", { label: counter.counter.name, height: COUNTER_HEIGHT, counter });
   }
   for (const track of tracks.byLayer) {
     const kind = track.kinds[0];
-    const label = tracks.kinds[kind].name;
-    add(`${track.thread}, layer by layer`, { label, height: LAYER_HEIGHT, track, kind });
+    const { network, layer, name } = tracks.kinds[kind];
+    const label = networks[network ?? -1]?.layers[layer ?? -1]?.name ?? name;
+    const what = track.role === "kernel" ? "kernels (placed) by layer" : "layer by layer";
+    add(`${titleOf(track)}, ${what}`, { label, height: LAYER_HEIGHT, track, kind });
   }
   return { rows, height: top };
 }

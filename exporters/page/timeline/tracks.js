@@ -2,6 +2,9 @@
 import { PackedReader } from "../common/packed.js";
 import { largest, lowerBound } from "../common/scale.js";
 
+// How far a span that never finished is drawn. An inference is drawn on until the next.
+const UNFINISHED_PIXELS = 120;
+
 /** Spans by start, none overlapping the next. One that never finished ends where it starts. */
 export class Track {
   /** @type {Set<number>} */
@@ -20,6 +23,16 @@ export class Track {
     this.ends = new Float64Array(count);
     this.kinds = new Uint32Array(count);
     this.numbers = new Uint32Array(role === "inference" ? count : 0);
+  }
+
+  /**
+   * Where a span that never finished is drawn to end.
+   * @param {number} index
+   * @param {number} nanosPerPixel
+   */
+  openEnd(index, nanosPerPixel) {
+    const reach = this.role === "inference" ? Infinity : UNFINISHED_PIXELS * nanosPerPixel;
+    return Math.min(this.starts[index] + reach, this.starts[index + 1] ?? Infinity);
   }
 
   /**
@@ -80,25 +93,39 @@ function unpackCounter(counter, timeline) {
 }
 
 /**
- * One track for each kind of span in `track`, in the order in which they first come.
- * @param {Track} track
- * @param {number} kindCount
+ * For each kind, the first kind that belongs to the same layer.
+ * @param {SpanKind[]} kinds
  */
-function splitByKind(track, kindCount) {
-  const counts = new Uint32Array(kindCount);
-  for (let i = 0; i < track.count; i++) counts[track.kinds[i]]++;
-  const filled = new Uint32Array(kindCount);
+function layerKeys(kinds) {
+  /** @type {Map<string, number>} */
+  const firsts = new Map();
+  return kinds.map(({ network, layer }, kind) => {
+    const first = firsts.get(`${network} ${layer}`) ?? kind;
+    firsts.set(`${network} ${layer}`, first);
+    return first;
+  });
+}
+
+/**
+ * One track for each key that the spans have, in the order in which they first come.
+ * @param {Track} track
+ * @param {number[]} keys By kind.
+ */
+function splitTrack(track, keys) {
+  const counts = new Uint32Array(keys.length);
+  for (let i = 0; i < track.count; i++) counts[keys[track.kinds[i]]]++;
+  const filled = new Uint32Array(keys.length);
   /** @type {Track[]} */
-  const ofKind = new Array(kindCount);
+  const ofKey = new Array(keys.length);
   const parts = [];
   for (let i = 0; i < track.count; i++) {
-    const kind = track.kinds[i];
-    const at = filled[kind]++;
-    if (at === 0) parts.push((ofKind[kind] = new Track(track.thread, track.role, counts[kind])));
-    const part = ofKind[kind];
+    const key = keys[track.kinds[i]];
+    const at = filled[key]++;
+    if (at === 0) parts.push((ofKey[key] = new Track(track.thread, track.role, counts[key])));
+    const part = ofKey[key];
     part.starts[at] = track.starts[i];
     part.ends[at] = track.ends[i];
-    part.kinds[at] = kind;
+    part.kinds[at] = track.kinds[i];
     if (track.starts[i] === track.ends[i] && track.unfinished.has(i)) part.unfinished.add(at);
   }
   return parts;
@@ -122,11 +149,12 @@ export class Tracks {
     this.end = Math.max(1, Math.ceil(open ? last * 1.04 : last));
   }
 
-  /** The executions again, with one track for each layer on each thread. */
+  /** The kernel runs and then the executions again, with one track for each layer on each thread. */
   get byLayer() {
-    this.#byLayer ??= this.all
-      .filter((track) => track.role === "layer")
-      .flatMap((track) => splitByKind(track, this.kinds.length));
+    const keys = layerKeys(this.kinds);
+    this.#byLayer ??= ["kernel", "layer"]
+      .flatMap((role) => this.all.filter((track) => track.role === role))
+      .flatMap((track) => splitTrack(track, keys));
     return this.#byLayer;
   }
 

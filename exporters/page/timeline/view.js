@@ -1,6 +1,8 @@
 // The timeline as a view: what the pointer and the keys do, and the search.
 /** @import { Theme } from "../common/canvas.js" */
+/** @import { Content } from "../common/dom.js" */
 /** @import { Context } from "../common/shell.js" */
+/** @import { Row } from "./rows.js" */
 /** @import { SpanRef, Tracks } from "./tracks.js" */
 import { oncePerFrame, readTheme } from "../common/canvas.js";
 import { html, onKeys, onResize, setContent } from "../common/dom.js";
@@ -10,7 +12,7 @@ import { addTooltip, hideTooltip } from "../common/tooltip.js";
 import { button, emptyState, facts, iconButton, searchField } from "../common/widgets.js";
 import { describeSample, describeSpan, timelineNotice } from "./describe.js";
 import { Minimap } from "./minimap.js";
-import { AXIS_HEIGHT, UNFINISHED_WIDTH, paintTimeline } from "./painter.js";
+import { AXIS_HEIGHT, paintTimeline } from "./painter.js";
 import { stackRows } from "./rows.js";
 import { Viewport } from "./viewport.js";
 
@@ -23,7 +25,7 @@ const HELP =
 
 class TimelineView {
   canvas = html("canvas", { class: "tracks" });
-  status = html("div", { class: "status", role: "status" }, HELP);
+  status = html("div", { class: "status keys", role: "status" }, HELP);
   matchCount = html("span", { class: "muted" });
   /** @type {SpanRef | null} */
   focus = null;
@@ -41,7 +43,7 @@ class TimelineView {
     this.store = store;
     this.profile = profile;
     this.tracks = tracks;
-    const { rows, height } = stackRows(tracks);
+    const { rows, height } = stackRows(tracks, profile.networks);
     this.rows = rows;
     this.viewport = new Viewport(store, signal, tracks.end);
     this.minimap = new Minimap(tracks, this.viewport);
@@ -54,6 +56,7 @@ class TimelineView {
     const theme = readTheme();
     this.redraw = oncePerFrame(signal, () => this.#paint(theme));
 
+    requestAnimationFrame(() => this.#scrollToSelectedLayer());
     onResize(this.scroller, signal, this.redraw);
     this.scroller.addEventListener("scroll", this.redraw);
     store.watch(["from", "to", "layer", "inference"], signal, this.redraw);
@@ -123,10 +126,12 @@ class TimelineView {
     const track = this.#rowAt(event)?.track;
     if (!track || event.offsetX < viewport.left) return null;
     const time = viewport.timeAt(event.offsetX);
-    const reach = UNFINISHED_WIDTH * viewport.nanosPerPixel;
+
     const index =
       track.spanNear(time, 3 * viewport.nanosPerPixel) ??
-      [...track.unfinished].find((i) => time > track.starts[i] && time < track.starts[i] + reach);
+      [...track.unfinished].find(
+        (i) => time > track.starts[i] && time < track.openEnd(i, viewport.nanosPerPixel),
+      );
     return index === undefined ? null : { track, index };
   }
 
@@ -139,11 +144,17 @@ class TimelineView {
     return span && describeSpan(this.profile, this.tracks, span);
   }
 
+  /** @param {Content} content With none, the status line lists the keys. */
+  #say(content) {
+    this.status.classList.toggle("keys", !content);
+    setContent(this.status, content ?? HELP);
+  }
+
   /** @param {SpanRef | null} span */
   #select(span) {
     this.focus = span;
     this.measure = null;
-    setContent(this.status, span ? describeSpan(this.profile, this.tracks, span) : HELP);
+    this.#say(span && describeSpan(this.profile, this.tracks, span));
     const kind = span && this.tracks.kinds[span.track.kinds[span.index]];
     this.#share(kind, span && this.tracks.inferenceAround(span));
     this.redraw();
@@ -163,17 +174,27 @@ class TimelineView {
    * @param {SpanRef} span
    */
   #reveal(span) {
-    const { viewport, scroller } = this;
+    const { viewport } = this;
     const [start, end] = [span.track.starts[span.index], span.track.ends[span.index]];
     if (end < viewport.from || start > viewport.to) {
       viewport.pan(start - viewport.from - viewport.range / 3);
     }
-    const row = this.rows.find(({ track }) => track === span.track);
-    if (row) {
-      const least = row.top + row.height + AXIS_HEIGHT - scroller.clientHeight;
-      scroller.scrollTop = clamp(scroller.scrollTop, least, row.top);
-    }
+    this.#scrollTo(this.rows.find(({ track }) => track === span.track));
     this.#select(span);
+  }
+
+  /** @param {Row | undefined} row */
+  #scrollTo(row) {
+    if (!row) return;
+    const { scroller } = this;
+    const least = row.top + 2 * row.height + AXIS_HEIGHT - scroller.clientHeight;
+    scroller.scrollTop = clamp(scroller.scrollTop, least, row.top);
+  }
+
+  #scrollToSelectedLayer() {
+    const { network, layer } = this.store.state;
+    const selected = this.tracks.kinds.map((k) => k.network === network && k.layer === layer);
+    this.#scrollTo(this.rows.find((row) => selected[row.kind ?? -1]));
   }
 
   /**
@@ -205,14 +226,13 @@ class TimelineView {
   #setMeasure(from, to) {
     const [start, end] = [Math.min(from, to), Math.max(from, to)].map(Math.round);
     this.measure = [start, end];
-    setContent(
-      this.status,
+    this.#say([
       html("strong", {}, `Measured ${formatDuration(end - start)}`),
       facts([
         ["From", formatMoment(start)],
         ["To", formatMoment(end)],
       ]),
-    );
+    ]);
     this.redraw();
   }
 
@@ -320,7 +340,7 @@ export function timelineView(context, profile, tracks) {
       { class: "remark" },
       iconButton("minus", "Zoom out", () => viewport.zoom(2)),
       iconButton("plus", "Zoom in", () => viewport.zoom(0.5)),
-      button("Whole run", () => viewport.show(0, viewport.end)),
+      button("All", () => viewport.show(0, viewport.end)),
     ),
   );
   return [
