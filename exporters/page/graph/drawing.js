@@ -85,12 +85,14 @@ function nodeText(node, pen, font) {
  */
 export function drawGraph(nodes, placed, scale, connected) {
   const paths = { plain: "", wrapping: "", heads: "", changes: "" };
+  // The diamonds stay large enough to be seen in a small graph.
+  const r = Math.max(7, 5 / scale);
   for (const edge of placed.edges) {
     paths[edge.wraps ? "wrapping" : "plain"] += roundedPath(edge.points);
     if (edge.to === null) continue;
     const { x, y } = edge.points[edge.points.length - 1];
     if (changesBackend(nodes[edge.from], nodes[edge.to])) {
-      paths.changes += `M${x} ${y - 15}l7 7l-7 7l-7-7z`;
+      paths.changes += `M${x} ${y - 8 - r}l${r} ${r}l${-r} ${r}l${-r} ${-r}z`;
     }
     paths.heads += `M${x} ${y}l-3.5-6h7z`;
   }

@@ -1,5 +1,5 @@
 // Paints the duration of each inference over the run. Where they outnumber the pixels, each column
-// shows the slowest of its own.
+// is solid up to its fastest, and pale up to its slowest.
 /** @import { Series } from "../timeline/tracks.js" */
 import { beginDrawing, readTheme } from "../common/canvas.js";
 import { html } from "../common/dom.js";
@@ -8,6 +8,8 @@ import { clamp, largest, roundStep } from "../common/scale.js";
 
 const MARGIN = { left: 68, right: 14, top: 14, bottom: 28 };
 const WIDEST_BAR = 44;
+const PALE = 0.5;
+const CROWDED_SLOTS = 1000;
 // In a crowd, the pointer takes the slowest inference this many pixels to either side.
 const REACH = 4;
 
@@ -124,14 +126,22 @@ export class LatencyChart {
     for (let i = 0; i < numbers.length;) {
       const x = leftOf(i);
       const warmup = numbers[i] < this.#network.warmup;
-      let slowest = 0;
-      for (; i < numbers.length && leftOf(i) === x; i++)
+      let [fastest, slowest] = [Infinity, 0];
+      for (; i < numbers.length && leftOf(i) === x; i++) {
+        fastest = Math.min(fastest, durations[i] || 0);
         slowest = Math.max(slowest, durations[i] || 0);
-      const [top, usual] = [this.#yOf(slowest), this.#yOf(Math.min(slowest, median))];
-      pen.fillStyle = warmup ? theme.crowd : theme.bar;
-      pen.fillRect(x, usual, size, this.#yOf(0) - usual);
-      pen.fillStyle = theme.warm;
-      pen.fillRect(x, top, size, usual - top);
+      }
+      for (const [duration, alpha] of [
+        [slowest, PALE],
+        [fastest, 1],
+      ]) {
+        const [top, usual] = [this.#yOf(duration), this.#yOf(Math.min(duration, median))];
+        pen.globalAlpha = alpha;
+        pen.fillStyle = warmup ? theme.crowd : theme.bar;
+        pen.fillRect(x, usual, size, this.#yOf(0) - usual);
+        pen.fillStyle = theme.warm;
+        pen.fillRect(x, top, size, usual - top);
+      }
     }
   }
 
@@ -140,6 +150,7 @@ export class LatencyChart {
     const { inferences, warmup } = this.#network;
     /** @type {[string, string][]} */
     const entries = warmup > this.#first ? [["quiet", "warm-up"]] : [];
+    if (this.#slots > CROWDED_SLOTS) entries.push(["pale", "pale: fastest to slowest"]);
     if (!inferences) return entries;
     return [
       ...entries,

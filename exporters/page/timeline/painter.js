@@ -11,8 +11,10 @@ import { clamp, lowerBound, roundStep } from "../common/scale.js";
 export const AXIS_HEIGHT = 26;
 // Neighbours that start within this many pixels of each other are painted as one crowd.
 const CROWD_WIDTH = 1.5;
+const LAYER_MARK_WIDTH = 2;
+// A layer's row becomes a skyline when it has more spans than columns of this width.
+const SKYLINE_PITCH = 6;
 const LEAST_LABEL_WIDTH = 30;
-
 const DIMMED = 0.22;
 
 /**
@@ -28,6 +30,8 @@ const DIMMED = 0.22;
  */
 
 class Painter {
+  #colour = "";
+
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Theme} theme
@@ -70,8 +74,18 @@ class Painter {
    * @param {{top: number, height: number}} band
    */
   #box(colour, x, width, { top, height }) {
-    this.pen.fillStyle = colour;
-    this.pen.fillRect(x, top, width, height);
+    this.#use(colour);
+    // Whole pixels are sharper, and much quicker to fill.
+    const left = Math.round(x);
+    this.pen.fillRect(left, top, Math.max(1, Math.round(x + width) - left), height);
+  }
+
+  /**
+   * Setting a colour costs as much as filling a small box, so it is set only when it changes.
+   * @param {string} colour
+   */
+  #use(colour) {
+    if (colour !== this.#colour) this.pen.fillStyle = this.#colour = colour;
   }
 
   /**
@@ -82,7 +96,7 @@ class Painter {
    * @param {number} room
    */
   #text(colour, text, x, y, room) {
-    this.pen.fillStyle = colour;
+    this.#use(colour);
     this.pen.fillText(elide(this.pen, text, room), x, y);
   }
 
@@ -137,7 +151,14 @@ class Painter {
     const crowdAlpha = scene.matches && !scene.matches[row.kind ?? -1] ? DIMMED : 1;
 
     let i = lowerBound(ends, viewport.from);
-    if (track.unfinished.has(i - 1)) i--;
+    const end = lowerBound(starts, viewport.to);
+    if (row.kind !== undefined && end - i > viewport.width / SKYLINE_PITCH) {
+      pen.globalAlpha = crowdAlpha;
+      this.#skyline(crowdColour, track, i, end, band);
+      i = count;
+    } else if (track.unfinished.has(i - 1)) {
+      i--;
+    }
     while (i < count && starts[i] <= viewport.to) {
       // A crowd grows a grain at a time, until a gap or a span that is wide enough to be seen.
       let next = i;
@@ -147,7 +168,7 @@ class Painter {
         next = ends[after - 1] - starts[after - 1] < grain ? after : after - 1;
       }
       if (next - i > 2) {
-        const [x, width] = this.#extent(starts[i], ends[next - 1]);
+        const { x, width } = this.#extent(starts[i], ends[next - 1]);
         pen.globalAlpha = crowdAlpha;
         this.#box(crowdColour, x, width, band);
         if (track.unfinished.has(next - 1)) this.#span(row, { track, index: next - 1 }, band);
@@ -162,6 +183,27 @@ class Painter {
   }
 
   /**
+   * Columns that are each as tall as the longest span that starts in them.
+   * @param {string} colour
+   * @param {Track} track
+   * @param {number} first
+   * @param {number} end
+   * @param {{top: number, height: number}} band
+   */
+  #skyline(colour, { starts, ends, longest }, first, end, band) {
+    const pitch = SKYLINE_PITCH * this.viewport.nanosPerPixel;
+    for (let i = first; i < end;) {
+      const from = Math.floor(starts[i] / pitch) * pitch;
+      let most = 0;
+      do most = Math.max(most, ends[i] - starts[i]);
+      while (++i < end && starts[i] < from + pitch);
+      const height = Math.max(1, Math.round((band.height * most) / (longest || 1)));
+      const { x, width } = this.#extent(from, from + pitch);
+      this.#box(colour, x, width - 1, { top: band.top + band.height - height, height });
+    }
+  }
+
+  /**
    * The visible part of a stretch of time, as a left edge and a width of at least one pixel.
    * @param {number} start
    * @param {number} end
@@ -170,7 +212,7 @@ class Painter {
     const { viewport } = this;
     const right = viewport.left + viewport.width;
     const x = clamp(viewport.xOf(start), viewport.left, right);
-    return [x, Math.max(1, Math.min(viewport.xOf(end), right) - x)];
+    return { x, width: Math.max(1, Math.min(viewport.xOf(end), right) - x) };
   }
 
   /**
@@ -185,15 +227,15 @@ class Painter {
     const open = start === track.ends[index] && track.unfinished.has(index);
     const end = open ? track.openEnd(index, viewport.nanosPerPixel) : track.ends[index];
     if (end < viewport.from) return;
-    const [x, width] = this.#extent(start, end);
+    const { x, width } = this.#extent(start, end);
     const isInference = track.role === "inference";
     const middle = band.top + band.height / 2 + 0.5;
 
-    pen.globalAlpha = scene.matches && !scene.matches[kind] ? DIMMED : 1;
+    if (scene.matches) pen.globalAlpha = scene.matches[kind] ? 1 : DIMMED;
     this.#box(
       this.#colourOf(track.role, kind),
       x,
-      Math.max(row.kind === undefined ? 1 : 2, width - 1),
+      Math.max(row.kind === undefined ? 1 : LAYER_MARK_WIDTH, width - 1),
       band,
     );
     // Stripes say that its end is unknown.
@@ -225,7 +267,7 @@ class Painter {
     if (focus?.track !== track) return;
     const [start, end] = [track.starts[focus.index], track.ends[focus.index]];
     if (end < this.viewport.from || start > this.viewport.to) return;
-    const [x, width] = this.#extent(start, end);
+    const { x, width } = this.#extent(start, end);
     this.pen.strokeStyle = this.theme.text;
     this.pen.lineWidth = 2;
     this.pen.strokeRect(x, band.top, width, band.height);
@@ -264,7 +306,7 @@ class Painter {
       }
       pen.lineTo(x, y);
       pen.lineTo(x, floor);
-      pen.fillStyle = theme.bar;
+      this.#use(theme.bar);
       pen.fill();
     }
     const peak = `up to ${formatNumber(counter.max)}${counter.delta ? " per sample" : ""}`;
@@ -306,7 +348,7 @@ class Painter {
     if (!scene.measure) return;
     const [start, end] = [Math.min(...scene.measure), Math.max(...scene.measure)];
     if (end < this.viewport.from || start > this.viewport.to) return;
-    const [x, width] = this.#extent(start, end);
+    const { x, width } = this.#extent(start, end);
     const whole = { top: 0, height: this.height };
     pen.globalAlpha = 0.14;
     this.#box(theme.accent, x, width, whole);

@@ -4,6 +4,8 @@
 const HEADING_HEIGHT = 26;
 const TRACK_HEIGHT = 26;
 const LAYER_HEIGHT = 17;
+// Up to this many layers get rows of the full height.
+const FEW_LAYERS = 16;
 const COUNTER_HEIGHT = 48;
 
 /** @type {Record<Role, string>} */
@@ -72,12 +74,13 @@ export function stackRows(tracks, networks) {
   for (const counter of tracks.counters) {
     add("Counters", { label: counter.counter.name, height: COUNTER_HEIGHT, counter });
   }
+  const height = tracks.byLayer.length > FEW_LAYERS ? LAYER_HEIGHT : TRACK_HEIGHT;
   for (const track of tracks.byLayer) {
     const kind = track.kinds[0];
     const { network, layer, name } = tracks.kinds[kind];
     const label = networks[network ?? -1]?.layers[layer ?? -1]?.name ?? name;
     const what = track.role === "kernel" ? "kernels (placed) by layer" : "layer by layer";
-    add(`${titleOf(track)}, ${what}`, { label, height: LAYER_HEIGHT, track, kind });
+    add(`${titleOf(track)}, ${what}`, { label, height, track, kind });
   }
   return { rows, height: top };
 }

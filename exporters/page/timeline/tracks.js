@@ -9,6 +9,8 @@ const UNFINISHED_PIXELS = 120;
 export class Track {
   /** @type {Set<number>} */
   unfinished = new Set();
+  /** The longest duration, in a track of one layer. */
+  longest = 0;
 
   /**
    * @param {string} thread
@@ -54,7 +56,7 @@ export class Track {
 
 /**
  * One network's inferences, by number. One that never finished has the duration NaN.
- * @typedef {{numbers: Float64Array, starts: Float64Array, durations: Float64Array}} Series
+ * @typedef {{numbers: Uint32Array, starts: Float64Array, durations: Float64Array}} Series
  */
 
 /** @param {TimelineRow} row */
@@ -126,9 +128,38 @@ function splitTrack(track, keys) {
     part.starts[at] = track.starts[i];
     part.ends[at] = track.ends[i];
     part.kinds[at] = track.kinds[i];
+    part.longest = Math.max(part.longest, track.ends[i] - track.starts[i]);
     if (track.starts[i] === track.ends[i] && track.unfinished.has(i)) part.unfinished.add(at);
   }
   return parts;
+}
+
+/**
+ * @param {Track[]} tracks
+ * @param {SpanKind[]} kinds
+ * @param {number} network
+ * @returns {Series}
+ */
+function gatherSeries(tracks, kinds, network) {
+  /** @param {(track: Track, index: number) => void} visit */
+  const forEachInference = (visit) => {
+    for (const track of tracks.filter(({ role }) => role === "inference")) {
+      for (let i = 0; i < track.count; i++) {
+        if (kinds[track.kinds[i]].network === network) visit(track, i);
+      }
+    }
+  };
+  /** @type {number[]} */
+  const found = [];
+  forEachInference((track, i) => found.push(track.numbers[i]));
+  const numbers = new Uint32Array(found).sort();
+  const [starts, durations] = [new Float64Array(found.length), new Float64Array(found.length)];
+  forEachInference((track, i) => {
+    const at = lowerBound(numbers, track.numbers[i]);
+    starts[at] = track.starts[i];
+    durations[at] = track.unfinished.has(i) ? NaN : track.ends[i] - track.starts[i];
+  });
+  return { numbers, starts, durations };
 }
 
 export class Tracks {
@@ -163,24 +194,9 @@ export class Tracks {
    * @returns {Series}
    */
   seriesOf(network) {
-    const known = this.#series.get(network);
-    if (known) return known;
-    /** @type {SpanRef[]} */
-    const spans = [];
-    for (const track of this.all.filter(({ role }) => role === "inference")) {
-      track.kinds.forEach((kind, index) => {
-        if (this.kinds[kind].network === network) spans.push({ track, index });
-      });
-    }
-    spans.sort((a, b) => a.track.numbers[a.index] - b.track.numbers[b.index]);
-    const [numbers, starts, durations] = [0, 1, 2].map(() => new Float64Array(spans.length));
-    spans.forEach(({ track, index }, i) => {
-      numbers[i] = track.numbers[index];
-      starts[i] = track.starts[index];
-      durations[i] = track.unfinished.has(index) ? NaN : track.ends[index] - starts[i];
-    });
-    this.#series.set(network, { numbers, starts, durations });
-    return { numbers, starts, durations };
+    const series = this.#series.get(network) ?? gatherSeries(this.all, this.kinds, network);
+    this.#series.set(network, series);
+    return series;
   }
 
   /**

@@ -11,7 +11,7 @@ namespace inferlap {
 namespace html {
 namespace {
 
-// These keep the page under 15 MB. docs/page.md states them.
+// A span takes about ten bytes, so these keep the page below about 15 MB. See docs/page.md.
 constexpr ThinningLimits kTimelineLimits = {.inferences = 350'000, .spans = 1'100'000};
 constexpr std::size_t kMaxExplained = 10'000;
 constexpr std::size_t kLayersPerExplanation = 8;
