@@ -100,6 +100,7 @@ class Drain {
           peer->pid, peer->uid));
       return true;
     }
+    pace_.OnArrival(Clock::now());
     connections_.emplace_back(std::move(socket), peer->pid, options_, spool_).Read(room_);
     if (std::ranges::count_if(connections_, IsStranger) > kMostStrangers) {
       std::ranges::find_if(connections_, IsStranger)->Drop("was one of too many silent peers");

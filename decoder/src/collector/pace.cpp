@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace inferlap::collector {
@@ -31,16 +32,23 @@ Pace::Pace()
   Schedule(false);
 }
 
+void Pace::OnArrival(std::chrono::steady_clock::time_point now) {
+  eager_until_ = std::max(eager_until_, now + std::chrono::milliseconds(50));
+  if (!eager_) Schedule(true);
+}
+
 void Pace::OnRead(std::size_t bytes, std::chrono::steady_clock::time_point now) {
   // About a third of what a sender's socket holds.
   constexpr std::size_t kFastBytes = std::size_t{64} << 10;
   constexpr std::chrono::milliseconds kWindow(10);
+  // A fast sender that pauses, or loses its core, comes back with a burst.
+  constexpr std::chrono::seconds kMemory(5);
   if (now >= window_end_) {
     window_end_ = now + kWindow;
     window_bytes_ = 0;
   }
   window_bytes_ += bytes;
-  if (window_bytes_ >= kFastBytes) eager_until_ = now + 20 * kWindow;
+  if (window_bytes_ >= kFastBytes) eager_until_ = now + kMemory;
   if (eager_ != (now < eager_until_)) Schedule(!eager_);
 }
 
@@ -49,9 +57,10 @@ void Pace::Schedule(bool eager) {
   constexpr std::uint64_t kShortSlice = 100'000;
   eager_ = eager;
   if (!ours_to_set_) return;
+  // A nice value would not do: it counts only among the processes of one session.
   if (!eager) {
     Granted({.policy = SCHED_BATCH, .nice = nice_});
-  } else if (!Granted({.nice = PRIO_MIN, .slice_ns = kShortSlice})) {
+  } else if (!Granted({.policy = SCHED_FIFO, .priority = 1})) {
     Granted({.nice = nice_, .slice_ns = kShortSlice});
   }
 }

@@ -13,6 +13,8 @@ class Pace {
  public:
   Pace();
 
+  // A newcomer may be fast from its first packet, so it is met eagerly for a moment.
+  void OnArrival(std::chrono::steady_clock::time_point now);
   void OnRead(std::size_t bytes, std::chrono::steady_clock::time_point now);
 
  private:

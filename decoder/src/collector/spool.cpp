@@ -1,5 +1,7 @@
 #include "collector/spool.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -14,6 +16,15 @@ constexpr std::uint64_t kMostWarnings = 50;
 std::size_t RoomOf(const Parcel& parcel) { return sizeof parcel + parcel.bytes.capacity(); }
 
 }  // namespace
+
+Spool::Spool(std::size_t capacity) : capacity_(capacity) {
+  // A writer that loses its core while it holds the lock must not keep the draining thread waiting.
+  pthread_mutexattr_t attributes;
+  pthread_mutexattr_init(&attributes);
+  pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
+  pthread_mutex_init(mutex_.native_handle(), &attributes);
+  pthread_mutexattr_destroy(&attributes);
+}
 
 bool Spool::HasRoom() {
   const std::lock_guard lock(mutex_);

@@ -25,7 +25,7 @@ struct Parcel {
 // Thread-safe. Only Take waits.
 class Spool {
  public:
-  explicit Spool(std::size_t capacity) : capacity_(capacity) {}
+  explicit Spool(std::size_t capacity);
 
   // For the draining thread. Bytes are never refused: it asks for room before it reads them.
   [[nodiscard]] bool HasRoom();
