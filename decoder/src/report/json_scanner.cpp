@@ -65,6 +65,27 @@ bool TakeDecimalComma(std::string_view& text, Decimal& number) {
   return true;
 }
 
+// Reads "123.456000" and "123.456000,".
+bool ReadUsualValue(std::string_view text, Decimal& number) {
+  constexpr std::size_t kPlaces = 6;
+  constexpr std::size_t kMostDigits = 18;
+  if (text.back() == ',') text.remove_suffix(1);
+  if (text.size() < kPlaces + 2 || text.size() > kMostDigits + 1 + kPlaces) return false;
+  const std::size_t point = text.size() - kPlaces - 1;
+  bool valid = text[point] == '.';
+  const auto digit = [&](std::size_t at) {
+    const unsigned value = static_cast<unsigned char>(text[at] - '0');
+    valid &= value < 10;
+    return value;
+  };
+  for (std::size_t at = 0; at < point; ++at) number.whole = number.whole * 10 + digit(at);
+  for (std::size_t place = 1; place <= kPlaces; ++place) {
+    number.billionths = number.billionths * 10 + digit(point + place);
+  }
+  number.billionths *= 1000;
+  return valid;
+}
+
 }  // namespace
 
 std::optional<JsonStart> FindJsonStart(std::string_view text, bool allow_headless) {
@@ -81,14 +102,32 @@ std::optional<JsonStart> FindJsonStart(std::string_view text, bool allow_headles
   return std::nullopt;
 }
 
+bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
+  text = TrimLeft(text);
+  if (text.empty() || key_state_ != KeyState::kNone) return false;
+  MoveTo(text, line);
+  if (Decimal number; tree_.InValues()) {
+    if (!ReadUsualValue(text, number)) return false;
+    tree_.Value(number);
+  } else if (text == R"("type": "Measurement",)") {
+    tree_.Field("type", "Measurement");
+  } else if (text == R"("raw": [)") {
+    tree_.OpenArray("raw");
+  } else if (text == R"("unit": "us")") {
+    tree_.Field("unit", "us");
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void JsonScanner::Scan(std::string_view& text, const Line& line, std::size_t reserve) {
   bool is_whole_line = line.begins && line.ends;
   while (!Done()) {
     text = TrimLeft(text);
     if (text.size() <= reserve) return;
     // What a key opens is where the key is.
-    if (key_state_ != KeyState::kRead)
-      tree_.MoveTo({line.place.offset + (text.data() - line.text.data()), line.place.line});
+    if (key_state_ != KeyState::kRead) MoveTo(text, line);
     if (!TakeToken(text, is_whole_line)) return;
     Skip(text, ",");
     is_whole_line = false;

@@ -31,10 +31,17 @@ class JsonScanner {
   // the report ends, or it comes to something that is no part of this report.
   void Scan(std::string_view& text, const Line& line, std::size_t reserve);
 
+  // A shortcut for the few kinds of line that make up most of a report as Arm NN prints it. Returns
+  // whether `text`, all of `line` but its prefix, was one. Scan would read it the same.
+  bool TakeUsualLine(std::string_view text, const Line& line);
+
   [[nodiscard]] bool Done() const { return tree_.Done(); }
   Report Finish() { return tree_.Finish(); }
 
  private:
+  void MoveTo(std::string_view text, const Line& line) {
+    tree_.MoveTo({line.place.offset + (text.data() - line.text.data()), line.place.line});
+  }
   // Each returns whether it took a token.
   bool TakeToken(std::string_view& text, bool is_whole_line);
   bool TakeBrace(std::string_view& text);

@@ -40,7 +40,10 @@ class ReportReader::Router final : public report::LineSink {
   std::size_t OnLine(const report::Line& line) override {
     const std::size_t reserve = line.ends ? 0 : reserve_;
     std::string_view rest = line.begins ? prefix_.Strip(line.text) : line.text;
-    if (table_ && line.begins && line.ends && table_->AddRow(rest, line.place)) return 0;
+    if (line.begins && line.ends) {
+      if (json_ && json_->TakeUsualLine(rest, line)) return 0;
+      if (table_ && table_->AddRow(rest, line.place)) return 0;
+    }
     // The later windows of a foreign line are foreign too.
     if (line.begins) in_foreign_line_ = false;
     do {

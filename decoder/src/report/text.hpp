@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -18,7 +19,7 @@ constexpr bool Contains(std::string_view text, std::string_view part) {
 }
 
 // Text copied from a web page is indented with no-break spaces.
-constexpr std::string_view TrimLeft(std::string_view text) {
+[[gnu::always_inline]] constexpr std::string_view TrimLeft(std::string_view text) {
   std::size_t at = 0;
   while (true) {
     while (at < text.size() && IsBlank(text[at])) ++at;
@@ -37,8 +38,11 @@ constexpr std::string_view TrimRight(std::string_view text) {
 constexpr std::string_view Trim(std::string_view text) { return TrimRight(TrimLeft(text)); }
 
 // Removes `start` from `text` if it begins so.
-constexpr bool Skip(std::string_view& text, std::string_view start) {
-  if (!text.starts_with(start)) return false;
+// Inlined, the comparison with a literal is a few instructions rather than a call.
+[[gnu::always_inline]] inline bool Skip(std::string_view& text, std::string_view start) {
+  if (text.size() < start.size() || std::memcmp(text.data(), start.data(), start.size()) != 0) {
+    return false;
+  }
   text.remove_prefix(start.size());
   return true;
 }

@@ -180,6 +180,7 @@ void TreeBuilder::AddMeasurement(Node& parent, ReportMeasurement measurement) co
   if (measurement.name == kWallTime && std::exchange(parent.has_wall_time, true)) {
     return Damaged("a measurement has lost its event");
   }
+  if (parent.event.measurements.empty()) parent.event.measurements.reserve(3);
   parent.event.measurements.push_back(std::move(measurement));
 }
 

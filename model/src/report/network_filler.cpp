@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "large_vector.hpp"
+
 namespace inferlap::report {
 
 NetworkFiller::NetworkFiller(Model& model, IdSource& ids, const Report& report, NetworkId network)
@@ -17,6 +19,8 @@ void NetworkFiller::AddSchedule(const Schedule& schedule) {
   thread_ = model_.threads.Add({.process = model_.networks[network_].process});
   model_.networks[network_].starts_are_placed = schedule.StartsArePlaced();
   const std::vector<Step>& steps = schedule.Steps();
+  rows_.reserve(steps.size());
+  if (model_.layers.empty()) model_.layers.reserve(steps.size());
   std::size_t executions = 0;
   std::size_t kernel_runs = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -29,6 +33,8 @@ void NetworkFiller::AddSchedule(const Schedule& schedule) {
   if (model_.executions.empty()) {
     model_.executions.reserve(executions);
     model_.kernel_runs.reserve(kernel_runs);
+    AdviseHugePages(model_.executions.data(), executions * sizeof(Execution));
+    AdviseHugePages(model_.kernel_runs.data(), kernel_runs * sizeof(KernelRun));
   }
   for (std::uint32_t number = 0; number < schedule.Inferences().size(); ++number) {
     AddInference(schedule, number);
@@ -124,7 +130,7 @@ void NetworkFiller::AddInference(const Schedule& schedule, std::uint32_t number)
 void NetworkFiller::AddKernelRuns(const Timings& timings, Rows& rows, std::uint32_t number) {
   const ExecutionId execution(model_.executions.size() - 1);
   for (; rows.next_kernel_sample < timings.kernel_samples.size(); ++rows.next_kernel_sample) {
-    const KernelSample& sample = timings.kernel_samples[rows.next_kernel_sample];
+    const KernelSample& sample = ReadAhead(timings.kernel_samples, rows.next_kernel_sample);
     if (sample.inference > number) return;
     if (sample.inference < number) continue;  // Its execution was dropped.
     KernelId kernel(rows.first_kernel.index + sample.kernel);

@@ -72,6 +72,7 @@ Schedule::Schedule(const Outline& outline, Nanos free_from, Model& model) {
 }
 
 void Schedule::ReadSteps(const Outline& outline, const TimingReader& reader) {
+  steps_.reserve(outline.parts.size());
   for (const auto& [event, is_workload] : InRunningOrder(outline, reader)) {
     Timings timings = reader.Read(*event);
     if (is_workload && timings.kernels.empty()) {

@@ -1,6 +1,7 @@
 // What ran in each inference of a report, in order, on a clock that never goes back.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -13,6 +14,14 @@ namespace inferlap::report {
 
 // The sum, held to the range of a report's values so that further sums cannot overflow.
 Nanos AddTimes(Nanos a, Nanos b);
+
+// `rows[position]`. Inferences visit their steps in turn, which is more streams of rows than a
+// processor follows by itself.
+template <typename Rows>
+auto& ReadAhead(Rows& rows, std::size_t position) {
+  __builtin_prefetch(&rows[std::min(position + 8, rows.size() - 1)]);
+  return rows[position];
+}
 
 // Something that inferences do.
 struct Step {
@@ -43,7 +52,7 @@ class Schedule {
     return {entries_.data() + firsts_[inference], firsts_[inference + 1] - firsts_[inference]};
   }
   [[nodiscard]] Span SpanOf(const Entry& entry) const {
-    return steps_[entry.step].timings.samples[entry.sample].span;
+    return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;
   }
   [[nodiscard]] bool StartsArePlaced() const { return placed_; }
   [[nodiscard]] Nanos End() const { return end_; }
@@ -54,7 +63,7 @@ class Schedule {
   bool KeepStarts();
   void PlaceStarts(Nanos from);
   Span& MutableSpanOf(const Entry& entry) {
-    return steps_[entry.step].timings.samples[entry.sample].span;
+    return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;
   }
 
   std::vector<Step> steps_;

@@ -27,7 +27,7 @@ std::optional<Nanos> Confirmed(Nanos duration, Nanos start, Nanos stop) {
   if (duration == kNoTime || start == kNoTime || stop == kNoTime) return std::nullopt;
   const bool may_wrap = std::max(std::abs(start), std::abs(stop)) <= kReportClockPeriod;
   Nanos error = std::abs(stop - start - duration);
-  if (may_wrap) {
+  if (may_wrap && error > 0) {
     error = std::min(error % kReportClockPeriod, kReportClockPeriod - error % kReportClockPeriod);
   }
   if (duration < 0 && may_wrap && start >= 0 && stop < 0) duration += kReportClockPeriod;
@@ -237,6 +237,7 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
 
   const std::vector<Nanos> first = slots.FirstKernels();
   AddSlidKernels(0, first, first, timings);
+  timings.kernel_samples.reserve(first.size() + full.size() * (count_ - 1));
   std::vector<Nanos> later;
   bool known = true;
   for (std::uint32_t i = 1; i < count_ && !full.empty(); ++i) {
