@@ -56,7 +56,7 @@ for (const [kind, words] of [
     assert.equal(rows.length, layers.length);
     for (const row of rows) {
       const layer = layers[row["#"] - 1];
-      assert.deepEqual([row.Layer, row["Back end"]], [layer.name, layer.backend]);
+      assert.deepEqual([row.Layer, row["Back end"]], [layer.name, layer.backend ?? ""]);
       assertShows(row.Median, layer.median_ns);
       assertShows(row.p90, layer.p90_ns);
       assertShows(row.Slowest, layer.max_ns);

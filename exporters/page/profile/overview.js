@@ -76,7 +76,7 @@ function costliestLayers(context, network) {
   const caveat = gpuCaveat(network);
   return card(
     "Costliest layers",
-    "median, and share of the total",
+    "median, and its share of all layers",
     list,
     hint(
       button(all, () => store.set({ view: "layers" }), "link"),
