@@ -180,7 +180,12 @@ def test_no_drift_where_it_is_slight_or_passes():
 def test_every_format_shows_findings(form):
     text = report(on_reference(10 * MS)).encode()
     result = run("summary", "-", "--format", form, input=text)
-    assert "unoptimised" in result.stdout + result.stderr
+    assert "unoptimised" in result.stdout
+
+
+def test_a_finding_names_its_network_where_there_are_several():
+    text = report([inference()] * 3) + report(on_reference(10 * MS))
+    assert "! In network 2: 50.0%" in run("summary", "-", input=text.encode()).stdout
 
 
 def test_every_code_is_documented():

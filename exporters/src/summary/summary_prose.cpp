@@ -34,7 +34,11 @@ class SummaryProse {
     if (summary_.by != GroupBy::kLayer) WriteGroups();
     WriteCounters();
     for (const Finding& finding : summary_.findings) {
-      prose_.Remark(finding.code, finding.message, finding.advice);
+      const std::string place =
+          summary_.networks.size() > 1 && finding.network
+              ? fmt::format("In {}: ", DisplayName(model_, model_.networks[finding.network]))
+              : "";
+      prose_.Remark(finding.code, place + finding.message, finding.advice);
     }
     // On a terminal the program's warnings are beside the table. Markdown travels without them.
     if (!prose_.IsMarkdown()) return;
