@@ -12,6 +12,7 @@
 #include <memory>
 
 #include "child_process.hpp"
+#include "files.hpp"
 #include "inferlap/decoder/error.hpp"
 
 namespace inferlap::cli {
@@ -21,19 +22,6 @@ constexpr std::string_view kCapturePlaceholder = "{}";
 
 // The path holds nothing that a shell would read, so `{}` can stand inside any quotes, at any
 // depth of `sh -c` or `ssh`. No escaping could promise that.
-std::filesystem::path MakePlainFolder() {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
-  const char* wanted = std::getenv("TMPDIR");
-  std::string path = wanted != nullptr ? wanted : "";
-  if (!path.starts_with('/') || path.find_first_not_of(kPlain) != std::string::npos) path = "/tmp";
-  std::string folder = path + "/inferlap-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) {
-    throw Error(fmt::format("cannot make a folder in {}: {}", path, std::strerror(errno)));
-  }
-  return folder;
-}
-
 std::string WithCapturePath(std::string command, const std::string& path) {
   for (std::size_t at = command.find(kCapturePlaceholder); at != std::string::npos;
        at = command.find(kCapturePlaceholder, at + path.size())) {
@@ -89,7 +77,7 @@ bool WritesCapture(std::string_view command) {
   return command.find(kCapturePlaceholder) != std::string_view::npos;
 }
 
-BenchRunner::BenchRunner() : folder_(MakePlainFolder()) {
+BenchRunner::BenchRunner() : folder_(MakePrivateFolder()) {
   sigemptyset(&held_);
   sigaddset(&held_, SIGCHLD);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {

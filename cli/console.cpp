@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -26,6 +27,8 @@ Terminal TerminalAt(int fd) {
   if (::ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) terminal.columns = size.ws_col;
   return terminal;
 }
+
+std::atomic<int> status_lines = 0;
 
 class Console {
  public:
@@ -87,13 +90,16 @@ void SetQuiet(bool quiet) { Console::Get().SetQuiet(quiet); }
 Terminal StandardOutputTerminal() { return TerminalAt(STDOUT_FILENO); }
 
 StatusLine::StatusLine(std::chrono::milliseconds delay)
-    : next_(std::chrono::steady_clock::now() + delay) {}
+    : next_(std::chrono::steady_clock::now() + delay), depth_(++status_lines) {}
 
-StatusLine::~StatusLine() { Console::Get().SetStatus(""); }
+StatusLine::~StatusLine() {
+  --status_lines;
+  Console::Get().SetStatus("");
+}
 
 void StatusLine::Show(std::string_view text) {
   const auto now = std::chrono::steady_clock::now();
-  if (now < next_) return;
+  if (now < next_ || depth_ < status_lines) return;
   next_ = now + std::chrono::milliseconds(100);
   Console::Get().SetStatus(text);
 }

@@ -22,7 +22,7 @@ void SetQuiet(bool quiet);
 Terminal StandardOutputTerminal();
 
 // One line on standard error that is rewritten in place, and only on a terminal. It is erased
-// before any message, and when it is destroyed.
+// before any message, and when it is destroyed. Where several exist, the newest shows.
 class StatusLine {
  public:
   // It stays hidden for `delay`, so that short work shows nothing.
@@ -37,6 +37,7 @@ class StatusLine {
 
  private:
   std::chrono::steady_clock::time_point next_;
+  int depth_;
 };
 
 }  // namespace inferlap::cli

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 
 #include "console.hpp"
+#include "files.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/exporters/diff_formats.hpp"
 #include "loading.hpp"
@@ -36,17 +34,6 @@ std::vector<GateOutput> GateOutputs(const GateArguments& arguments) {
   const bool has_standard = std::count(arguments.outputs.begin(), arguments.outputs.end(), "-") > 0;
   if (outputs.empty() || (chosen == nullptr && !has_standard)) outputs.push_back({"-", shown});
   return outputs;
-}
-
-GateSettings ReadSettingsFile(const std::string& path) {
-  constexpr std::size_t kMaxBytes = std::size_t{1} << 20;
-  std::ifstream file(path, std::ios::binary);
-  std::string text(kMaxBytes, '\0');
-  if (file) file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (file) throw Error(fmt::format("{}: too large for a file of settings", path));
-  if (!file.eof()) throw Error(fmt::format("{}: cannot read: {}", path, std::strerror(errno)));
-  text.resize(static_cast<std::size_t>(file.gcount()));
-  return ParseGateSettings(text, path);
 }
 
 template <typename Value>
@@ -96,8 +83,10 @@ void DeclareGateArguments(CLI::App& command, GateArguments& arguments) {
 GateSettings PrepareGate(const GateArguments& arguments, std::vector<std::string> inputs) {
   GateSettings settings;
   if (!arguments.settings_file.empty()) {
-    settings = ReadSettingsFile(arguments.settings_file);
-    inputs.push_back(arguments.settings_file);
+    constexpr std::size_t kMaxBytes = std::size_t{1} << 20;
+    const std::string& path = arguments.settings_file;
+    settings = ParseGateSettings(ReadSmallFile(path, kMaxBytes), path);
+    inputs.push_back(path);
   }
   if (arguments.threshold) {
     settings.threshold = ParseFlag("--threshold", *arguments.threshold, ParsePercentage);

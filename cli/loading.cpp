@@ -127,8 +127,4 @@ Exit ExitFor(const Model& model, bool strict) {
   return strict && !model.IsWhole() ? Exit::kFound : Exit::kDone;
 }
 
-Exit ExitFor(const Model& model, const ModelArguments& arguments) {
-  return ExitFor(model, arguments.strict);
-}
-
 }  // namespace inferlap::cli

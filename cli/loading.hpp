@@ -36,7 +36,6 @@ Model LoadModel(const ModelArguments& arguments);
 void WarnOfDiagnostics(const Model& model);
 
 // How a command that showed the model ends.
-Exit ExitFor(const Model& model, const ModelArguments& arguments);
 Exit ExitFor(const Model& model, bool strict);
 
 }  // namespace inferlap::cli

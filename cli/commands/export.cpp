@@ -58,7 +58,7 @@ Action DeclareExport(CLI::App& command) {
     WriteOutput(arguments->output, [&](std::ostream& out) {
       format.write(model, {arguments->flows, arguments->model.warmup}, out);
     });
-    return ExitFor(model, arguments->model);
+    return ExitFor(model, arguments->model.strict);
   };
 }
 

@@ -1,14 +1,13 @@
 // inferlap run: runs a network on the bundled runtime and records its timeline.
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <ostream>
-#include <system_error>
 
 #include "command.hpp"
 #include "console.hpp"
+#include "files.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
 #include "inferlap/runtime/format.hpp"
@@ -29,23 +28,11 @@ struct RunArguments {
   bool print = false;
 };
 
-// Reads one byte past the limit, if there is one, so that the parser can tell.
 std::string ReadNetworkFile(const std::string& path) {
-  const auto close = [](std::FILE* file) {
-    if (file != stdin) std::fclose(file);
-  };
-  const std::unique_ptr<std::FILE, decltype(close)> file(
-      path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
-  if (!file && errno == ENOENT) {
+  if (path != "-" && !std::filesystem::exists(path)) {
     throw Error(path + ": no such file or bundled network (see inferlap run --list)");
   }
-  std::string text(runtime::kMaxNetworkFileBytes + 1, '\0');
-  if (file) text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-  if (!file || std::ferror(file.get()) != 0) {
-    const std::string cause = std::generic_category().message(errno);
-    throw Error(path + ": cannot read: " + cause);
-  }
-  return text;
+  return ReadSmallFile(path, runtime::kMaxNetworkFileBytes);
 }
 
 runtime::Graph LoadNetwork(const RunArguments& arguments) {
@@ -136,6 +123,7 @@ Action DeclareRun(CLI::App& command) {
   command.add_option("--type", arguments->type, "Run with this data type, not the network's")
       ->check(CLI::IsMember({"float32", "uint8", "int16"}, CLI::ignore_case));
   command.add_option("--seed", profile.seed, "Of the weights and the inputs")
+      ->check(CLI::NonNegativeNumber.description(""))
       ->type_name("N")
       ->capture_default_str();
   command.add_option("--max-memory", profile.max_tensor_bytes, "For all tensors (default 1GiB)")

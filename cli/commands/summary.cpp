@@ -44,7 +44,7 @@ Action DeclareSummary(CLI::App& command) {
     WriteOutput(arguments->output, [&](std::ostream& out) {
       FindSummaryFormat(arguments->format)->write(model, summary, style, out);
     });
-    return ExitFor(model, arguments->model);
+    return ExitFor(model, arguments->model.strict);
   };
 }
 

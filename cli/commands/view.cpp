@@ -1,9 +1,6 @@
 // inferlap view: writes the page and opens it.
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <memory>
 #include <ostream>
@@ -11,7 +8,7 @@
 #include "browser.hpp"
 #include "command.hpp"
 #include "console.hpp"
-#include "inferlap/decoder/error.hpp"
+#include "files.hpp"
 #include "inferlap/exporters/export.hpp"
 #include "loading.hpp"
 #include "output_file.hpp"
@@ -25,29 +22,20 @@ struct ViewArguments {
   bool no_open = false;
 };
 
-// In a new folder that only the user can read. It stays, because the browser reads it later.
-std::string TemporaryPagePath() {
-  const char* const chosen = std::getenv("TMPDIR");
-  const std::string parent = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  std::string folder = parent + "/inferlap-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) {
-    throw Error(fmt::format("{}: cannot make a folder for the page: {}. Choose a place with -o.",
-                            parent, std::strerror(errno)));
-  }
-  return folder + "/page.html";
-}
-
 Exit RunView(const ViewArguments& arguments) {
   if (!arguments.output.empty()) {
     CheckOutput(arguments.output, {arguments.model.input, arguments.model.report});
   }
   const Model model = LoadModel(arguments.model);
-  const std::string path = arguments.output.empty() ? TemporaryPagePath() : arguments.output;
+  // A temporary page stays, because the browser reads it later.
+  const std::string path =
+      arguments.output.empty() ? MakePrivateFolder() + "/page.html" : arguments.output;
   WriteOutput(path, [&](std::ostream& out) {
     FindExportFormat("html")->write(model, {.warmup = arguments.model.warmup}, out);
   });
-  if (path == "-" || !std::filesystem::is_regular_file(path))
-    return ExitFor(model, arguments.model);
+  if (path == "-" || !std::filesystem::is_regular_file(path)) {
+    return ExitFor(model, arguments.model.strict);
+  }
 
   const std::string absolute = std::filesystem::absolute(path).lexically_normal();
   // Browsers do not unpack a file from disk.
@@ -58,7 +46,7 @@ Exit RunView(const ViewArguments& arguments) {
     if (wanted) LogNote("no browser could be opened; the page is whole, and works on any machine");
     WriteOutput("-", [&](std::ostream& out) { out << absolute << '\n'; });
   }
-  return ExitFor(model, arguments.model);
+  return ExitFor(model, arguments.model.strict);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Reads gate settings from JSON. It is strict, because a setting that is silently dropped leaves
 // the gate guarding something other than what its owner believes.
 #include <fmt/format.h>
-#include <iconv.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <limits>
 #include <set>
 
+#include "inferlap/decoder/encoding.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/gate_settings.hpp"
 
@@ -92,21 +92,6 @@ class Section {
   std::string path_;
 };
 
-// PowerShell's > saves UTF-16, with a byte order mark.
-std::string AsUtf8(std::string text) {
-  if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return text;
-  iconv_t from_utf16 = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(from_utf16) == -1) throw Error("save it as UTF-8");
-  std::string utf8(2 * text.size(), '\0');
-  std::pair source(text.data(), text.size());
-  std::pair target(utf8.data(), utf8.size());
-  iconv(from_utf16, &source.first, &source.second, &target.first, &target.second);
-  iconv_close(from_utf16);
-  if (source.second != 0) throw Error("it is damaged UTF-16; save it as UTF-8");
-  utf8.resize(utf8.size() - target.second);
-  return utf8;
-}
-
 // JSON lets the later of two equal keys win, which would drop a setting.
 SettingsJson ParseWithoutRepeats(std::string_view text) {
   using Step = SettingsJson::parse_event_t;
@@ -186,12 +171,7 @@ namespace inferlap {
 
 GateSettings ParseGateSettings(std::string_view json, std::string_view name) {
   try {
-    const std::string text = gate::AsUtf8(std::string(json));
-    // The library would stop at a NUL and drop what follows.
-    if (const std::size_t at = text.find('\0'); at != std::string_view::npos) {
-      throw Error(fmt::format("not valid JSON: byte {} is a NUL", at));
-    }
-    return gate::ReadSettings(gate::ParseWithoutRepeats(text));
+    return gate::ReadSettings(gate::ParseWithoutRepeats(TextAsUtf8(json)));
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", name, error.what()));
   }

@@ -1,6 +1,5 @@
 #include "network_file/fields.hpp"
 
-#include <iconv.h>
 #include <nlohmann/json.hpp>
 #include <strings.h>
 
@@ -9,6 +8,8 @@
 #include <limits>
 #include <set>
 
+#include "inferlap/decoder/encoding.hpp"
+
 namespace inferlap::runtime {
 namespace {
 
@@ -16,21 +17,6 @@ using Json = nlohmann::json;
 
 std::string Shortened(std::string_view text, std::size_t limit) {
   return text.size() <= limit ? std::string(text) : std::string(text.substr(0, limit)) + "...";
-}
-
-std::string FromUtf16(std::string text) {
-  std::string converted(text.size() * 2, '\0');
-  char* in = text.data();
-  char* out = converted.data();
-  std::size_t in_left = text.size();
-  std::size_t out_left = converted.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) Refuse("this system cannot read UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left != 0) Refuse("byte {} is not UTF-16", text.size() - in_left);
-  converted.resize(converted.size() - out_left);
-  return converted;
 }
 
 // Refuses bad syntax, and two things that the parser would let through: a key given twice, and
@@ -149,16 +135,8 @@ std::size_t FindChoice(std::string_view name, std::span<const std::string_view> 
          fmt::format("{}", fmt::join(choices, ", ")));
 }
 
-Fields Fields::Parse(std::string_view text) {
-  std::string converted;
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    converted = FromUtf16(std::string(text));
-    text = converted;
-  }
-  // The parser would take a NUL for the end.
-  if (const std::size_t at = text.find('\0'); at != std::string_view::npos) {
-    Refuse("not a network file, which is JSON text: byte {} is NUL", at);
-  }
+Fields Fields::Parse(std::string_view saved) {
+  const std::string text = TextAsUtf8(saved);
   constexpr bool kStrict = true;
   constexpr bool kIgnoreComments = true;
   JsonChecker checker;
