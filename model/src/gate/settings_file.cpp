@@ -171,7 +171,7 @@ namespace inferlap {
 
 GateSettings ParseGateSettings(std::string_view json, std::string_view name) {
   try {
-    return gate::ReadSettings(gate::ParseWithoutRepeats(TextAsUtf8(json)));
+    return gate::ReadSettings(gate::ParseWithoutRepeats(TextAsUtf8(json, "a settings file")));
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", name, error.what()));
   }

@@ -136,7 +136,7 @@ std::size_t FindChoice(std::string_view name, std::span<const std::string_view> 
 }
 
 Fields Fields::Parse(std::string_view saved) {
-  const std::string text = TextAsUtf8(saved);
+  const std::string text = TextAsUtf8(saved, "a network file");
   constexpr bool kStrict = true;
   constexpr bool kIgnoreComments = true;
   JsonChecker checker;

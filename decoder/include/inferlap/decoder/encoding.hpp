@@ -14,7 +14,8 @@ namespace inferlap {
 
 // Converts UTF-16 with a byte-order mark, which PowerShell's > writes, and leaves other text as it
 // is. Throws Error for damaged UTF-16, and for a NUL, at which a JSON parser would silently stop.
-inline std::string TextAsUtf8(std::string_view saved) {
+// `kind` is what the text should be, such as "a network file".
+inline std::string TextAsUtf8(std::string_view saved, const std::string& kind) {
   std::string text(saved);
   if (saved.starts_with("\xff\xfe") || saved.starts_with("\xfe\xff")) {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
@@ -30,7 +31,7 @@ inline std::string TextAsUtf8(std::string_view saved) {
     text.resize(text.size() - to.second);
   }
   if (const std::size_t at = text.find('\0'); at != std::string::npos) {
-    throw Error("it is not JSON text: byte " + std::to_string(at) + " is NUL");
+    throw Error("not " + kind + ", which is text: byte " + std::to_string(at) + " is NUL");
   }
   return text;
 }
