@@ -13,7 +13,7 @@ constexpr std::size_t kSlowestListed = 10;
 
 // Rounds, staying within the range in which sums of two times cannot overflow.
 Nanos NearestNanos(double value) {
-  constexpr auto kBound = static_cast<double>(kMaxTime / 2);
+  constexpr auto kBound = static_cast<double>(kMaxTime) / 2;
   return std::llround(std::clamp(value, -kBound, kBound));
 }
 

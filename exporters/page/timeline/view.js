@@ -71,7 +71,7 @@ class TimelineView {
   #paint(theme) {
     const { viewport, scroller, rows, matches, focus, measure } = this;
     this.canvas.style.height = `${scroller.clientHeight}px`;
-    viewport.left = clamp(Math.round(scroller.clientWidth * 0.28), 108, 190);
+    viewport.left = clamp(Math.round(scroller.clientWidth * 0.28), 122, 190);
     viewport.width = Math.max(1, scroller.clientWidth - viewport.left - 10);
     const { kinds } = this.tracks;
     const { state } = this.store;
@@ -324,7 +324,7 @@ export function timelineView(context, profile, tracks) {
   }
   const view = new TimelineView(context, profile, tracks);
   const { viewport } = view;
-  const search = searchField(context.store, context.signal, "search", "Search spans");
+  const search = searchField(context.store, context.signal, "search", "Search");
   search.addEventListener("keydown", (event) => {
     if (event.key === "Enter") view.findNext(event.shiftKey ? -1 : 1);
   });

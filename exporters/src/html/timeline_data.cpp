@@ -173,7 +173,7 @@ std::vector<Lane> PackLanes(std::vector<Item>& items, Role role, Nanos origin,
 std::string ThreadTitle(const Model& model, ThreadId id) {
   if (!id) return "Unknown thread";
   const Thread& thread = model.threads[id];
-  const std::string title = thread.id ? fmt::format("Thread {}", *thread.id) : "Main thread";
+  std::string title = thread.id ? fmt::format("Thread {}", *thread.id) : "Main thread";
   if (model.processes.size() < 2 || !thread.process) return title;
   return fmt::format("{}, stream {}", title, thread.process.index + 1);
 }
