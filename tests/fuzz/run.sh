@@ -20,8 +20,9 @@ for name in "${names[@]}"; do
   corpus=$build/corpus/$name
   mkdir -p "$corpus"
   seed "$name" "$corpus"
+  # The entropic schedule spends most of its time on bookkeeping when coverage is this wide.
   "$build/tests/fuzz/fuzz_$name" "$corpus" -max_total_time="$seconds" -max_len=16000 -timeout=20 \
-    -artifact_prefix="$corpus-" &>"$corpus.log" &
+    -entropic=0 -artifact_prefix="$corpus-" &>"$corpus.log" &
   pids+=($!)
 done
 
