@@ -75,12 +75,18 @@ std::vector<Group> GroupCosts(const Model& model, const Summary& summary, GroupB
   ForEachCost(model, counted, by, [&](std::uint32_t row, LayerId layer, Nanos cost) {
     rows[row] = {layer, rows[row].second + static_cast<double>(cost)};
   });
+  // A layer may also have run in inferences that never finished.
+  Table<std::uint64_t, Layer> calls(model.layers.size());
+  for (const NetworkSummary& network : summary.networks) {
+    for (const LayerSummary& row : network.layers) calls[row.layer] = row.cost.count;
+  }
   std::vector<std::pair<std::uint32_t, LayerId>> members;
   double total = 0;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const auto [layer, cost] = rows[row];
     if (!layer) continue;
-    const std::uint64_t runs = summary.networks[model.layers[layer].network].inferences.count;
+    const std::uint64_t runs =
+        std::max(summary.networks[model.layers[layer].network].inferences.count, calls[layer]);
     groups[names.group_of_row[row]].per_inference +=
         cost / static_cast<double>(std::max<std::uint64_t>(runs, 1));
     members.emplace_back(names.group_of_row[row], layer);

@@ -3,22 +3,34 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <span>
 #include <vector>
 
 namespace inferlap {
 
 inline constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 
-// Faulting in small pages costs more than filling them does.
-inline void AdviseHugePages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  if (std::align(kHugePageBytes, kHugePageBytes, data, bytes) != nullptr) {
-    ::madvise(data, bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
-  }
+enum class Advice : std::uint8_t {
+  kHugePages,  // Faulting in small pages costs more than filling them does.
+  kPopulate,   // It is about to be written.
+  kDiscard,    // It will not be read again.
+};
+
+// Applies to the whole huge pages within `rows`. A system that lacks the means is only slower.
+template <typename Row>
+void Advise([[maybe_unused]] std::span<Row> rows, [[maybe_unused]] Advice advice) {
+#ifdef MADV_POPULATE_WRITE
+  constexpr std::array kCodes{MADV_HUGEPAGE, MADV_POPULATE_WRITE, MADV_DONTNEED};
+  void* data = rows.data();
+  std::size_t bytes = rows.size_bytes();
+  if (std::align(kHugePageBytes, kHugePageBytes, data, bytes) == nullptr) return;
+  ::madvise(data, bytes - bytes % kHugePageBytes, kCodes.at(static_cast<std::size_t>(advice)));
 #endif
 }
 
@@ -37,7 +49,7 @@ struct LargeAllocator {
     if (bytes < kHugePageBytes) return std::allocator<T>().allocate(count);
     void* data = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
-    AdviseHugePages(data, bytes);
+    Advise(std::span(static_cast<T*>(data), count), Advice::kHugePages);
     return static_cast<T*>(data);
   }
 
@@ -55,7 +67,7 @@ template <typename Vector>
 void ReserveMore(Vector& rows, std::size_t count) {
   if (rows.size() + count <= rows.capacity()) return;
   rows.reserve(std::max(rows.size() + count, 2 * rows.capacity()));
-  AdviseHugePages(rows.data(), rows.capacity() * sizeof(rows[0]));
+  Advise(std::span(rows.data(), rows.capacity()), Advice::kHugePages);
 }
 
 }  // namespace inferlap

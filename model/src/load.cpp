@@ -31,7 +31,7 @@ void RequireUsable(const Model& model) {
 }
 
 Model LoadCapture(Input& input, const LoadOptions& options) {
-  ModelBuilder builder({options.keep_records, input.GetLimits()});
+  ModelBuilder builder({options.keep_records, input.GetLimits(), input.Size().value_or(0)});
   CaptureReader reader(builder, input.GetLimits());
   ReadCapture(input, reader, builder);
   Model model = builder.Finish();

@@ -6,10 +6,11 @@ import io
 import json
 import sqlite3
 import subprocess
+import sys
 
 import numpy
 import pytest
-from support import CAPTURES, PUBLIC, needs_public, perfetto, run, summary, validate
+from support import CAPTURES, PUBLIC, TOOLS, needs_public, perfetto, run, summary, validate
 
 NAMES = sorted(path.stem for path in CAPTURES.glob("*.bin"))
 LOSSY = {"dropped": "lost-packets", "aborted": "unfinished"}
@@ -163,6 +164,25 @@ def test_groups_pool_the_executions_of_a_back_end():
     (group,) = summary(CAPTURES / "two-threads.bin", "--by", "backend", "--warmup", 0)["groups"]
     assert (group["name"], group["layers"]) == ("CpuRef", 82)
     assert_stats(group, [ns for _, ns in expected_executions("two-threads")])
+
+
+def test_a_group_counts_executions_of_unfinished_inferences_as_runs():
+    (group,) = summary(CAPTURES / "aborted.bin", "--by", "backend")["groups"]
+    layers = expected("aborted")["networks"][0]["layers"]
+    means = [numpy.mean(layer["durations_ns"]) for layer in layers]
+    assert group["per_inference_ns"] == pytest.approx(sum(means))
+
+
+def test_a_long_capture_is_the_same_from_a_file_and_from_a_pipe(tmp_path):
+    path = tmp_path / "long.bin"
+    stretch = [sys.executable, TOOLS / "stretch_capture.py", CAPTURES / "mobile.bin", path, "60"]
+    repeats = int(subprocess.check_output(stretch))
+    document = summary(path, "--warmup", 0)
+    assert document["diagnostics"] == []
+    truth = expected("mobile")["networks"][0]["layers"]
+    for layer, true in zip(document["networks"][0]["layers"], truth, strict=True):
+        assert_stats(layer, true["durations_ns"] * repeats)
+    assert summary("-", "--warmup", 0, input=path.read_bytes()) == document
 
 
 def test_table_ranks_layers_and_fits_100_columns():

@@ -235,6 +235,18 @@ TEST(Builder, DeepChainsNeedNoRecursion) {
   EXPECT_EQ(model.others.size(), 20'001U);
 }
 
+TEST(Builder, ALongRunSurvivesTheGrowthOfItsTable) {
+  constexpr Nanos kCount = 70'000;
+  Scenario s;
+  const Guid workload = s.AddWorkload(s.AddLayer(s.Add("network"), "only"));
+  const Guid inference = s.BeginInference(0, 0);
+  for (Nanos i = 0; i < kCount; ++i) s.Execute(inference, workload, i * kCount, i * kCount + i);
+  s.End(inference, kCount * kCount);
+  const Model model = s.Build({.keep_records = false});
+  ASSERT_EQ(model.executions.size(), kCount);
+  for (Nanos i = 0; i < kCount; ++i) ASSERT_EQ(model.executions[i].span, (Span{i * kCount, i}));
+}
+
 TEST(Builder, LimitsAreNamed) {
   const auto names = [](const char* limit) {
     return ::testing::ThrowsMessage<LimitError>(::testing::HasSubstr(limit));

@@ -126,6 +126,22 @@ TEST(RealCaptures, AHoleCostsOnlyThePacketsThatItTouches) {
   }
 }
 
+// Keeping records turns the short cut for runs off.
+TEST(RealCaptures, TheShortCutForRunsChangesNothingWhateverByteIsWrong) {
+  const std::string capture = RealCapture("simple");
+  constexpr std::size_t kSecondExecution = 3402;
+  ASSERT_EQ(WordAt(capture, kSecondExecution + 4), 47U);
+  for (std::size_t i = 0; i < RecordRun::kWireBytes; ++i) {
+    std::string altered = capture;
+    altered[kSecondExecution + i] ^= 1;
+    ModelBuilder builder({.keep_records = true});
+    CaptureReader reader(builder);
+    reader.Feed(BytesOf(altered));
+    reader.Finish();
+    ASSERT_EQ(Spelled(ModelOfChunks(altered)), Spelled(builder.Finish())) << i;
+  }
+}
+
 TEST(RealCaptures, RunningTotalsOf2002AreLevels) {
   EXPECT_FALSE(ModelOfChunks(RealCapture("armnn-20.02")).counters.at(4).delta);
   EXPECT_TRUE(ModelOfChunks(RealCapture("counters")).counters.at(4).delta);

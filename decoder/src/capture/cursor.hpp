@@ -16,6 +16,7 @@ class Cursor {
  public:
   Cursor(Bytes bytes, std::endian order) : bytes_(bytes), order_(order) {}
 
+  [[nodiscard]] std::endian Order() const { return order_; }
   [[nodiscard]] bool Ok() const { return ok_; }
   [[nodiscard]] std::size_t Position() const { return at_; }
   [[nodiscard]] std::size_t Remaining() const { return bytes_.size() - at_; }

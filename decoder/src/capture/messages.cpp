@@ -19,6 +19,48 @@ Dialect ArmnnDialect(bool current, std::uint8_t thread_id_bytes) {
                   }});
 }
 
+// `bytes` are little-endian, and in the usual dialect. Knowing their size lets the compiler drop
+// the cursor's checks, and `differs` gathers the comparisons so that there is one branch.
+bool ParseRecordRun(std::span<const std::byte, RecordRun::kWireBytes> bytes, RecordRun& run) {
+  Cursor in(bytes, std::endian::little);
+  if (in.U32() != static_cast<std::uint32_t>(wire::MessageId::kEntity)) return false;
+  const Guid entity = run.entity = in.U64();
+  Guid guid = entity;
+  std::uint64_t differs = entity > wire::kFirstStaticGuid - RecordRun::kRecords ? 1 : 0;
+  const auto begin_link = [&](LinkKind kind) {
+    differs |= in.U32() ^ static_cast<std::uint32_t>(wire::MessageId::kRelationship);
+    differs |= in.U32() ^ static_cast<std::uint32_t>(kind);
+    differs |= in.U64() ^ ++guid;
+  };
+  const auto read_owner = [&](RecordRun::Owner& owner) {
+    begin_link(LinkKind::kRetention);
+    owner.head = in.U64();
+    differs |= in.U64() ^ entity;
+    owner.attribute = in.U64();
+  };
+  const auto read_mark = [&](RecordRun::Mark& mark) {
+    differs |= in.U32() ^ static_cast<std::uint32_t>(wire::MessageId::kEvent);
+    mark.time = in.U64();
+    const std::uint32_t thread = in.U32();
+    const Guid event = ++guid;
+    differs |= in.U64() ^ event;
+    begin_link(LinkKind::kExecution);
+    differs |= in.U64() ^ entity;
+    differs |= in.U64() ^ event;
+    mark.event_class = in.U64();
+    return thread;
+  };
+  begin_link(LinkKind::kLabel);
+  differs |= in.U64() ^ entity;
+  run.value = in.U64();
+  run.key = in.U64();
+  read_owner(run.owners[0]);
+  read_owner(run.owners[1]);
+  run.thread = read_mark(run.marks[0]);
+  const std::uint32_t end_thread = read_mark(run.marks[1]);
+  return differs == 0 && end_thread == run.thread;
+}
+
 }  // namespace
 
 Dialect::Dialect(const MessageDirectory& directory)
@@ -27,6 +69,8 @@ Dialect::Dialect(const MessageDirectory& directory)
     declarations_[declaration.id] = declaration;
     if (declaration.id < shapes_.size()) shapes_[declaration.id] = ShapeOf(declaration);
   }
+  usual_ = !long_thread_ids_ && shapes_[1] == Shape::kEntity &&
+           shapes_[3] == Shape::kRelationship && shapes_[4] == Shape::kEvent;
 }
 
 std::span<const Dialect> Dialect::Known() {
@@ -62,7 +106,7 @@ Dialect::Shape Dialect::ShapeOf(const MessageDeclaration& declaration) {
   return by_id;
 }
 
-[[gnu::always_inline]] inline bool Dialect::DeliverOne(Cursor& payload, RecordSink& sink) const {
+bool Dialect::DeliverOne(Cursor& payload, RecordSink& sink) const {
   const std::uint32_t id = payload.U32();
   const Shape shape = id < shapes_.size() ? shapes_[id] : Shape::kOther;
   // The commonest first.
@@ -95,7 +139,8 @@ Dialect::Shape Dialect::ShapeOf(const MessageDeclaration& declaration) {
   return payload.Ok();
 }
 
-bool Dialect::DeliverOther(std::uint32_t id, Cursor& payload, RecordSink& sink) const {
+[[gnu::noinline]] bool Dialect::DeliverOther(std::uint32_t id, Cursor& payload,
+                                             RecordSink& sink) const {
   const auto found = declarations_.find(id);
   if (found == declarations_.end()) return false;
   for (const char type : found->second.argument_types) {
@@ -114,19 +159,30 @@ bool Dialect::DeliverOther(std::uint32_t id, Cursor& payload, RecordSink& sink) 
   return payload.Ok();
 }
 
-Walk Dialect::Deliver(Cursor payload, RecordSink& sink, std::size_t& position) const {
+[[gnu::flatten]] Walk Dialect::Deliver(Cursor payload, RecordSink& sink,
+                                       std::size_t& position) const {
   const Cursor whole = payload;
+  const bool has_runs = usual_ && payload.Order() == std::endian::little;
+  RecordRun run;
   std::size_t last = 0;
   while (payload.Remaining() > 0) {
     const std::size_t start = payload.Position();
     position = start;
+    if (has_runs && payload.Remaining() >= RecordRun::kWireBytes &&
+        ParseRecordRun(payload.Rest().first<RecordRun::kWireBytes>(), run) &&
+        sink.OnRecordRun(run)) {
+      constexpr std::size_t kLinkBytes = 40;
+      payload.Take(RecordRun::kWireBytes);
+      last = payload.Position() - kLinkBytes;
+      continue;
+    }
     if (!DeliverOne(payload, sink)) return Stopped(whole.At(start), last);
     last = start;
   }
   return {Walk::End::kWhole, payload.Position(), last};
 }
 
-Walk Dialect::Stopped(Cursor message, std::size_t last) const {
+[[gnu::noinline]] Walk Dialect::Stopped(Cursor message, std::size_t last) const {
   Walk walk{Walk::End::kBroken, message.Position(), last};
   const Bytes rest = message.Rest();
   const auto nonzero =

@@ -53,6 +53,7 @@ class Dialect {
   std::array<Shape, 16> shapes_{};  // By id. Any higher id is Shape::kOther.
   std::map<std::uint32_t, MessageDeclaration> declarations_;
   bool long_thread_ids_;
+  bool usual_ = false;  // As Arm NN writes from 20.08 on.
 };
 
 }  // namespace inferlap::capture

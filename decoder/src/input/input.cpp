@@ -33,7 +33,8 @@ struct Input::State {
       } else {
         kind = content == input::Content::kText ? InputKind::kText : InputKind::kCapture;
         source = std::move(peeked);
-        chunks.emplace(*source);
+        if (wrappings == 0) size = context.stored_total;
+        chunks.emplace(*source, wrappings > 0);
         return;
       }
     }
@@ -43,6 +44,7 @@ struct Input::State {
 
   input::Context context;
   InputKind kind{};
+  std::optional<std::uint64_t> size;
   ProgressCallback progress;
   std::function<void(Bytes)> watcher;
   input::SourcePtr source;
@@ -68,6 +70,7 @@ Input::~Input() = default;
 
 const std::string& Input::Name() const { return state_->context.name; }
 InputKind Input::Kind() const { return state_->kind; }
+std::optional<std::uint64_t> Input::Size() const { return state_->size; }
 const Limits& Input::GetLimits() const { return state_->context.limits; }
 std::vector<Diagnostic> Input::Diagnostics() const { return state_->context.diagnostics; }
 

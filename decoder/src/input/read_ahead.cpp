@@ -13,10 +13,10 @@ ReadAhead::~ReadAhead() {
 }
 
 bool ReadAhead::Fill(std::size_t number) {
-  std::vector<std::byte>& chunk = chunks_[number % chunks_.size()];
-  chunk.resize(kChunkBytes);
-  chunk.resize(ReadFully(source_, chunk));
-  return chunk.size() == kChunkBytes;
+  std::unique_ptr<Chunk>& chunk = chunks_[number % chunks_.size()];
+  if (!chunk) chunk = std::make_unique_for_overwrite<Chunk>();
+  chunk->filled = Bytes(chunk->space).first(ReadFully(source_, chunk->space));
+  return chunk->filled.size() == kChunkBytes;
 }
 
 void ReadAhead::Run() {
@@ -45,6 +45,10 @@ void ReadAhead::Run() {
 }
 
 Bytes ReadAhead::Next() {
+  if (!threaded_) {
+    Fill(0);
+    return chunks_.front()->filled;
+  }
   std::unique_lock lock(mutex_);
   if (filled_ == 0) {
     // An input of one chunk needs no thread.
@@ -56,7 +60,7 @@ Bytes ReadAhead::Next() {
     if (failure_) std::rethrow_exception(failure_);
     return {};
   }
-  const Bytes chunk = chunks_[taken_++ % chunks_.size()];
+  const Bytes chunk = chunks_[taken_++ % chunks_.size()]->filled;
   // Waking the thread for several chunks at once saves system calls.
   if (filled_ - taken_ <= chunks_.size() / 2) changed_.notify_all();
   return chunk;

@@ -1,4 +1,4 @@
-// Reads and decompresses on a second thread while the caller works on the chunk before.
+// Cuts a source into chunks, if asked on a second thread while the caller works on the one before.
 #pragma once
 
 #include <array>
@@ -6,7 +6,6 @@
 #include <exception>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 #include "input/source.hpp"
 
@@ -14,7 +13,8 @@ namespace inferlap::input {
 
 class ReadAhead {
  public:
-  explicit ReadAhead(Source& source) : source_(source) {}
+  // A thread pays for decompression. A plain read is quicker than fetching from another core.
+  ReadAhead(Source& source, bool threaded) : source_(source), threaded_(threaded) {}
   ReadAhead(const ReadAhead&) = delete;
   ReadAhead& operator=(const ReadAhead&) = delete;
   ~ReadAhead();
@@ -23,14 +23,21 @@ class ReadAhead {
   Bytes Next();
 
  private:
-  static constexpr std::size_t kChunkBytes = std::size_t{512} << 10;
+  static constexpr std::size_t kChunkBytes = std::size_t{128} << 10;
+
+  // Some processors copy from the kernel several times slower to a place just past a page's start.
+  struct alignas(4096) Chunk {
+    std::array<std::byte, kChunkBytes> space;
+    Bytes filled;
+  };
 
   // Fills the chunk of that number, and says whether more may follow.
   bool Fill(std::size_t number);
   void Run();
 
   Source& source_;
-  std::array<std::vector<std::byte>, 8> chunks_;
+  bool threaded_;
+  std::array<std::unique_ptr<Chunk>, 16> chunks_;
   std::thread thread_;
 
   std::mutex mutex_;

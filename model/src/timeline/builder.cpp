@@ -34,6 +34,8 @@ struct ModelBuilder::State {
   explicit State(const BuildOptions& given) : options(given) {
     model.text = timeline::NewTextPool();
     stream.emplace(model, ProcessId(0));
+    stream->executions.Expect(std::min(options.expected_bytes, options.limits.memory_bytes) /
+                              RecordRun::kWireBytes);
   }
 
   [[nodiscard]] bool StreamIsEmpty() const { return CountOf(model.census) == count_at_stream; }
@@ -129,6 +131,16 @@ void ModelBuilder::OnRelationship(const Relationship& relationship) {
     s.records.relationships.push_back(relationship);
   }
   s.stream->Add(relationship);
+}
+
+bool ModelBuilder::OnRecordRun(const RecordRun& run) {
+  State& s = *state_;
+  if (s.options.keep_records || !s.stream->Add(run)) return false;
+  Census& census = s.model.census;
+  census.entities += 1;
+  census.events += run.marks.size();
+  census.relationships += 1 + run.owners.size() + run.marks.size();
+  return true;
 }
 
 void ModelBuilder::OnStream() { state_->EndStream(); }

@@ -1,9 +1,13 @@
-// The facts of a stream's executions, kept so that they can be given back in the order of their
-// GUIDs without ever being in memory twice.
+// The facts of a stream's executions, which are nearly all of a long capture.
+//
+// One that is whole and comes in order goes straight into the model's table, with the ids of its
+// nodes standing in for those of its inference and workload. Touching fresh memory costs more than
+// decoding does, so those rows are later finished where they are.
 #pragma once
 
 #include <algorithm>
-#include <vector>
+#include <future>
+#include <span>
 
 #include "large_vector.hpp"
 #include "timeline/facts.hpp"
@@ -12,64 +16,98 @@ namespace inferlap::timeline {
 
 class ExecutionList {
  public:
+  explicit ExecutionList(Table<Execution>& table) : table_(table), first_(table.size()) {}
+
   // One execution may be added in several parts.
   void Add(const Facts& facts) {
-    ++size_;
-    if (!blocks_.empty() && facts.guid < blocks_.back().back().guid) {
-      stragglers_.push_back(facts);
-      return;
+    const bool whole = facts.start != kNoTime && facts.end >= facts.start;
+    if (!whole || (!origins_.empty() && facts.guid <= table_.back().id)) return AddPart(facts);
+    if (table_.size() >= prepared_) [[unlikely]] {
+      Prepare();
     }
-    if (blocks_.empty() || blocks_.back().size() == kBlockRows) {
-      // The first block grows by itself, so that a small stream stays small.
-      const std::size_t rows = blocks_.empty() ? 0 : kBlockRows;
-      blocks_.emplace_back().reserve(rows);
-    }
-    blocks_.back().push_back(facts);
+    Execution& row = table_.emplace_back();
+    row.id = facts.guid;
+    row.span = {facts.start, facts.end - facts.start};
+    row.workload.index = facts.subject.index;
+    row.inference.index = facts.owner.index;
+    row.thread = facts.thread;
+    origins_.push_back({facts.packet, facts.start_event, facts.end_event});
   }
+  void AddPart(const Facts& facts) { parts_.push_back(facts); }
 
-  [[nodiscard]] std::size_t Size() const { return size_; }
+  // Says how many there may be, which spares the table from moving as it grows.
+  void Expect(std::size_t count);
 
-  // Contains and Drain need this after any Add.
-  void Sort() { std::sort(stragglers_.begin(), stragglers_.end(), ByGuid); }
+  // The functions below need this after any Add.
+  void Sort();
 
-  [[nodiscard]] bool Contains(Guid guid) const {
-    const auto block = std::partition_point(blocks_.begin(), blocks_.end(),
-                                            [&](const Block& b) { return b.back().guid < guid; });
-    const Facts sought{guid};
-    return std::binary_search(stragglers_.begin(), stragglers_.end(), sought, ByGuid) ||
-           (block != blocks_.end() &&
-            std::binary_search(block->begin(), block->end(), sought, ByGuid));
+  [[nodiscard]] bool Contains(Guid guid) const;
+  [[nodiscard]] std::size_t Bytes() const {
+    return parts_.size() * sizeof(Facts) + origins_.size() * sizeof(Origin);
   }
 
   template <typename Visit>
   void ForEachPart(Visit visit) const {
-    for (const Block& block : blocks_) std::for_each(block.begin(), block.end(), visit);
-    std::for_each(stragglers_.begin(), stragglers_.end(), visit);
+    for (std::size_t i = 0; i < origins_.size(); ++i) visit(FactsOfRow(i));
+    std::for_each(parts_.begin(), parts_.end(), visit);
   }
 
-  // Visits every part by GUID, and frees the memory as it goes.
-  template <typename Visit>
-  void Drain(Visit visit) {
-    auto straggler = stragglers_.begin();
-    for (Block& block : blocks_) {
-      for (const Facts& facts : block) {
-        while (straggler != stragglers_.end() && straggler->guid < facts.guid) visit(*straggler++);
-        visit(facts);
-      }
-      block = Block();
+  // Merges the parts of each execution, and has `fill(facts, row)` make its row of the table.
+  template <typename Fill>
+  void Finish(Fill fill) {
+    auto part = parts_.cbegin();
+    const auto merged = [&](Facts facts) {
+      for (; part != parts_.end() && part->guid == facts.guid; ++part) facts.Merge(*part);
+      return facts;
+    };
+    const auto add_parts_while = [&](auto test) {
+      while (part != parts_.end() && test(part->guid)) fill(merged(*part), table_.emplace_back());
+    };
+    MakeRoom(parts_.size());
+    for (std::size_t i = 0; i < origins_.size(); ++i) {
+      Execution& row = table_[first_ + i];
+      add_parts_while([&](Guid guid) { return guid < row.id; });
+      fill(merged(FactsOfRow(i)), row);
     }
-    *this = {};
+    add_parts_while([](Guid /*guid*/) { return true; });
+    LargeVector<Facts>().swap(parts_);
+    LargeVector<Origin>().swap(origins_);
   }
+
+  // The position of the stream's first row in the table.
+  [[nodiscard]] std::size_t First() const { return first_; }
 
  private:
-  using Block = LargeVector<Facts>;
-  static constexpr std::size_t kBlockRows = 3 * kHugePageBytes / sizeof(Facts);
+  // What a row has no room for.
+  struct Origin {
+    std::uint32_t packet;
+    std::uint16_t start_event;
+    std::uint16_t end_event;
+  };
 
-  static bool ByGuid(const Facts& a, const Facts& b) { return a.guid < b.guid; }
+  [[nodiscard]] Facts FactsOfRow(std::size_t i) const {
+    const Execution& row = table_[first_ + i];
+    const Origin& origin = origins_[i];
+    return {row.id,
+            row.span.start,
+            row.span.End(),
+            NodeId(row.inference.index),
+            NodeId(row.workload.index),
+            row.thread,
+            origin.packet,
+            origin.start_event,
+            origin.end_event};
+  }
 
-  std::vector<Block> blocks_;  // Those that came in order, as nearly all do from one thread.
-  Block stragglers_;           // Each is below the last of `blocks_`.
-  std::size_t size_ = 0;
+  void MakeRoom(std::size_t count);
+  void Prepare();
+
+  Table<Execution>& table_;
+  std::size_t first_;
+  LargeVector<Origin> origins_;  // One for each of our rows.
+  LargeVector<Facts> parts_;
+  std::size_t prepared_ = 0;  // The size of the table at which Prepare is due.
+  std::future<void> preparing_;
 };
 
 }  // namespace inferlap::timeline

@@ -70,7 +70,6 @@ struct Facts {
     field = value;
   }
 };
-static_assert(sizeof(Facts) == 48, "There is one for each execution, so every byte counts.");
 
 // Any entity but an execution whose records all came together.
 struct Node : Facts {

@@ -14,15 +14,9 @@ namespace inferlap::timeline {
 // What the links say beyond what fits in a Node. Each list is in the order of the links' GUIDs,
 // which is the order in which the runtime made them.
 struct Graph {
-  struct Edge {
-    NodeId head;
-    NodeId tail;
-    Guid link = 0;
-    std::uint32_t packet = 0;
-  };
-  std::vector<NodeId> layers;     // As their networks claim them, repeats included.
-  std::vector<Edge> connections;  // From layer to layer.
-  LargeVector<Edge> claims;       // From layer to workload.
+  std::vector<NodeId> layers;          // As their networks claim them, repeats included.
+  std::vector<Retention> connections;  // From layer to layer.
+  LargeVector<Retention> claims;       // From layer to workload.
   std::map<NodeId, NetworkGuids> networks;
   std::vector<std::pair<NodeId, Property>> properties;
 };

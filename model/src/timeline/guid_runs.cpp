@@ -58,7 +58,7 @@ class BuildAllowances {
 
 }  // namespace
 
-void GuidRuns::Open(Guid guid, std::uint32_t packet) {
+[[gnu::noinline]] void GuidRuns::Open(Guid guid, std::uint32_t packet) {
   if (open_.first < open_.end && open_.first < wire::kFirstStaticGuid) runs_.push_back(open_);
   open_ = {guid, guid, kNoLink, packet, directories_, directories_};
   // Threads break each other's runs all the time. Merging keeps only the true gaps in memory.

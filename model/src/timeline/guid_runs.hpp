@@ -38,6 +38,12 @@ class GuidRuns {
     open_.first_link = std::min(open_.first_link, guid);
   }
 
+  // Links and events whose GUIDs follow straight on from the last that was added.
+  void AddFollowingLinks(std::uint64_t count) {
+    open_.first_link = std::min(open_.first_link, open_.end);
+    open_.end += count;
+  }
+
   // A message directory is sent when reporting is turned on.
   void MarkDirectory(std::uint32_t packet) {
     ++directories_;

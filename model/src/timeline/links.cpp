@@ -42,19 +42,22 @@ const Ownership* FindOwnership(Kind head, Kind tail) {
 
 class Interpreter {
  public:
-  explicit Interpreter(Stream& stream) : stream_(stream) {}
+  explicit Interpreter(Stream& stream)
+      : stream_(stream), retentions_(std::move(stream.retentions)) {}
 
   Graph Run() {
-    // The first pass replaces each link by what the later ones need of it.
     for (const LooseLink& link : stream_.links) {
       if (link.kind == LinkKind::kLabel) ReadProperty(link);
       if (link.kind == LinkKind::kExecution) marks_.push_back(&link);
       if (link.kind == LinkKind::kRetention) {
-        retentions_.push_back({{stream_.NodeFor(link.head, link.packet),
-                                stream_.NodeFor(link.tail, link.packet), link.guid, link.packet},
+        retentions_.push_back({stream_.NodeFor(link.head, link.packet),
+                               stream_.NodeFor(link.tail, link.packet), link.guid, link.packet,
                                stream_.vocabulary.LabelText(link.attribute)});
       }
     }
+    SortUnique(retentions_, [&](const Retention& r) {
+      return std::tie(r.link, stream_[r.head].guid, stream_[r.tail].guid);
+    });
     ReadMarks();
     SettleKinds();
     for (const Retention& retention : retentions_) ReadRetention(retention);
@@ -62,10 +65,6 @@ class Interpreter {
   }
 
  private:
-  struct Retention : Graph::Edge {
-    TextId attribute;
-  };
-
   void ReadProperty(const LooseLink& link) {
     const Property property{stream_.vocabulary.LabelText(link.attribute),
                             stream_.vocabulary.LabelText(link.tail)};
@@ -132,18 +131,20 @@ class Interpreter {
     next_event_ = 0;
   }
 
-  // An event that was folded into one execution may mark something else too.
+  // An event that was folded into one entity may mark something else too.
   void UnfoldEvents(const std::vector<const LooseLink*>& links) {
     GuidMap<bool> sought;
     for (const LooseLink* link : links) sought.Insert(link->tail, true);
-    stream_.executions.ForEachPart([&](const Facts& facts) {
+    const auto unfold = [&](const Facts& facts) {
       for (const auto& [distance, time] :
            {std::pair(facts.start_event, facts.start), std::pair(facts.end_event, facts.end)}) {
         if (distance == 0 || sought.Find(facts.guid + distance) == nullptr) continue;
         stream_.events.push_back({facts.guid + distance, static_cast<std::uint64_t>(time),
                                   facts.thread, facts.packet, true});
       }
-    });
+    };
+    stream_.executions.ForEachPart(unfold);
+    std::for_each(stream_.nodes.begin(), stream_.nodes.end(), unfold);
     SortEvents();
   }
 
@@ -232,8 +233,7 @@ class Interpreter {
 
 Graph InterpretLinks(Stream& stream) {
   Graph graph = Interpreter(stream).Run();
-  stream.links = {};
-  stream.links.shrink_to_fit();
+  LargeVector<LooseLink>().swap(stream.links);
   return graph;
 }
 

@@ -21,10 +21,10 @@ void NoteLosses(Stream& stream, const Graph& graph) {
 
 // The size of each table before the stream's rows were added.
 struct Firsts {
-  explicit Firsts(const Model& model)
+  Firsts(const Model& model, std::size_t first_execution)
       : network(model.networks.size()),
         inference(model.inferences.size()),
-        execution(model.executions.size()),
+        execution(first_execution),
         other(model.others.size()),
         instant(model.instants.size()) {}
   std::size_t network, inference, execution, other, instant;
@@ -58,7 +58,7 @@ void AddThreads(Stream& stream, const Firsts& firsts) {
 
 void Resolve(Stream& stream, const Limits& limits, bool guids_count_up) {
   Model& model = stream.model;
-  const Firsts firsts(model);
+  const Firsts firsts(model, stream.executions.First());
   stream.Close();
   SortUnique(stream.links, [](const LooseLink& link) {
     return std::tie(link.guid, link.kind, link.head, link.tail, link.attribute);

@@ -16,11 +16,13 @@ class RunAdder {
       : stream_(stream),
         model_(stream.model),
         first_inference_(model_.inferences.size()),
-        first_execution_(model_.executions.size()) {}
+        first_execution_(stream.executions.First()) {}
 
   void Run() {
     AddInferences();
     DropEngulfingInferences();
+    for (const Node* node : NodesOf(stream_, Kind::kExecution)) stream_.executions.AddPart(*node);
+    stream_.executions.Sort();
     AddExecutions();
     GroupExecutions();
     for (Inference& inference : Inferences()) {
@@ -36,7 +38,8 @@ class RunAdder {
     return std::span(model_.inferences).subspan(first_inference_);
   }
 
-  void Note(Problem problem, const Facts& facts, Kind kind, std::string_view more = {}) {
+  [[gnu::noinline]] void Note(Problem problem, const Facts& facts, Kind kind,
+                              std::string_view more = {}) {
     stream_.Note(problem, facts.packet, Mention(kind, facts.guid).append(more));
   }
 
@@ -73,31 +76,26 @@ class RunAdder {
     }
   }
 
-  void AddExecutions() {
-    for (const Node* node : NodesOf(stream_, Kind::kExecution)) stream_.executions.Add(*node);
-    stream_.executions.Sort();
-    ReserveMore(model_.executions, stream_.executions.Size());
-    // Parts of one execution are neighbours, and are merged before they become a row.
-    std::optional<Facts> whole;
-    stream_.executions.Drain([&](const Facts& part) {
-      if (whole && whole->guid == part.guid) return whole->Merge(part);
-      if (whole) AddExecution(*whole);
-      whole = part;
+  [[gnu::flatten]] void AddExecutions() {
+    const Execution* before = nullptr;
+    stream_.executions.Finish([&](const Facts& facts, Execution& row) {
+      FillRow(facts, row);
+      in_order_ =
+          in_order_ && (before == nullptr || (before + 1 == &row && Precedes(*before, row)));
+      before = &row;
     });
-    if (whole) AddExecution(*whole);
   }
 
-  void AddExecution(const Facts& facts) {
+  void FillRow(const Facts& facts, Execution& row) {
     const bool sound = facts.start != kNoTime && facts.end >= facts.start && !facts.doubled_time &&
                        !facts.absurd_time;
-    Execution row{facts.guid,
-                  sound ? Span{facts.start, facts.end - facts.start}
-                        : CheckedSpan(stream_, facts, Kind::kExecution),
-                  RowOf<Workload>(stream_, facts.Subject(), Kind::kWorkload),
-                  {},
-                  RowOf<Inference>(stream_, facts.Owner(), Kind::kInference),
-                  facts.thread};
-    if (row.workload) row.layer = model_.workloads[row.workload].layer;
+    row.id = facts.guid;
+    row.span = sound ? Span{facts.start, facts.end - facts.start}
+                     : CheckedSpan(stream_, facts, Kind::kExecution);
+    row.workload = RowOf<Workload>(stream_, facts.Subject(), Kind::kWorkload);
+    row.layer = row.workload ? model_.workloads[row.workload].layer : LayerId();
+    row.inference = RowOf<Inference>(stream_, facts.Owner(), Kind::kInference);
+    row.thread = facts.thread;
     if (facts.doubled_owner || facts.doubled_subject ||
         (facts.owner && !row.inference && stream_[facts.owner].type)) {
       Note(Problem::kConflictingOwners, facts, Kind::kExecution);
@@ -105,11 +103,6 @@ class RunAdder {
       Note(Problem::kUnknownAttribution, facts, Kind::kExecution);
     }
     if (row.inference) Adopt(model_.inferences[row.inference], row, facts);
-
-    if (model_.executions.size() > first_execution_) {
-      in_order_ = in_order_ && !Precedes(row, model_.executions.back());
-    }
-    model_.executions.push_back(row);
   }
 
   void Adopt(Inference& inference, Execution& row, const Facts& facts) {
@@ -170,7 +163,7 @@ class RunAdder {
 
 }  // namespace
 
-Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind) {
+[[gnu::noinline]] Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind) {
   const auto refuse = [&](Problem problem) {
     stream.Note(problem, facts.packet, Mention(kind, facts.guid));
     return Span();

@@ -1,7 +1,7 @@
 // Gathers the timeline records of one stream.
 //
-// Nearly all records belong to executions, and come eight in a row. Those are folded into one Facts
-// as they arrive. Every other record is kept as it is, and understood once the stream has ended, so
+// A link whose labels are already known is folded into the facts of its entity as it arrives, as
+// nearly all are. Every other record is kept as it is, and understood once the stream has ended, so
 // the order of arrival never changes the result.
 #pragma once
 
@@ -19,6 +19,14 @@ struct LooseLink : Relationship {
   std::uint32_t packet = 0;
 };
 
+struct Retention {
+  NodeId head;
+  NodeId tail;
+  Guid link = 0;
+  std::uint32_t packet = 0;
+  TextId attribute;
+};
+
 struct LooseEvent {
   Guid guid = 0;
   std::uint64_t time = 0;
@@ -30,7 +38,7 @@ struct LooseEvent {
 
 class Stream {
  public:
-  Stream(Model& into, ProcessId id) : model(into), process(id) {}
+  Stream(Model& into, ProcessId id) : model(into), process(id), executions(into.executions) {}
 
   void BeginPacket(std::uint64_t offset) {
     packet_ = static_cast<std::uint32_t>(packet_offsets_.size());
@@ -41,24 +49,11 @@ class Stream {
   void Add(const Label& label);
   void Add(const EventClass& event_class);
 
-  void Add(const Entity& entity) {
-    guids.AddEntity(entity.guid, packet_);
-    Release();
-    held_ = Held::kEntity;
-    held_entity_ = entity.guid;
-  }
-
-  void Add(const Event& event) {
-    guids.AddLink(event.guid, packet_);
-    Release();
-    held_ = Held::kEvent;
-    held_event_ = {event.guid, event.time, ThreadFor(event.thread), packet_};
-  }
-
-  void Add(const Relationship& link) {
-    guids.AddLink(link.guid, packet_);
-    if (!Fold(link)) Keep(link);
-  }
+  void Add(const Entity& entity);
+  void Add(const Event& event);
+  void Add(const Relationship& link);
+  // Says whether the records are those of an execution, and so were taken.
+  bool Add(const RecordRun& run);
 
   // Damage begins in or after the last record.
   void DistrustLastRecord();
@@ -81,6 +76,7 @@ class Stream {
   NodeIndex node_ids;
   LargeVector<Node> nodes;
   ExecutionList executions;
+  LargeVector<Retention> retentions;
   LargeVector<LooseLink> links;
   LargeVector<LooseEvent> events;
   std::vector<std::uint64_t> thread_ids;  // What this stream's ThreadIds stand for, as they came.
@@ -89,80 +85,17 @@ class Stream {
   // An entity or an event waits for the next record, which usually folds it away.
   enum class Held : std::uint8_t { kNothing, kEntity, kEvent, kLink };
 
-  void Release() {
-    if (held_ != Held::kNothing) ReleaseHeld();
-  }
-  void ReleaseHeld();
+  void Release();
+  void CloseExecution();
   NodeId AddNode(Guid guid, std::uint32_t packet);
-  void Keep(const Relationship& link);
+  NodeId NodeInRole(Guid guid, Kind role);
+  ThreadId ThreadFor(std::uint64_t id);
+  ThreadId FindThread(std::uint64_t id);
 
-  bool Fold(const Relationship& link) {
-    switch (link.kind) {
-      case LinkKind::kLabel:
-        return FoldType(link);
-      case LinkKind::kRetention:
-        return is_open_ && link.tail == open_.guid && FoldOwner(link);
-      case LinkKind::kExecution:
-        return is_open_ && link.head == open_.guid && FoldEvent(link);
-      default:
-        return false;
-    }
-  }
-
-  bool FoldType(const Relationship& link) {
-    if (held_ != Held::kEntity || link.head != held_entity_ ||
-        !vocabulary.Is(link.tail, Word::kWorkloadExecution) ||
-        !vocabulary.Is(link.attribute, Word::kType)) {
-      return false;
-    }
-    if (is_open_) executions.Add(open_);
-    open_ = {.guid = link.head, .packet = packet_};
-    is_open_ = true;
-    held_ = Held::kNothing;
-    return true;
-  }
-
-  bool FoldOwner(const Relationship& link) {
-    if (!open_.owner && vocabulary.Is(link.attribute, Word::kChild)) {
-      open_.owner = NodeFor(link.head, packet_);
-      (*this)[open_.owner].role = Kind::kInference;
-    } else if (!open_.subject && vocabulary.Is(link.attribute, Word::kExecutionOf)) {
-      open_.subject = NodeFor(link.head, packet_);
-      (*this)[open_.subject].role = Kind::kWorkload;
-    } else {
-      return false;
-    }
-    Release();
-    return true;
-  }
-
-  bool FoldEvent(const Relationship& link) {
-    const auto distance = static_cast<std::uint16_t>(link.tail - open_.guid);
-    if (held_ != Held::kEvent || link.tail != held_event_.guid || distance == 0 ||
-        link.tail != open_.guid + distance || held_event_.time > kMaxTime) {
-      return false;
-    }
-    const auto time = static_cast<Nanos>(held_event_.time);
-    if (open_.start == kNoTime && vocabulary.IsStart(link.attribute)) {
-      open_.SetStart(time, held_event_.thread);
-      open_.start_event = distance;
-    } else if (open_.end == kNoTime && vocabulary.IsEnd(link.attribute)) {
-      open_.SetEnd(time, held_event_.thread);
-      open_.end_event = distance;
-    } else {
-      return false;
-    }
-    held_ = Held::kNothing;
-    return true;
-  }
-
-  ThreadId ThreadFor(std::uint64_t id) {
-    if (!last_thread_ || thread_ids[last_thread_.index] != id) [[unlikely]] {
-      last_thread_ = threads_.Insert(id, ThreadId(thread_ids.size()));
-      if (last_thread_.index == thread_ids.size()) thread_ids.push_back(id);
-    }
-    return last_thread_;
-  }
+  // Each says whether it has dealt with the link.
+  bool FoldProperty(const Relationship& link);
+  bool FoldRetention(const Relationship& link);
+  bool FoldMark(const Relationship& link);
 
   std::vector<std::uint64_t> packet_offsets_;
   std::uint32_t packet_ = 0;

@@ -44,7 +44,7 @@ void AddProperties(Stream& stream, Graph& graph) {
 void AddConnections(Stream& stream, Graph& graph) {
   Table<Layer>& layers = stream.model.layers;
   GuidMap<bool> seen;
-  for (const Graph::Edge& edge : graph.connections) {
+  for (const Retention& edge : graph.connections) {
     const LayerId from = RowOf<Layer>(stream, edge.head, Kind::kLayer);
     const LayerId to = RowOf<Layer>(stream, edge.tail, Kind::kLayer);
     const Guid pair = Guid{from.index} << 32 | to.index;

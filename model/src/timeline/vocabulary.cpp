@@ -24,7 +24,7 @@ void Vocabulary::Declare(const EventClass& event_class) {
 }
 
 TextId Vocabulary::LabelText(Guid guid) const {
-  if (const TextId* text = labels_.Find(guid)) return *text;
+  if (const TextId text = DeclaredText(guid)) return text;
   for (std::size_t word = 0; word < wire::kWellKnownLabels.size(); ++word) {
     if (wire::kWellKnownLabels[word].guid == guid) return TextId(word);
   }

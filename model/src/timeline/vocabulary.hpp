@@ -23,6 +23,11 @@ class Vocabulary {
   // Gives a name to an event class that has none.
   void Name(Guid event_class, Word word) { guessed_classes_.Insert(event_class, word); }
 
+  [[nodiscard]] TextId DeclaredText(Guid guid) const {
+    const TextId* text = labels_.Find(guid);
+    return text != nullptr ? *text : TextId();
+  }
+
   // For the labels and classes that 20.02 never declares, these fall back on the usual GUIDs.
   [[nodiscard]] TextId LabelText(Guid guid) const;
   [[nodiscard]] TextId ClassName(Guid guid) const;

@@ -26,7 +26,7 @@ struct Claim {
 LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
   LargeVector<Claim> claims;
   claims.reserve(graph.claims.size());
-  for (const Graph::Edge& edge : graph.claims) {
+  for (const Retention& edge : graph.claims) {
     const LayerId layer = RowOf<Layer>(stream, edge.head, Kind::kLayer);
     if (!layer) continue;
     const std::vector<Guid>& declared = graph.networks.at(stream[edge.head].owner).declarations;

@@ -43,6 +43,8 @@ class Input {
 
   [[nodiscard]] const std::string& Name() const;
   [[nodiscard]] InputKind Kind() const;
+  // Of the content, where that is known before reading it.
+  [[nodiscard]] std::optional<std::uint64_t> Size() const;
   [[nodiscard]] const Limits& GetLimits() const;
 
   // Is told the bytes read so far and the total where known, both as stored, before each chunk.

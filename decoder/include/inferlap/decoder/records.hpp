@@ -1,6 +1,7 @@
 // The typed records of a capture, and the sink that receives them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -48,6 +49,31 @@ struct Relationship {
   Guid tail = 0;
   Guid attribute = 0;  // 0 for none, as always up to Arm NN 20.05.
   bool operator==(const Relationship&) const = default;
+};
+
+// Eight records with consecutive GUIDs, all about one entity: its declaration, a label link, two
+// retention links to it, and twice an event with its execution link. Arm NN writes each execution
+// so, which makes this nearly all of a long capture.
+struct RecordRun {
+  static constexpr std::size_t kRecords = 8;
+  static constexpr std::uint16_t kFirstEvent = 4;  // Its GUID is this far above the entity's.
+  static constexpr std::size_t kWireBytes = 260;
+
+  struct Owner {
+    Guid head = 0;
+    Guid attribute = 0;
+  };
+  struct Mark {
+    std::uint64_t time = 0;
+    Guid event_class = 0;
+  };
+
+  Guid entity = 0;
+  Guid value = 0;
+  Guid key = 0;
+  std::array<Owner, 2> owners;
+  std::array<Mark, 2> marks;
+  std::uint64_t thread = 0;
 };
 
 // What surrounds the timeline.
@@ -131,6 +157,8 @@ class RecordSink {
   virtual void OnEventClass(const EventClass& /*event_class*/) {}
   virtual void OnEvent(const Event& /*event*/) {}
   virtual void OnRelationship(const Relationship& /*relationship*/) {}
+  // A short cut. A sink that returns false gets those records one by one instead.
+  virtual bool OnRecordRun(const RecordRun& /*run*/) { return false; }
 
   // Precedes the first packet of each stream. GUIDs and counter uids hold within one stream.
   virtual void OnStream() {}

@@ -13,6 +13,8 @@ struct BuildOptions {
   // Also list every record in Model::timelines. That takes about seven times the memory.
   bool keep_records = true;
   Limits limits;
+  // The size of the capture, if known. It only saves time.
+  std::uint64_t expected_bytes = 0;
 };
 
 // Give it to a CaptureReader, or call its sink functions yourself. They throw only LimitError.
@@ -26,6 +28,7 @@ class ModelBuilder final : public RecordSink {
   void OnEventClass(const EventClass& event_class) override;
   void OnEvent(const Event& event) override;
   void OnRelationship(const Relationship& relationship) override;
+  bool OnRecordRun(const RecordRun& run) override;
 
   void OnStream() override;
   void OnPacket(const Packet& packet) override;
