@@ -8,7 +8,7 @@
 
 namespace {
 
-using inferlap::testing::Calibration;
+using inferlap::test::Calibration;
 
 void PrintRates(Calibration& calibration, std::size_t captures) {
   fmt::print("{:>4}{:>8}{:>8}{:>8}{:>8}{:>8}{:>8}{:>8}{:>9}\n", "runs", "false", "paired", "+10%",

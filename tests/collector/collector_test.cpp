@@ -14,7 +14,7 @@
 #include "inferlap/decoder/error.hpp"
 #include "support/fixtures.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 namespace {
 
 using namespace std::chrono_literals;
@@ -345,4 +345,4 @@ TEST_F(Collecting, RejectsANameThatDoesNotFit) {
 }
 
 }  // namespace
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -20,7 +20,7 @@
 
 #include "inferlap/decoder/collector.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 
 // Only a failing test waits this long.
 inline constexpr std::chrono::milliseconds kGiveUp(60'000);
@@ -117,4 +117,4 @@ struct MemoryOutputs {
   };
 };
 
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -4,7 +4,7 @@
 #include "decoder/transcript.hpp"
 #include "support/capture_builder.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -222,4 +222,4 @@ TEST(Resynchronising, DoesNotDependOnChunks) {
 }
 
 }  // namespace
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

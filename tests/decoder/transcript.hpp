@@ -9,7 +9,7 @@
 #include "inferlap/decoder/capture_reader.hpp"
 #include "support/fixtures.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 
 class Transcript final : public RecordSink {
  public:
@@ -65,4 +65,4 @@ class Transcript final : public RecordSink {
   }
 };
 
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

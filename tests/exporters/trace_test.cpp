@@ -9,7 +9,7 @@
 #include "inferlap/exporters/summary_formats.hpp"
 #include "model/scenario.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 namespace {
 
 // Each slice as "track: name start+duration", in nanoseconds.
@@ -85,4 +85,4 @@ TEST(SummaryFormats, SayThatGpuTimesAreEnqueueTimes) {
 }
 
 }  // namespace
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

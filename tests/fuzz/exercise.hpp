@@ -19,7 +19,7 @@
 #include "inferlap/model/selection.hpp"
 #include "support/fixtures.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 
 // Requires that JSON parses, and that no text holds a terminal's escape character.
 template <typename Write>
@@ -75,4 +75,4 @@ void ExerciseInput(const std::uint8_t* data, std::size_t size, Join join) {
   });
 }
 
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -9,17 +9,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size % 3 == 0) options.layout = runtime::ParseLayout("nchw");
   if (size % 4 == 0) options.type = runtime::ParseDataType("uint8");
   std::string capture;
-  testing::AllowingRefusal([&] {
+  test::AllowingRefusal([&] {
     const runtime::Graph graph =
         runtime::ParseNetwork({reinterpret_cast<const char*>(data), size}, "network", options);
     writer::TimelineWriter timeline([&](std::span<const std::byte> bytes) {
       capture.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     });
     runtime::Profile(graph, {.runs = 1, .max_tensor_bytes = kTensorBytes}, timeline);
-    Input input = Input::FromMemory(testing::BytesOf(capture), "capture");
+    Input input = Input::FromMemory(test::BytesOf(capture), "capture");
     const Model model = Load(input);
     if (!model.IsWhole()) std::abort();
-    testing::ExerciseModel(model, size);
+    test::ExerciseModel(model, size);
   });
   return 0;
 }

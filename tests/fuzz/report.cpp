@@ -2,7 +2,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace inferlap;
-  static const Model capture = Load(testing::FixturePath("captures/simple.bin"));
-  testing::ExerciseInput(data, size, [](const Model& model) { return JoinReport(capture, model); });
+  static const Model capture = Load(test::FixturePath("captures/simple.bin"));
+  test::ExerciseInput(data, size, [](const Model& model) { return JoinReport(capture, model); });
   return 0;
 }

@@ -2,17 +2,17 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace inferlap;
-  const auto sample = [](const char* name) { return SampleRun(Load(testing::FixturePath(name))); };
+  const auto sample = [](const char* name) { return SampleRun(Load(test::FixturePath(name))); };
   static const std::vector base{sample("captures/counters.bin"), sample("captures/toggled.bin")};
   static const std::vector changed{sample("captures/late-start.bin"),
                                    sample("captures/simple.bin")};
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  testing::AllowingRefusal([&] {
+  test::AllowingRefusal([&] {
     const GateSettings settings = size % 8 == 0 ? GateSettings{.budgets = {ParseBudget(text)}}
                                   : size % 8 == 1
                                       ? GateSettings{.rules = {ParseLayerThreshold(text)}}
                                       : ParseGateSettings(text, "settings");
-    testing::ExerciseComparison(Compare(base, changed, settings), size / 8);
+    test::ExerciseComparison(Compare(base, changed, settings), size / 8);
   });
   return 0;
 }

@@ -8,7 +8,7 @@
 #include "inferlap/decoder/error.hpp"
 #include "model/scenario.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -257,4 +257,4 @@ TEST(Builder, LimitsAreNamed) {
 }
 
 }  // namespace
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -11,9 +11,9 @@ namespace {
 TEST(GateCalibration, MeetsItsTargetsOnANoisyMachine) {
   std::vector<std::string> paths;
   for (int run = 1; run <= 20; ++run) {
-    paths.push_back(testing::FixturePath(fmt::format("noise/run-{:02}.bin.gz", run)));
+    paths.push_back(test::FixturePath(fmt::format("noise/run-{:02}.bin.gz", run)));
   }
-  testing::Calibration calibration(paths, 100);
+  test::Calibration calibration(paths, 100);
   EXPECT_LE(calibration.NotPassed(5), 0.01);
   EXPECT_GE(calibration.LayerFound(5, 20), 0.95);
   EXPECT_GE(calibration.LayerFound(5, 15), 0.85);

@@ -70,7 +70,7 @@ TEST(Histograms, TakeEqualValuesAndNone) {
 }
 
 TEST(Histograms, CountWhatTheSummaryCounts) {
-  const Model model = Load(testing::FixturePath("captures/dropped.bin"));
+  const Model model = Load(test::FixturePath("captures/dropped.bin"));
   const Summary summary = Summarize(model, {.warmup = 3});
   const NetworkSpread spread = MeasureSpread(model, summary).front();
   const NetworkSummary& network = summary.networks.front();

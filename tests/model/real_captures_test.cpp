@@ -12,7 +12,7 @@
 #include "support/capture_builder.hpp"
 #include "support/fixtures.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 namespace {
 
 std::string RealCapture(const std::string& name) {
@@ -156,4 +156,4 @@ TEST(RealCaptures, InputAndOutputLayersOwnAWorkloadForEveryInference) {
 }
 
 }  // namespace
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

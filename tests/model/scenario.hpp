@@ -11,7 +11,7 @@
 
 #include "inferlap/model/builder.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 
 class Scenario {
  public:
@@ -163,4 +163,4 @@ inline std::string Spelled(const Model& model) {
          fmt::format("{} instants, {} counters", model.instants.size(), model.counters.size());
 }
 
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -8,7 +8,7 @@
 
 #include "inferlap/model/units.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 namespace {
 
 TEST(Stats, WorkedExample) {
@@ -52,4 +52,4 @@ TEST(Units, RoundingNeverAddsADigit) {
 }
 
 }  // namespace
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -94,7 +94,7 @@ TEST(RoundTrip, RandomGraphsSurviveWriteDecodeAndModel) {
     Profile(graph, options, timeline);
 
     const std::string capture = out.str();
-    auto input = inferlap::Input::FromMemory(testing::BytesOf(capture), "capture");
+    auto input = inferlap::Input::FromMemory(test::BytesOf(capture), "capture");
     const Model model = Load(input);
     RC_ASSERT(model.diagnostics.empty());
     RC_ASSERT(model.networks.size() == options.threads);

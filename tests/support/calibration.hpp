@@ -15,7 +15,7 @@
 #include "inferlap/model/gate.hpp"
 #include "inferlap/model/load.hpp"
 
-namespace inferlap::testing {
+namespace inferlap::test {
 
 // Does to a model's durations what tests/tools/slow_layer.py does to a capture's. It slows every
 // layer whose name ends in `suffix`.
@@ -119,4 +119,4 @@ class Calibration {
   std::mt19937 random_;
 };
 
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace inferlap::testing {
+namespace inferlap::test {
 
 inline constexpr std::uint32_t kTimelineWord = 0x04010000;
 
@@ -93,4 +93,4 @@ inline std::string Joined(const std::vector<std::string>& packets) {
   return capture;
 }
 
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace inferlap::testing {
+namespace inferlap::test {
 
 // `name` is relative to fixtures/, such as "captures/simple.bin".
 inline std::string FixturePath(std::string_view name) {
@@ -27,4 +27,4 @@ inline std::span<const std::byte> BytesOf(std::string_view text) {
   return std::as_bytes(std::span(text));
 }
 
-}  // namespace inferlap::testing
+}  // namespace inferlap::test

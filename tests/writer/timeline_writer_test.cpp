@@ -49,7 +49,7 @@ std::string Capture(const Use& use, const Options& options = {}) {
 
 void Decode(std::string_view capture, RecordSink& sink) {
   CaptureReader reader(sink);
-  reader.Feed(testing::BytesOf(capture));
+  reader.Feed(test::BytesOf(capture));
   reader.Finish();
 }
 
@@ -111,7 +111,7 @@ std::string ThreeRuns() {
 }
 
 TEST(TimelineWriter, BeginsAsArmnnDoes) {
-  const std::string armnn_bytes = testing::ReadFixture("captures/simple.bin");
+  const std::string armnn_bytes = test::ReadFixture("captures/simple.bin");
   const std::string our_bytes = ThreeRuns();
   const Transcript armnn(armnn_bytes);
   const Transcript ours(our_bytes);
@@ -138,7 +138,7 @@ TEST(TimelineWriter, SendsInferencesMessageForMessageAsArmnnDoes) {
     lines.erase(lines.begin(), std::find_if(lines.rbegin(), lines.rend(), is_connection).base());
     return lines;
   };
-  const auto expected = inferences(testing::ReadFixture("captures/simple.bin"));
+  const auto expected = inferences(test::ReadFixture("captures/simple.bin"));
   ASSERT_EQ(expected.size(), 3U * (2 * 5 + 7 + 3 * 8));
   EXPECT_EQ(inferences(ThreeRuns()), expected);
 }

@@ -30,12 +30,8 @@ void NetworkFiller::AddSchedule(const Schedule& schedule) {
     executions += steps[i].timings.samples.size();
     kernel_runs += steps[i].timings.kernel_samples.size();
   }
-  if (model_.executions.empty()) {
-    model_.executions.reserve(executions);
-    model_.kernel_runs.reserve(kernel_runs);
-    AdviseHugePages(model_.executions.data(), executions * sizeof(Execution));
-    AdviseHugePages(model_.kernel_runs.data(), kernel_runs * sizeof(KernelRun));
-  }
+  ReserveMore(model_.executions, executions);
+  ReserveMore(model_.kernel_runs, kernel_runs);
   for (std::uint32_t number = 0; number < schedule.Inferences().size(); ++number) {
     AddInference(schedule, number);
   }
