@@ -47,7 +47,8 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
      "Part of the capture is missing, so names or times may be too."},
     {Problem::kUnknownAttribution, "unknown-attribution", Severity::kWarning, kLoses,
      "Attribution is unknown: some executions belong to no known layer",
-     "They count for no layer. Turn timeline reporting on before the network is loaded."},
+     "They count for no layer. Have the timeline on while the network loads, and record without "
+     "--delay: Arm NN cuts the late declaration of a large network short."},
     {Problem::kConflictingLabel, "conflicting-label", Severity::kWarning, kKeeps,
      "A label or property was declared with two different texts",
      "One of them is used. The capture may be damaged."},

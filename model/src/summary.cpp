@@ -64,12 +64,26 @@ Table<LayerSummary, Layer> SummarizeLayers(const Model& model, const Counted& co
   return layers;
 }
 
-void RankLayers(NetworkSummary& network) {
+// What each network spent in executions that belong to no known layer.
+Table<double, Network> UnattributedCosts(const Model& model, const Counted& counted) {
+  Table<double, Network> costs(model.networks.size());
+  if (!model.LostData()) return costs;
+  for (const Execution& execution : model.executions) {
+    if (execution.layer || !execution.span.Finished() || !execution.inference) continue;
+    const NetworkId network = model.inferences[execution.inference].network;
+    if (network && counted(execution.inference)) {
+      costs[network] += static_cast<double>(model.CostOf(execution));
+    }
+  }
+  return costs;
+}
+
+void RankLayers(NetworkSummary& network, double unattributed) {
   // Medians, so that one interruption by the scheduler does not make a layer look costly.
   const auto usual = [](const LayerSummary& layer) {
     return layer.cost.median * static_cast<double>(layer.cost.count);
   };
-  double total = 0;
+  double total = unattributed;
   for (const LayerSummary& layer : network.layers) total += usual(layer);
   for (LayerSummary& layer : network.layers) {
     layer.share = total > 0 ? usual(layer) / total : 0;
@@ -157,11 +171,12 @@ Summary Summarize(const Model& model, const SummaryOptions& options) {
   }
   const Counted counted(model, summary);
   const Table<LayerSummary, Layer> layers = SummarizeLayers(model, counted);
+  const Table<double, Network> unattributed = UnattributedCosts(model, counted);
   for (NetworkSummary& network : summary.networks) {
     for (const LayerId id : model.networks[network.network].layers) {
       network.layers.push_back(layers[id]);
     }
-    RankLayers(network);
+    RankLayers(network, unattributed[network.network]);
   }
   SummarizeInferences(model, counted, summary);
   SummarizeOverheads(model, counted, summary);

@@ -117,7 +117,7 @@ TEST(CaptureReader, SkipsUnknownPacketsAndDeclaredMessages) {
   capture.Packet(kTimelineWord,
                  Wire().U32(9).U64(1).U32(2).String("three").U32(4).U64(5).U64(6).U32(1).U64(8));
   const Transcript read(capture.Bytes());
-  EXPECT_THAT(read.records, ElementsAre("unknown declareNovelty", "entity 8"));
+  EXPECT_THAT(read.records, ElementsAre("unknown declareNovelty 6", "entity 8"));
   EXPECT_THAT(read.problems, ElementsAre(fmt::format("unknown-packet at {}", unknown),
                                          fmt::format("unknown-packet at {}", unknown + 16)));
 }

@@ -32,7 +32,9 @@ class Transcript final : public RecordSink {
   void OnRelationship(const Relationship& r) override {
     Add("{} {} {} {} {}", NameOf(r.kind), r.guid, r.head, r.tail, r.attribute);
   }
-  void OnUnknownMessage(const MessageDeclaration& r) override { Add("unknown {}", r.name); }
+  void OnUnknownMessage(const UnknownMessage& r) override {
+    Add("unknown {} {}", r.declaration.name, fmt::join(r.guids, ","));
+  }
   void OnCounterSelection(const CounterSelection& r) override {
     Add("select {} {} {}", r.period_us, r.job.value_or(0), fmt::join(r.uids, ","));
   }

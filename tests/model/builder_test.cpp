@@ -6,6 +6,7 @@
 #include <random>
 
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/summary.hpp"
 #include "model/scenario.hpp"
 
 namespace inferlap::test {
@@ -167,6 +168,23 @@ TEST(Builder, ADeclarationSentAgainKeepsOwnersThatAreKnown) {
   const Model model = s.Build();
   EXPECT_THAT(CodesOf(model), IsEmpty());
   EXPECT_THAT(DurationsOf(model), ElementsAre("input: 1", "normalization: 20", "output: 3"));
+}
+
+TEST(Builder, AStrayEndDoesNotSwapTheOldDialectsClasses) {
+  ThreeLayers s(false);
+  s.End(s.Add("custom"), 1);
+  EXPECT_THAT(DurationsOf(s.Build()), ElementsAre("input: 1", "normalization: 20", "output: 3"));
+}
+
+TEST(Builder, TwoLayersOfALoadedNetworkCannotShareAWorkload) {
+  ThreeLayers s;
+  s.Start(s.network, 1);
+  for (const char* name : {"a", "b"}) s.AddLayer(s.network, name);
+  s.Retain(s.layers[0], s.workloads[1], "child");
+  const Model model = s.Build();
+  EXPECT_THAT(CodesOf(model), ::testing::Contains("conflicting-owners"));
+  EXPECT_THAT(DurationsOf(model), ::testing::Contains("normalization:"));
+  EXPECT_DOUBLE_EQ(Summarize(model).networks[0].layers[0].share, 1.0 / 24);
 }
 
 struct Contradiction {

@@ -142,6 +142,38 @@ TEST(RealCaptures, TheShortCutForRunsChangesNothingWhateverByteIsWrong) {
   }
 }
 
+TEST(RealCaptures, AHoleInALateDeclarationGivesNoLayerAnothersTime) {
+  const std::string capture = RealCapture("late-start");
+  const auto truth = MeasurementsOf(ModelOfChunks(capture));
+  for (std::size_t at = 1750; at < 4170; at += 46) {
+    const Model model = ModelOfChunks(std::string(capture).replace(at, 512, 512, '\0'));
+    EXPECT_TRUE(IsSubset(MeasurementsOf(model), truth)) << at;
+  }
+}
+
+TEST(RealCaptures, AZeroedLastPacketIsLoss) {
+  const std::string capture = RealCapture("simple");
+  EXPECT_TRUE(
+      ModelOfChunks(capture.substr(0, capture.size() - 1000) + std::string(1000, '\0')).LostData());
+}
+
+TEST(RealCaptures, AStreamThatLostItsMetadataLeavesTheOneBeforeAlone) {
+  const std::string first = RealCapture("mobile");
+  const Model model = ModelOfChunks(first + RealCapture("names").replace(0, 512, 512, '\0'));
+  ASSERT_EQ(model.processes.size(), 2U);
+  EXPECT_TRUE(IsSubset(MeasurementsOf(ModelOfChunks(first)), MeasurementsOf(model)));
+}
+
+TEST(RealCaptures, GuidsInUnknownMessagesAndFarAwayAreNoLoss) {
+  constexpr Guid kNextGuid = 143;
+  const std::string capture =
+      RealCapture("simple").replace(839, 451, Wire().Directory(true, 4, "p").Bytes());
+  const Wire more =
+      Wire().U32(9).U64(kNextGuid).U32(1).U64(kNextGuid + 1).U32(1).U64(Guid{1} << 40);
+  EXPECT_THAT(CodesOf(ModelOfChunks(capture + Wire().Packet(kTimelineWord, more).Bytes())),
+              ::testing::ElementsAre("unknown-message"));
+}
+
 TEST(RealCaptures, RunningTotalsOf2002AreLevels) {
   EXPECT_FALSE(ModelOfChunks(RealCapture("armnn-20.02")).counters.at(4).delta);
   EXPECT_TRUE(ModelOfChunks(RealCapture("counters")).counters.at(4).delta);

@@ -143,19 +143,22 @@ bool Dialect::DeliverOne(Cursor& payload, RecordSink& sink) const {
                                              RecordSink& sink) const {
   const auto found = declarations_.find(id);
   if (found == declarations_.end()) return false;
+  UnknownMessage message{found->second};
   for (const char type : found->second.argument_types) {
     if (type == 's') {
       payload.String();
     } else if (type == 'i' || type == 'I' || (type == 't' && !long_thread_ids_)) {
       payload.U32();
-    } else if (std::string_view("@plLt").find(type) != std::string_view::npos) {
+    } else if (type == 'p') {
+      message.guids.push_back(payload.U64());
+    } else if (std::string_view("@lLt").find(type) != std::string_view::npos) {
       payload.U64();
     } else {
       payload.Fail();  // 'F' too: no producer has used it, so its size is unconfirmed.
     }
     if (!payload.Ok()) return false;
   }
-  if (payload.Ok()) sink.OnUnknownMessage(found->second);
+  if (payload.Ok()) sink.OnUnknownMessage(message);
   return payload.Ok();
 }
 
@@ -189,9 +192,9 @@ bool Dialect::DeliverOne(Cursor& payload, RecordSink& sink) const {
       std::find_if(rest.begin(), rest.end(), [](std::byte byte) { return byte != std::byte{0}; });
   const std::uint32_t id = message.U32();
   const auto declared = declarations_.find(id);
-  if (nonzero == rest.end()) {
+  if (nonzero == rest.end() && walk.stop > 0) {
     walk.end = Walk::End::kPadded;
-  } else if (nonzero - rest.begin() >= 16) {
+  } else if (nonzero == rest.end() || nonzero - rest.begin() >= 16) {
     walk.cause = "a stretch of zeros";
   } else if (!message.Ok()) {
     walk.cause = "a packet that ends inside a message";

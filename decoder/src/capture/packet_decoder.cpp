@@ -97,15 +97,18 @@ bool PacketDecoder::DeliverOther(const Header& header, const Cursor& payload, bo
     return true;
   }
   const auto* counters = std::get_if<CounterDirectory>(&*content);
-  // The counter directory follows the metadata. A second one straight after damage means that the
+  const auto* directory = std::get_if<MessageDirectory>(&*content);
+  // The directories follow the metadata. A second one straight after damage suggests that the
   // damage took the metadata of the next stream, whose GUIDs must not mix with these.
-  if (counters != nullptr && has_counter_directory_ && follows_damage) StartStream(header);
+  const bool again =
+      (counters != nullptr && has_counter_directory_) || (directory != nullptr && dialect_);
+  if (again && follows_damage) StartStream(header);
   Announce(header);
 
   if (counters != nullptr) {
     has_counter_directory_ = true;
     sink_.OnCounterDirectory(*counters);
-  } else if (const auto* directory = std::get_if<MessageDirectory>(&*content)) {
+  } else if (directory != nullptr) {
     dialect_.emplace(*directory);
     sink_.OnMessageDirectory(*directory);
   } else if (const auto* selection = std::get_if<CounterSelection>(&*content)) {

@@ -77,8 +77,11 @@ void CapturePrinter::OnMessageDirectory(const MessageDirectory& directory) {
   }
 }
 
-void CapturePrinter::OnUnknownMessage(const MessageDeclaration& declaration) {
-  Begin("unknown_message").Field("id", declaration.id).Field("name", declaration.name).End();
+void CapturePrinter::OnUnknownMessage(const UnknownMessage& message) {
+  Begin("unknown_message")
+      .Field("id", message.declaration.id)
+      .Field("name", message.declaration.name)
+      .End();
 }
 
 void CapturePrinter::OnCounterDirectory(const CounterDirectory& directory) {

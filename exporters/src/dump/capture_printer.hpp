@@ -24,7 +24,7 @@ class CapturePrinter final : public RecordSink {
   void OnPacket(const Packet& packet) override;
   void OnMetadata(const Metadata& metadata) override;
   void OnMessageDirectory(const MessageDirectory& directory) override;
-  void OnUnknownMessage(const MessageDeclaration& declaration) override;
+  void OnUnknownMessage(const UnknownMessage& message) override;
   void OnCounterDirectory(const CounterDirectory& directory) override;
   void OnCounterSelection(const CounterSelection& selection) override;
   void OnCounterValues(const CounterValues& values) override;

@@ -170,8 +170,10 @@ void ModelBuilder::OnCounterValues(const CounterValues& values) {
   state_->model.Note({Problem::kImplausibleTimes, 1, state_->packet_offset, "a counter sample"});
 }
 
-void ModelBuilder::OnUnknownMessage(const MessageDeclaration& declaration) {
-  state_->model.Note({Problem::kUnknownMessage, 1, state_->packet_offset, declaration.name});
+void ModelBuilder::OnUnknownMessage(const UnknownMessage& message) {
+  state_->model.Note(
+      {Problem::kUnknownMessage, 1, state_->packet_offset, message.declaration.name});
+  for (const Guid guid : message.guids) state_->stream->Mention(guid);
 }
 
 void ModelBuilder::OnProblem(const Diagnostic& diagnostic) {

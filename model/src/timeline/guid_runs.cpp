@@ -86,6 +86,14 @@ void GuidRuns::Merge() {
 std::vector<Gap> GuidRuns::Losses(const std::vector<NetworkGuids>& networks) {
   Open(0, 0);
   Merge();
+  // Another producer's GUIDs need not count up. Then most stand alone, and gaps mean nothing.
+  const std::size_t alone = std::count_if(runs_.begin(), runs_.end(),
+                                          [](const Run& run) { return run.end - run.first == 1; });
+  if (2 * alone > runs_.size() && std::all_of(runs_.begin(), runs_.end(), [](const Run& run) {
+        return run.end - run.first < RecordRun::kRecords;
+      })) {
+    return {};
+  }
   BuildAllowances builds(networks);
   // Whatever precedes the first link happened before reporting began.
   const auto first = std::find_if(runs_.begin(), runs_.end(),
@@ -98,7 +106,9 @@ std::vector<Gap> GuidRuns::Losses(const std::vector<NetworkGuids>& networks) {
     next_link = std::min(next_link, run->first_link);
     const Gap gap{before.end, run->first - before.end, run->packet};
     const bool was_off = run->directories_at_first > before.directories_at_end;
-    if (!was_off && !builds.Explain(gap, next_link)) losses.push_back(gap);
+    // Losing this many would take over a hundred gigabytes of packets.
+    const bool is_leap = gap.size > Guid{1} << 32;
+    if (!was_off && !is_leap && !builds.Explain(gap, next_link)) losses.push_back(gap);
   }
   std::reverse(losses.begin(), losses.end());
   return losses;

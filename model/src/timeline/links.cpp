@@ -58,6 +58,7 @@ class Interpreter {
     SortUnique(retentions_, [&](const Retention& r) {
       return std::tie(r.link, stream_[r.head].guid, stream_[r.tail].guid);
     });
+    stream_.executions.Sort();
     ReadMarks();
     SettleKinds();
     for (const Retention& retention : retentions_) ReadRetention(retention);
@@ -121,7 +122,10 @@ class Interpreter {
     UnfoldEvents(unresolved);
     for (const LooseLink* link : unresolved) {
       // An execution link may also say that one entity depends on another.
-      if (ReadMark(*link) || stream_.node_ids.Find(link->tail)) continue;
+      if (ReadMark(*link) || stream_.node_ids.Find(link->tail) ||
+          stream_.executions.Contains(link->tail)) {
+        continue;
+      }
       stream_.Note(Problem::kUndeclared, link->packet, fmt::format("event {}", link->tail));
     }
   }
@@ -169,7 +173,6 @@ class Interpreter {
   }
 
   void SettleKinds() {
-    stream_.executions.Sort();
     bool any_untyped = false;
     for (Node& node : stream_.nodes) {
       node.kind = KindOf(node.type);

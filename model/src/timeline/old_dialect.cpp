@@ -1,7 +1,7 @@
 // Up to 20.05 a link has no attribute. A second link, from the first or from its event, says what
 // the attribute would.
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "timeline/graph.hpp"
 
@@ -9,21 +9,31 @@ namespace inferlap::timeline {
 namespace {
 
 // The old dialect gives event classes no name, and their GUIDs depend on the standard library. If
-// just two nameless ones are in use, the one that happens first is the start.
-void NameEventClasses(Stream& stream, const GuidMap<Guid>& class_of_event) {
-  std::map<Guid, std::uint64_t> earliest;
-  for (const LooseEvent& event : stream.events) {
-    const Guid* event_class = class_of_event.Find(event.guid);
-    if (event_class == nullptr) continue;
-    if (stream.vocabulary.ClassName(*event_class)) return;
-    const auto at = earliest.emplace(*event_class, event.time).first;
-    at->second = std::min(at->second, event.time);
+// just two nameless ones are in use, the start is the one that comes first for most entities.
+void NameEventClasses(Stream& stream) {
+  std::set<Guid> classes;
+  for (const LooseLink& link : stream.links) {
+    if (link.kind != LinkKind::kExecution || link.attribute == 0) continue;
+    if (stream.vocabulary.ClassName(link.attribute)) return;
+    classes.insert(link.attribute);
   }
-  if (earliest.size() != 2) return;
-  const bool in_order = earliest.begin()->second < earliest.rbegin()->second;
-  stream.vocabulary.Name(earliest.begin()->first, in_order ? Word::kStartOfLife : Word::kEndOfLife);
-  stream.vocabulary.Name(earliest.rbegin()->first,
-                         in_order ? Word::kEndOfLife : Word::kStartOfLife);
+  if (classes.size() != 2) return;
+
+  GuidMap<std::uint64_t> times;
+  for (const LooseEvent& event : stream.events) times.Insert(event.guid, event.time);
+  GuidMap<const LooseLink*> first_marks;
+  std::int64_t lower_comes_first = 0;
+  for (const LooseLink& link : stream.links) {
+    const std::uint64_t* time = times.Find(link.tail);
+    if (link.kind != LinkKind::kExecution || link.attribute == 0 || time == nullptr) continue;
+    const LooseLink& other = *first_marks.Insert(link.head, &link);
+    const std::uint64_t other_time = *times.Find(other.tail);
+    if (other.attribute == link.attribute || other_time == *time) continue;
+    lower_comes_first += (other.attribute < link.attribute) == (other_time < *time) ? 1 : -1;
+  }
+  const bool in_order = lower_comes_first >= 0;
+  stream.vocabulary.Name(in_order ? *classes.begin() : *classes.rbegin(), Word::kStartOfLife);
+  stream.vocabulary.Name(in_order ? *classes.rbegin() : *classes.begin(), Word::kEndOfLife);
 }
 
 }  // namespace
@@ -60,7 +70,7 @@ void ModerniseLinks(Stream& stream) {
                                                               : label_of_link.Find(link.guid);
     if (attribute != nullptr) link.attribute = *attribute;
   }
-  NameEventClasses(stream, class_of_event);
+  NameEventClasses(stream);
 }
 
 }  // namespace inferlap::timeline

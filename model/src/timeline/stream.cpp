@@ -5,7 +5,7 @@
 namespace inferlap::timeline {
 
 void Stream::Add(const Label& label) {
-  if (label.guid < wire::kFirstStaticGuid) guids.AddEntity(label.guid, packet_);
+  Mention(label.guid);
   Release();
   const std::size_t known = model.text.size();
   if (!vocabulary.Declare(label.guid, model.text.Intern(label.text))) {
@@ -16,7 +16,7 @@ void Stream::Add(const Label& label) {
 }
 
 void Stream::Add(const EventClass& event_class) {
-  if (event_class.guid < wire::kFirstStaticGuid) guids.AddEntity(event_class.guid, packet_);
+  Mention(event_class.guid);
   Release();
   vocabulary.Declare(event_class);
 }

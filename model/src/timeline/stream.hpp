@@ -46,6 +46,11 @@ class Stream {
   }
   void BeginDirectory() { guids.MarkDirectory(packet_); }
 
+  // Notes that a GUID is in use, if it is one of those that count up.
+  void Mention(Guid guid) {
+    if (guid < wire::kFirstStaticGuid) guids.AddEntity(guid, packet_);
+  }
+
   void Add(const Label& label);
   void Add(const EventClass& event_class);
 

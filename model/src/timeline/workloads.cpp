@@ -19,6 +19,8 @@ struct Claim {
   LayerId layer;
   WorkloadId workload;
   std::uint32_t packet = 0;
+  bool late = false;     // The workload is older than that declaration.
+  bool loading = false;  // That declaration was made while the network was being loaded.
 
   [[nodiscard]] auto Round() const { return std::pair(network, declaration); }
 };
@@ -29,11 +31,14 @@ LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
   for (const Retention& edge : graph.claims) {
     const LayerId layer = RowOf<Layer>(stream, edge.head, Kind::kLayer);
     if (!layer) continue;
-    const std::vector<Guid>& declared = graph.networks.at(stream[edge.head].owner).declarations;
-    const auto round = std::upper_bound(declared.begin(), declared.end(), edge.link);
-    claims.push_back({stream.model.layers[layer].network,
-                      static_cast<std::uint32_t>(round - declared.begin()), layer,
-                      RowOf<Workload>(stream, edge.tail, Kind::kWorkload), edge.packet});
+    const NetworkGuids& network = graph.networks.at(stream[edge.head].owner);
+    const std::vector<Guid>& declared = network.declarations;
+    const auto round = static_cast<std::uint32_t>(
+        std::upper_bound(declared.begin(), declared.end(), edge.link) - declared.begin());
+    claims.push_back({stream.model.layers[layer].network, round, layer,
+                      RowOf<Workload>(stream, edge.tail, Kind::kWorkload), edge.packet,
+                      round > 0 && stream[edge.tail].guid < declared[round - 1],
+                      round == 1 && network.declared_on_loading});
   }
   const auto earlier = [](const Claim& a, const Claim& b) { return a.Round() < b.Round(); };
   if (!std::is_sorted(claims.begin(), claims.end(), earlier)) {
@@ -61,10 +66,7 @@ class Judge {
         cases_(model_.workloads.size() - first_workload) {}
 
   void Settle(std::span<const Claim> round) {
-    for (const Claim& claim : round) CaseOf(claim.workload) = {claim.layer};
-    for (const Claim& claim : round) {
-      CaseOf(claim.workload).contested |= CaseOf(claim.workload).claimant != claim.layer;
-    }
+    FindContests(round);
     FirstComers<Workload> workloads;
     FirstComers<Layer> layers;
     std::size_t contests = 0;
@@ -80,15 +82,23 @@ class Judge {
     // Lost claims disturb the order of the workloads, but their GUIDs have it too.
     const std::size_t count = workloads.ids.size();
     if (contests != count * count) std::sort(workloads.ids.begin(), workloads.ids.end());
+
+    // A late start involves all layers but the input and the output, and follows the loading.
+    const Claim& first = round.front();
+    if (first.loading && layers.ids.size() + 2 < model_.networks[first.network].layers.size()) {
+      for (const WorkloadId id : workloads.ids) Disown(first, id);
+      return;
+    }
     bool all_owned = true;
     for (std::size_t n = 0; n < count; ++n) {
-      if (count == layers.ids.size()) Award(round.front(), workloads.ids[n], layers.ids[n]);
+      if (count == layers.ids.size()) Award(first, workloads.ids[n], layers.ids[n]);
       all_owned = all_owned && model_.workloads[workloads.ids[n]].layer;
     }
     if (all_owned) return;
-    stream_.Note(Problem::kUnknownAttribution, round.front().packet,
-                 fmt::format("{} each claim {}", FormatCount(layers.ids.size(), "layer"),
-                             FormatCount(count, "workload")));
+    stream_.Note(
+        Problem::kUnknownAttribution, first.packet,
+        fmt::format("the declaration has {} for {}", FormatCount(layers.ids.size(), "layer"),
+                    FormatCount(count, "workload")));
   }
 
   void Close() {
@@ -103,21 +113,36 @@ class Judge {
 
   Case& CaseOf(WorkloadId id) { return cases_[id.index - first_]; }
 
+  void FindContests(std::span<const Claim> round) {
+    for (const Claim& claim : round) CaseOf(claim.workload) = {claim.layer};
+    // Where a late declaration is partly lost, the one layer that is left claims without a rival.
+    bool claims_all = false;
+    GuidMap<WorkloadId> late_claims;
+    for (const Claim& claim : round) {
+      CaseOf(claim.workload).contested |= CaseOf(claim.workload).claimant != claim.layer;
+      claims_all |=
+          claim.late && late_claims.Insert(claim.layer.index, claim.workload) != claim.workload;
+    }
+    for (const Claim& claim : round) CaseOf(claim.workload).contested |= claims_all && claim.late;
+  }
+
   void Award(const Claim& claim, WorkloadId id, LayerId layer) {
     Workload& workload = model_.workloads[id];
     if (!workload.layer) workload.layer = layer;
-    if (model_.layers[workload.layer].network != claim.network) {
-      stream_.Note(Problem::kConflictingOwners, claim.packet,
-                   Mention(Kind::kWorkload, workload.id));
-      disowned_.push_back(id);
-    }
+    if (model_.layers[workload.layer].network != claim.network) Disown(claim, id);
+  }
+
+  void Disown(const Claim& claim, WorkloadId id) {
+    stream_.Note(Problem::kConflictingOwners, claim.packet,
+                 Mention(Kind::kWorkload, model_.workloads[id].id));
+    disowned_.push_back(id);
   }
 
   Stream& stream_;
   Model& model_;
   std::size_t first_;
   std::vector<Case> cases_;
-  std::vector<WorkloadId> disowned_;  // Claimed by two networks.
+  std::vector<WorkloadId> disowned_;
 };
 
 }  // namespace

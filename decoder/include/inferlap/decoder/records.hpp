@@ -105,6 +105,12 @@ struct MessageDeclaration {
   std::string argument_names;
 };
 
+// A message that the directory declares, but that is none of the five.
+struct UnknownMessage {
+  const MessageDeclaration& declaration;
+  std::vector<Guid> guids;  // Those among its arguments.
+};
+
 struct MessageDirectory {
   std::uint8_t stream_version = 0;
   std::uint8_t guid_bytes = 0;
@@ -166,7 +172,7 @@ class RecordSink {
   virtual void OnPacket(const Packet& /*packet*/) {}
   virtual void OnMetadata(const Metadata& /*metadata*/) {}
   virtual void OnMessageDirectory(const MessageDirectory& /*directory*/) {}
-  virtual void OnUnknownMessage(const MessageDeclaration& /*declaration*/) {}
+  virtual void OnUnknownMessage(const UnknownMessage& /*message*/) {}
   virtual void OnCounterDirectory(const CounterDirectory& /*directory*/) {}
   virtual void OnCounterSelection(const CounterSelection& /*selection*/) {}
   virtual void OnCounterValues(const CounterValues& /*values*/) {}

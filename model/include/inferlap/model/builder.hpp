@@ -34,7 +34,7 @@ class ModelBuilder final : public RecordSink {
   void OnPacket(const Packet& packet) override;
   void OnMetadata(const Metadata& metadata) override;
   void OnMessageDirectory(const MessageDirectory& directory) override;
-  void OnUnknownMessage(const MessageDeclaration& declaration) override;
+  void OnUnknownMessage(const UnknownMessage& message) override;
   void OnCounterDirectory(const CounterDirectory& directory) override;
   void OnCounterValues(const CounterValues& values) override;
   void OnProblem(const Diagnostic& diagnostic) override;
