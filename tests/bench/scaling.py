@@ -1,4 +1,4 @@
-"""Measures how time and memory grow on awkward captures: each shape at one size and four times it."""
+"""Measures how time and memory grow on awkward captures, each at one size and at four times it."""
 
 import itertools
 import random
@@ -121,9 +121,8 @@ if __name__ == "__main__":
                 costs.append(median_cost(INFERLAP, "summary", path, runs=3))
             small, large = costs
             megabytes = path.stat().st_size / 1e6
-            print(
-                f"{name}: {megabytes:.0f} MB in {large.seconds:.2f} s and {large.peak_bytes >> 20} MiB"
-            )
+            peak = large.peak_bytes / 1e6
+            print(f"{name}: {megabytes:.0f} MB in {large.seconds:.2f} s and {peak:.0f} MB")
             # Linear growth is 4 and quadratic 16. Caches and sorting add a little.
             report("  time / that of a quarter", large.seconds / small.seconds, 6)
             report("  memory / that of a quarter", large.peak_bytes / small.peak_bytes, 6)

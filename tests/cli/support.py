@@ -53,10 +53,11 @@ def require_program(name):
 
 
 def perfetto(trace, *queries):
-    """Loads a trace into real Perfetto, requires that it is sound, and returns each query's rows."""
+    """Loads a trace into real Perfetto, requires it to be sound, and gives each query's rows."""
     require_program("micromamba")
     require_program("node")
-    errors = """SELECT name, value FROM stats WHERE value > 0 AND (severity IN ('error', 'data_loss')
+    errors = """SELECT name, value FROM stats
+        WHERE value > 0 AND (severity IN ('error', 'data_loss')
         OR name IN ('track_event_tokenizer_errors', 'track_event_parser_errors',
         'tokenizer_skipped_packets', 'interned_data_tokenizer_errors', 'flow_end_without_start',
         'flow_step_without_start'))"""

@@ -70,6 +70,7 @@ def test_every_command_has_an_example_and_is_in_the_man_page():
 )
 def test_bash_completes(shell, typed, offered):
     script = f"""source <(inferlap manual bash); COMP_WORDS=(inferlap {typed})
-        COMP_CWORD={len(typed.split())}; _inferlap inferlap "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+        COMP_CWORD={len(typed.split())}
+        _inferlap inferlap "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
         echo "${{COMPREPLY[@]}}" """
     assert shell(script) == offered + "\n"
