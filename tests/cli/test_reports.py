@@ -113,6 +113,12 @@ def test_operators_are_grouped():
     )
 
 
+def test_a_report_without_kernels_says_where_they_come_from():
+    output = run("summary", REPORTS / "mobile.json", "--by", "kernel").stdout
+    assert "only for layers that ran on CpuAcc or GpuAcc" in " ".join(output.split())
+    assert "--report" not in output
+
+
 def test_start_up_is_apart_from_inference():
     output = run("summary", REPORTS / "armnn-23.02.json").stdout
     assert re.search(r"optimisation\s+8\.32 ms", output)
@@ -135,6 +141,8 @@ SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16-le": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "utf-16-le-unmarked": lambda text: text.encode("utf-16-le"),
+    "utf-16-be-unmarked": lambda text: text.encode("utf-16-be"),
     "colours": lambda text: re.sub(r"(\S+)", "\x1b[1;32m\\1\x1b[0m", text),
     "quoted": prefixed(lambda _: "> > "),
     "ci": prefixed(lambda i: f"2024-02-29T23:59:{i // 100:02}.{i * 7919 % 10**7:07}Z "),
@@ -303,8 +311,9 @@ def test_a_workload_whose_only_kernel_ran_at_first():
     assert kernels(text) == {"prepare": (1, 400_000)}
 
 
-def test_slid_kernels_are_not_guessed():
-    text = report(sliding([("gemm", 70_000), ("release", 900)], [("gemm", 70_000)]))
+@pytest.mark.parametrize("pad", [False, True])
+def test_slid_kernels_are_not_guessed(pad):
+    text = report(sliding([("gemm", 70_000), ("release", 900)], [("gemm", 70_000)]), pad=pad)
     assert kernels(text) == {
         "gemm": (1, 70_000),
         "release": (1, 900),
@@ -495,6 +504,58 @@ def test_a_pair_that_does_not_belong_together_is_refused(capture, other, words):
     error = run("summary", CAPTURES / capture, "--report", other, status=2).stderr
     assert words in error
     assert other.name in error
+
+
+def first_inference_of(name, clock):
+    """A report cut to one inference, with `clock` applied to its starts and stops, or none."""
+
+    def change(event):
+        for key, value in list(event.items()):
+            if "(St" in key and clock is None:
+                del event[key]
+            elif isinstance(value, dict) and "raw" in value:
+                time = round(value["raw"][0] * 1000)
+                value["raw"] = [(clock(time) if "(St" in key else time) / 1000]
+            elif isinstance(value, dict):
+                change(value)
+
+    text = (REPORTS / f"{name}.json").read_text()
+    start = text.index("{", text.index('"inference_measurements'))
+    root, _ = json.JSONDecoder().raw_decode(text, start)
+    change(root)
+    return json.dumps({"ArmNN": {"inference_measurements_#1": root}}).encode()
+
+
+def wrapped(time):
+    return (time + 2**31) % 2**32 - 2**31
+
+
+@pytest.mark.parametrize("name", ["simple", "mobile", "armnn-20.02", "armnn-21.08"])
+def test_on_one_clock_the_starts_must_agree(name):
+    def join(clock, status):
+        arguments = ("summary", CAPTURES / f"{name}.bin", "--report", "-")
+        return run(*arguments, input=first_inference_of(name, clock), status=status)
+
+    for clock in (lambda time: time, wrapped, None):
+        assert re.search(r"(Normalization|Convolution2d) +CpuRef", join(clock, 0).stdout)
+    for clock in (lambda time: time + 10**9, lambda time: wrapped(time - 10**9)):
+        assert "different runs" in join(clock, 2).stderr
+
+
+def test_a_join_checks_the_names_that_a_report_gives():
+    def join(name, status):
+        text = (REPORTS / "mobile.json").read_text().replace('"RefMean', f'"{name}_RefMean')
+        arguments = ("summary", CAPTURES / "mobile.bin", "--report", "-")
+        return run(*arguments, input=text.encode(), status=status)
+
+    join("mean", 0)
+    assert 'the layer "mean" where the report runs "pool"' in join("pool", 2).stderr
+
+
+def test_a_join_checks_the_operators_that_a_capture_gives(tmp_path):
+    run("run", "mean", "-o", capture := tmp_path / "mean.bin", "--runs", 1)
+    error = run("summary", capture, "--report", REPORTS / "simple.json", status=2).stderr
+    assert "mean is Mean in the capture, and Normalization in the report" in error
 
 
 def test_a_join_brings_kernels_to_the_right_inferences(tmp_path):

@@ -10,7 +10,7 @@ namespace inferlap::report {
 void LineSplitter::Feed(std::string_view bytes) {
   if (encoding_ == Encoding::kUtf8) return Split(bytes);
   undecoded_ += bytes;
-  if (encoding_ == Encoding::kUnknown && undecoded_.size() >= 3) ReadByteOrderMark();
+  if (encoding_ == Encoding::kUnknown && undecoded_.size() >= 4) DetectEncoding();
   if (encoding_ == Encoding::kUtf8) {
     Split(std::exchange(undecoded_, {}));
   } else if (encoding_ != Encoding::kUnknown) {
@@ -20,17 +20,22 @@ void LineSplitter::Feed(std::string_view bytes) {
 
 void LineSplitter::Finish() {
   if (encoding_ == Encoding::kUnknown) {
-    ReadByteOrderMark();
+    DetectEncoding();
     Feed({});
   }
   DeliverHeld(true);
 }
 
-void LineSplitter::ReadByteOrderMark() {
+void LineSplitter::DetectEncoding() {
   std::string_view rest = undecoded_;
-  if (Skip(rest, "\xFF\xFE")) {
+  // Without a byte-order mark, UTF-16 shows by the NUL in each of its first two characters.
+  const auto has_nuls_at = [&](std::size_t high) {
+    return rest.size() >= 4 && rest[high] == '\0' && rest[high + 2] == '\0' &&
+           rest[1 - high] != '\0' && rest[3 - high] != '\0';
+  };
+  if (Skip(rest, "\xFF\xFE") || has_nuls_at(1)) {
     encoding_ = Encoding::kUtf16Little;
-  } else if (Skip(rest, "\xFE\xFF")) {
+  } else if (Skip(rest, "\xFE\xFF") || has_nuls_at(0)) {
     encoding_ = Encoding::kUtf16Big;
   } else {
     encoding_ = Encoding::kUtf8;

@@ -43,7 +43,7 @@ class LineSplitter {
  private:
   enum class Encoding : std::uint8_t { kUnknown, kUtf8, kUtf16Little, kUtf16Big };
 
-  void ReadByteOrderMark();
+  void DetectEncoding();
   void SplitUtf16();
   void Split(std::string_view text);
   void Hold(std::string_view text);

@@ -84,7 +84,7 @@ class SummaryProse {
       figures.push_back("first " + FormatDuration(static_cast<double>(*network.first)));
     }
     prose_.Figures("inference", figures);
-    if (network.kernels.count > 0) {
+    if (network.kernels.total > 0) {
       prose_.Figures("kernels", {"median " + FormatDuration(network.kernels.median)});
     }
     figures.clear();
@@ -156,9 +156,10 @@ class SummaryProse {
     const bool untold = std::all_of(summary_.groups.begin(), summary_.groups.end(),
                                     [](const Group& group) { return group.name.empty(); });
     if (untold && summary_.by != GroupBy::kBackend) {
-      prose_.Footnote(fmt::format(
-          "This input names no {}s. A profiler report may: give one as INPUT or with --report.",
-          title));
+      prose_.Footnote(fmt::format("This input names no {}s. Profiler reports name them{}.", title,
+                                  summary_.by == GroupBy::kKernel
+                                      ? " only for layers that ran on CpuAcc or GpuAcc"
+                                      : ", and --report joins one to a capture"));
     }
   }
 

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <string_view>
 #include <unordered_map>
+
+#include "inferlap/decoder/report.hpp"
 
 namespace inferlap::join {
 namespace {
@@ -20,10 +23,20 @@ bool FitsInside(const Span& inner, const Span& outer) {
              static_cast<double>(outer.duration) * (1 + kClockRateError) + kClockReadingError;
 }
 
+// Before 22.05, Arm NN reads one clock for its timeline and its profiler.
+bool HaveOneClock(const Side& capture, const Side& report) {
+  const std::string_view runtime = capture.model.processes[capture.network.process].runtime;
+  // Releases are named by year and month, so they sort as text.
+  return runtime >= "Arm NN 18" && runtime < "Arm NN 22.05" && !report.network.starts_are_placed;
+}
+
 class InferenceMatcher {
  public:
   InferenceMatcher(const Side& capture, const Side& report, const LayerMatch& layers)
-      : capture_(capture), report_(report), layers_(layers) {
+      : capture_(capture),
+        report_(report),
+        layers_(layers),
+        one_clock_(HaveOneClock(capture, report)) {
     for (const InferenceId id : capture.network.inferences) {
       if (capture.model.inferences[id].span.Finished()) captured_.push_back(id);
     }
@@ -57,10 +70,25 @@ class InferenceMatcher {
     return static_cast<double>(CapturedSpan(i).start - ReportedSpan(j).start);
   }
 
+  // On one clock, the capture's inference starts inside the report's. A 32-bit clock tells the
+  // time only up to a whole number of its periods.
+  [[nodiscard]] bool StartsAgree(std::size_t i, std::size_t j) const {
+    if (!one_clock_ || !ReportedSpan(j).Finished()) return true;
+    double delay = Lag(i, j) + kClockReadingError;
+    if (std::abs(ReportedSpan(0).start) <= kReportClockPeriod) {
+      constexpr auto kPeriod = static_cast<double>(kReportClockPeriod);
+      delay -= std::floor(delay / kPeriod) * kPeriod;
+    }
+    return delay >= 0 &&
+           delay <= static_cast<double>(ReportedSpan(j).duration) + 2 * kClockReadingError;
+  }
+
   // The report times an inference from further out than the capture does, and a workload from
   // further in. Times of different runs hardly ever nest like that.
   bool Add(std::size_t i, std::size_t j, std::vector<InferencePair>& pairs) {
-    if (effort_ == 0 || !FitsInside(CapturedSpan(i), ReportedSpan(j))) return false;
+    if (effort_ == 0 || !StartsAgree(i, j) || !FitsInside(CapturedSpan(i), ReportedSpan(j))) {
+      return false;
+    }
     --effort_;
     pairs.push_back({captured_[i], Reported()[j]});
     const auto executions = MatchExecutions(capture_.model, report_.model, layers_, pairs.back());
@@ -112,6 +140,7 @@ class InferenceMatcher {
   const Side& capture_;
   const Side& report_;
   const LayerMatch& layers_;
+  bool one_clock_;
   std::vector<InferenceId> captured_;  // Those that finished.
   std::size_t effort_ = 0;
 };

@@ -85,7 +85,7 @@ class Joiner {
       if (network.inferences.empty()) return match;
       match.inferences = MatchInferences(captured, reported, match.layers);
       layers_agreed_ = true;
-      refusal_ = "their workloads agree but their times do not, so they are of different runs";
+      refusal_ = "their times disagree, so they are of different runs";
       if (match.inferences.size() > (best ? best->inferences.size() : 0)) best = std::move(match);
     }
     return best;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <span>
 #include <vector>
 
@@ -68,20 +69,46 @@ void MatchByClock(const Side& capture, const Side& report, LayerMatch& match) {
   }
 }
 
-std::string CompareBackends(const Side& capture, const Side& report, const LayerMatch& match) {
-  // Another vendor's prefix need not be the name of its back end.
-  const auto is_arms = [](std::string_view backend) {
-    return backend == kReferenceBackend || backend == kGpuBackend || backend == "CpuAcc";
-  };
+bool IsArmsBackend(std::string_view backend) {
+  return backend == kReferenceBackend || backend == kGpuBackend || backend == "CpuAcc";
+}
+
+// The rest of a name may have been changed by a log's encoding, or by the repair of its JSON.
+std::string LettersAndDigitsOf(std::string name) {
+  std::erase_if(name, [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; });
+  return name;
+}
+
+// Empty if the two can be one layer.
+std::string ContradictionOf(const Layer& captured, const Layer& reported) {
+  // Another vendor's workload need not be named after its back end, its layer or its operator.
+  if (!IsArmsBackend(reported.backend)) return {};
+  if (IsArmsBackend(captured.backend) && captured.backend != reported.backend) {
+    return fmt::format("{} runs on {} in the capture, and on {} in the report",
+                       DisplayName(captured), captured.backend, reported.backend);
+  }
+  // Before 23.08 a report has no names, and ours are made of the operator and a number.
+  const bool both_named = !captured.name.empty() && !reported.name.starts_with(reported.op + '_');
+  if (both_named && LettersAndDigitsOf(captured.name) != LettersAndDigitsOf(reported.name)) {
+    return fmt::format("the capture runs the layer \"{}\" where the report runs \"{}\"",
+                       captured.name, reported.name);
+  }
+  // One elementwise workload serves many operators.
+  if (!captured.op.empty() && captured.op != reported.op &&
+      !reported.op.starts_with("Elementwise")) {
+    return fmt::format("{} is {} in the capture, and {} in the report", DisplayName(captured),
+                       captured.op, reported.op);
+  }
+  return {};
+}
+
+std::string FirstContradiction(const Side& capture, const Side& report, const LayerMatch& match) {
   for (const LayerId id : report.network.layers) {
     const auto found = match.layers.find(id.index);
     if (found == match.layers.end()) continue;
-    const Layer& captured = capture.model.layers[found->second];
-    const std::string& backend = report.model.layers[id].backend;
-    if (is_arms(backend) && is_arms(captured.backend) && backend != captured.backend) {
-      return fmt::format("{} runs on {} in the capture, and on {} in the report",
-                         DisplayName(captured), captured.backend, backend);
-    }
+    std::string words =
+        ContradictionOf(capture.model.layers[found->second], report.model.layers[id]);
+    if (!words.empty()) return words;
   }
   return {};
 }
@@ -126,7 +153,7 @@ LayerMatch MatchLayers(const Side& capture, const Side& report,
     }
   }
   if (match.layers.size() < layers.size()) MatchByClock(capture, report, match);
-  match.refusal = match.layers.empty() ? counts : CompareBackends(capture, report, match);
+  match.refusal = match.layers.empty() ? counts : FirstContradiction(capture, report, match);
   return match;
 }
 

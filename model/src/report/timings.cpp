@@ -62,6 +62,19 @@ bool AddSlidKernels(std::uint32_t inference, Values first, Values durations, Tim
   return known;
 }
 
+// Padding takes the kernels that did not run to be the first ones, whichever they were. Unnames the
+// samples of one inference if their durations deny that, and returns whether they keep their names.
+bool CheckPaddedKernels(Values first, std::span<KernelSample> samples) {
+  const std::size_t skipped = first.size() - samples.size();
+  if (samples.empty() || skipped == 0 || samples.front().kernel != skipped) return true;
+  std::vector<Nanos> later;
+  later.reserve(samples.size());
+  for (const KernelSample& sample : samples) later.push_back(sample.duration);
+  if (AreTheLastKernels(first, later)) return true;
+  for (KernelSample& sample : samples) sample.kernel = static_cast<std::uint32_t>(first.size());
+  return false;
+}
+
 }  // namespace
 
 Nanos RoundingAt(Nanos time) { return 10 + (std::abs(time) >> 50); }
@@ -242,6 +255,7 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
   bool known = true;
   for (std::uint32_t i = 1; i < count_ && !full.empty(); ++i) {
     later.clear();
+    const std::size_t earlier = timings.kernel_samples.size();
     for (const std::uint32_t k : full) {
       const Nanos duration = slots.kernels[k].second[i];
       if (slid) {
@@ -250,9 +264,12 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
         timings.kernel_samples.push_back({i, k, duration});
       }
     }
-    if (slid) known = AddSlidKernels(i, first, later, timings) && known;
+    const bool named =
+        slid ? AddSlidKernels(i, first, later, timings)
+             : CheckPaddedKernels(first, std::span(timings.kernel_samples).subspan(earlier));
+    known = known && named;
   }
-  if (slid)
+  if (slid || !known)
     Note(known ? Problem::kRealignedValues : Problem::kUnknownKernels, slots,
          "ran fewer kernels in later inferences");
 }
