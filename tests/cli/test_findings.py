@@ -57,10 +57,28 @@ def test_time_on_the_reference_back_end():
 
 
 def test_no_fallback_where_it_costs_little_or_was_chosen():
-    assert findings(on_reference(50_000), log=FALLBACK) == {}
+    assert findings(on_reference(50_000)) == {}
     only_reference = [[Workload("RefMeanWorkload_Execute", MS)]] * 3
     assert findings(only_reference) == {}
     assert list(findings(only_reference, log=FALLBACK)) == ["cpuref-fallback"]
+
+
+def test_every_logged_fallback_is_shown_once():
+    assert findings(on_reference(50_000), log=FALLBACK) == {
+        "backend-fallback": "The log shows 1 fallback to the next back end. "
+        "CpuAcc refused Mean: too many axes."
+    }
+    from_gpu = FALLBACK.replace("CpuAcc", "GpuAcc").replace("Mean", "FullyConnected")
+    assert list(findings([inference()] * 3, log=from_gpu)) == ["backend-fallback"]
+    both = findings(on_reference(10 * MS), log=FALLBACK + from_gpu)
+    assert re.findall(r"\w+ refused", both["cpuref-fallback"]) == ["CpuAcc refused"]
+    assert re.findall(r"\w+ refused", both["backend-fallback"]) == ["GpuAcc refused"]
+
+
+def test_a_fallback_is_of_no_network_where_there_are_several():
+    text = FALLBACK + report([inference()] * 3) + report([inference(5 * MS)] * 3)
+    (finding,) = validate(summary("-", input=text.encode()))["findings"]
+    assert (finding["code"], finding["network"]) == ("backend-fallback", None)
 
 
 @pytest.mark.parametrize("warmup", [0, 1, 2])
@@ -105,7 +123,28 @@ def test_gpu_times_are_explained():
     assert re.search(r"9\.00 ms.*waiting.*CopyMemGeneric_1", found["gpu-wait"])
 
 
+def test_a_wait_is_put_down_to_kernels_only_if_they_fill_it():
+    assert "That is the time of the GPU's kernels" in findings(on_gpu(9 * MS))["gpu-wait"]
+    found = findings(on_gpu(200_000))
+    assert "kernels take only 200 µs, so they do not explain it" in found["gpu-wait"]
+    assert (
+        "the layer on the GPU (100 µs) is only the time to enqueue its" in found["gpu-enqueue-time"]
+    )
+    assert "no kernel times confirm it" in findings(on_gpu(0))["gpu-wait"]
+
+
+def test_a_wait_is_named_after_an_event_that_the_report_holds():
+    def table(inferences):
+        return run("summary", "-", input=report(inferences).encode()).stdout
+
+    conv, _ = on_gpu(9 * MS)[0]
+    sync = Workload("SyncMemGeneric_Execute", 9 * MS)
+    assert "9.00 ms waiting in SyncMemGeneric" in table([[conv, sync]] * 3)
+    assert "9.00 ms waiting in Synchronize buffers" in table(on_gpu(9 * MS))
+
+
 def test_gpu_timers_that_were_off():
+    assert "median 0 ns" not in run("summary", "-", input=report(on_gpu(0)).encode()).stdout
     assert list(findings(on_gpu(0))) == ["gpu-timers-off", "gpu-wait"]
 
 

@@ -150,7 +150,7 @@ function overheadsCard({ overheads }) {
     "median in one inference",
     barList(rows),
     waits.length > 0 &&
-      hint(`${waits.join(", ")}: a wait for the GPU's kernels, not further work.`),
+      hint(`${waits.join(", ")}: a wait for the GPU, not further work.`),
   );
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,6 +35,11 @@ struct Subject {
 std::optional<Finding> CheckReferenceBackend(const Subject& subject);
 std::optional<Finding> CheckDataMovement(const Subject& subject);
 std::optional<Finding> CheckTimeBetweenWorkloads(const Subject& subject);
+// The log's fallbacks that CheckReferenceBackend quotes, if it raises its finding.
+std::vector<const Fallback*> QuotedFallbacks(const Subject& subject);
+// Shows the others. A log tells them of a whole process, and not of one network.
+std::optional<Finding> CheckOtherFallbacks(const Process& process,
+                                           const std::set<const Fallback*>& quoted);
 // How to read a GPU's times.
 std::optional<Finding> CheckGpuWait(const Subject& subject);
 std::optional<Finding> CheckGpuTimes(const Subject& subject);

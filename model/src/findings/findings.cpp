@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "findings/checks.hpp"
@@ -65,6 +67,8 @@ std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
   }
 
   std::vector<Finding> found;
+  std::set<const Fallback*> quoted;
+  std::map<ProcessId, NetworkId> sole_networks;  // None for a process that has several.
   for (const NetworkSummary& network_summary : summary.networks) {
     const Network& network = model.networks[network_summary.network];
     const auto steady = std::partition_point(
@@ -79,6 +83,19 @@ std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
         finding->network = network_summary.network;
         found.push_back(std::move(*finding));
       }
+    }
+    for (const Fallback* fallback : QuotedFallbacks(subject)) quoted.insert(fallback);
+    sole_networks.emplace(network.process, network_summary.network);
+  }
+  for (const Network& network : model.networks) {
+    const auto sole = sole_networks.find(network.process);
+    if (sole != sole_networks.end() && sole->second != model.networks.IdOf(network))
+      sole->second = {};
+  }
+  for (const auto& [process, network] : sole_networks) {
+    if (std::optional<Finding> finding = CheckOtherFallbacks(model.processes[process], quoted)) {
+      finding->network = network;
+      found.push_back(std::move(*finding));
     }
   }
   return found;

@@ -11,6 +11,8 @@ namespace inferlap::findings {
 namespace {
 
 constexpr double kLeastWaitShare = 0.1;
+// Kernels explain a wait if they take at least this much of it.
+constexpr double kLeastKernelShareOfWait = 0.75;
 constexpr std::size_t kInferencesSearchedForWaits = 5;
 
 // Sums over the layers that run on the GPU.
@@ -62,28 +64,47 @@ LayerId LongestWaiter(const Subject& subject) {
   return layer;
 }
 
+bool KernelsFallShort(const GpuWork& work, double wait) {
+  return work.has_kernel_times && work.kernels < kLeastKernelShareOfWait * wait;
+}
+
+std::string CauseOfWait(const GpuWork& work, double wait) {
+  if (!work.has_kernel_times) {
+    return "That is probably the time of the GPU's kernels, but no kernel times confirm it.";
+  }
+  if (KernelsFallShort(work, wait)) {
+    return fmt::format("The GPU's kernels take only {}, so they do not explain it.",
+                       FormatDuration(work.kernels));
+  }
+  return fmt::format("That is the time of the GPU's kernels, not of copying{}.",
+                     work.is_ranked_by_kernels ? ", and is not counted twice" : "");
+}
+
 }  // namespace
 
 std::optional<Finding> CheckGpuTimes(const Subject& subject) {
   const GpuWork work = GpuWorkOf(subject);
   if (work.layers.empty()) return {};
+  const bool is_one = work.layers.size() == 1;
   const std::string enqueue =
-      fmt::format("wall time of the {} on the GPU ({}) is only the time to enqueue their work",
-                  FormatCount(work.layers.size(), "layer"), FormatDuration(work.wall));
+      fmt::format("wall time of the {} on the GPU ({}) is only the time to enqueue {} work",
+                  is_one ? "layer" : FormatCount(work.layers.size(), "layer"),
+                  FormatDuration(work.wall), is_one ? "its" : "their");
   Finding finding{
       .code = "gpu-enqueue-time", .layers = work.layers, .evidence = {{"enqueue_ns", work.wall}}};
   if (work.has_kernels && !work.has_kernel_times) {
     finding.code = "gpu-timers-off";
     finding.message = fmt::format(
         "Every OpenCL kernel time is 0, so the GPU timers were off. The {}, and does not show what "
-        "each costs.",
-        enqueue);
+        "{} costs.",
+        enqueue, is_one ? "it" : "each");
     finding.advice =
         "Set IRuntime::CreationOptions::m_EnableGpuProfiling, or the delegate's option "
         "gpu-kernel-profiling-enabled, and profile again.";
   } else if (work.is_ranked_by_kernels) {
-    finding.message = fmt::format("The {}. They are ranked by their kernels, which take {}.",
-                                  enqueue, FormatDuration(work.kernels));
+    finding.message = fmt::format("The {}. {} kernels, which take {}.", enqueue,
+                                  is_one ? "It is ranked by its" : "They are ranked by their",
+                                  FormatDuration(work.kernels));
     finding.advice = "Use --by kernel to see which kernels take that time.";
     finding.evidence.push_back({"kernels_ns", work.kernels});
   } else if (!work.has_kernel_times || work.kernels != work.wall) {
@@ -91,7 +112,7 @@ std::optional<Finding> CheckGpuTimes(const Subject& subject) {
         "The {}. The work itself shows as waiting in whichever layer next reads its results.",
         enqueue);
     finding.advice =
-        "Rank them by kernel time: make a profiler report of the whole run with GPU profiling on "
+        "To rank by kernel time, make a profiler report of the whole run with GPU profiling on "
         "(ExecuteNetwork -e), and read it alone or join it to the capture with --report.";
   } else {
     return {};
@@ -109,14 +130,16 @@ std::optional<Finding> CheckGpuWait(const Subject& subject) {
   Finding finding{
       .code = "gpu-wait",
       .message = fmt::format(
-          "The CPU spends {} of an inference ({}) waiting for the GPU to finish its queue{}. That "
-          "is the time of the GPU's kernels, not of copying{}.",
+          "The CPU spends {} of an inference ({}) waiting for the GPU to finish its queue{}. {}",
           FormatDuration(wait), FormatPercent(share),
           waiter ? ", longest in " + DisplayName(subject.model.layers[waiter]) : "",
-          work.is_ranked_by_kernels ? ", and is not counted twice" : ""),
-      .advice =
-          "Only faster or fewer kernels shorten it: tune them (--tuning-level), try FP16, and keep "
-          "layers from alternating between the GPU and the CPU.",
+          CauseOfWait(work, wait)),
+      .advice = KernelsFallShort(work, wait)
+                    ? "Look for other work on the GPU, a GPU that sleeps between inferences, and "
+                      "large buffers that are slow to map."
+                    : "Only faster or fewer kernels shorten it: tune them (--tuning-level), try "
+                      "FP16, and keep "
+                      "layers from alternating between the GPU and the CPU.",
       .evidence = {{"wait_ns", wait}, {"share", share}}};
   if (waiter) finding.layers.push_back(waiter);
   if (work.has_kernel_times) finding.evidence.push_back({"kernels_ns", work.kernels});

@@ -15,12 +15,18 @@ namespace {
 
 constexpr double kLeastReferenceShare = 0.01;
 constexpr std::size_t kMostReasons = 3;
+constexpr std::size_t kMostOtherReasons = 10;
 constexpr double kLeastMovedShare = 0.2;
 constexpr double kLeastMovedTime = 100 * kMicrosecond;
 constexpr double kLeastIdleShare = 1.0 / 3;
 constexpr double kLeastIdleTime = 250 * kMicrosecond;
 
 bool IsOnReference(const Layer& layer) { return layer.backend == kReferenceBackend; }
+
+bool CostsOnReference(const Subject& subject, const LayerGroup& group) {
+  const Stats& inferences = subject.summary.inferences;
+  return inferences.count > 0 && group.cost > kLeastReferenceShare * inferences.median;
+}
 
 // The back ends in use that are built for speed.
 std::vector<std::string> FasterBackends(const Subject& subject) {
@@ -49,9 +55,9 @@ std::vector<const Fallback*> FallbacksOf(const Subject& subject, const LayerGrou
   return own.empty() && subject.model.networks.size() == 1 ? others : own;
 }
 
-std::string ReasonsInWords(std::span<const Fallback* const> fallbacks) {
+std::string ReasonsInWords(std::span<const Fallback* const> fallbacks, std::size_t most) {
   std::string words;
-  for (const Fallback* fallback : fallbacks.first(std::min(fallbacks.size(), kMostReasons))) {
+  for (const Fallback* fallback : fallbacks.first(std::min(fallbacks.size(), most))) {
     words += fmt::format(" {} refused {}{}{}", fallback->backend, fallback->op,
                          fallback->reason.empty() ? "" : ": ", fallback->reason);
     if (!words.ends_with('.')) words += '.';
@@ -78,20 +84,19 @@ bool MovesData(const Layer& layer) {
 
 std::optional<Finding> CheckReferenceBackend(const Subject& subject) {
   const LayerGroup group = GroupLayers(subject, IsOnReference);
-  const Stats& inferences = subject.summary.inferences;
-  if (inferences.count == 0 || group.cost <= kLeastReferenceShare * inferences.median) return {};
+  if (!CostsOnReference(subject, group)) return {};
   const std::vector<std::string> faster = FasterBackends(subject);
   const std::vector<const Fallback*> fallbacks = FallbacksOf(subject, group);
   if (faster.empty() && fallbacks.empty()) return {};
 
-  const double share = group.cost / std::max(group.cost, inferences.median);
+  const double share = group.cost / std::max(group.cost, subject.summary.inferences.median);
   return Finding{
       .code = "cpuref-fallback",
       .message = fmt::format(
           "{} of an inference ({}) is spent on CpuRef, the unoptimised reference back end{}: {}.{}",
           FormatPercent(share), FormatDuration(group.cost),
           faster.empty() ? "" : ", while the rest runs on " + ListInWords(faster), group.words,
-          ReasonsInWords(fallbacks)),
+          ReasonsInWords(fallbacks, kMostReasons)),
       .advice = fallbacks.empty()
                     ? "Arm NN logs why as it optimises: look for warnings that end in \"falling "
                       "back to the next backend\". A report read with its log shows them here."
@@ -99,6 +104,38 @@ std::optional<Finding> CheckReferenceBackend(const Subject& subject) {
                       "end accepts, or list another back end before CpuRef.",
       .layers = group.layers,
       .evidence = {{"reference_ns", group.cost}, {"share", share}}};
+}
+
+std::vector<const Fallback*> QuotedFallbacks(const Subject& subject) {
+  if (subject.model.processes[subject.network.process].fallbacks.empty()) return {};
+  const LayerGroup group = GroupLayers(subject, IsOnReference);
+  if (!CostsOnReference(subject, group)) return {};
+  std::vector<const Fallback*> fallbacks = FallbacksOf(subject, group);
+  fallbacks.resize(std::min(fallbacks.size(), kMostReasons));
+  return fallbacks;
+}
+
+std::optional<Finding> CheckOtherFallbacks(const Process& process,
+                                           const std::set<const Fallback*>& quoted) {
+  std::vector<const Fallback*> fallbacks;
+  std::uint64_t count = 0;
+  for (const Fallback& fallback : process.fallbacks) {
+    if (quoted.contains(&fallback)) continue;
+    fallbacks.push_back(&fallback);
+    count += fallback.count;
+  }
+  if (fallbacks.empty()) return {};
+  const std::size_t untold = fallbacks.size() - std::min(fallbacks.size(), kMostOtherReasons);
+  return Finding{
+      .code = "backend-fallback",
+      .message = fmt::format(
+          "The log shows {} to the next back end.{}{}", FormatCount(count, "fallback"),
+          ReasonsInWords(fallbacks, kMostOtherReasons),
+          untold > 0 ? fmt::format(" It gives {}.", FormatCount(untold, "more reason")) : ""),
+      .advice =
+          "Each change of back end may add a copy. To avoid it, change the layer's data type or "
+          "parameters to ones that the preferred back end accepts.",
+      .evidence = {{"fallbacks", static_cast<double>(count)}}};
 }
 
 std::optional<Finding> CheckDataMovement(const Subject& subject) {

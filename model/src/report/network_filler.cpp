@@ -78,7 +78,7 @@ NetworkFiller::Rows NetworkFiller::AddStep(const Step& step, bool synchronises) 
   Rows rows = AddLayer(name, step.event->guid);
   rows.on_gpu = name.backend == kGpuBackend;
   rows.is_all_wait = MapsTensors(name.op) && !synchronises;
-  if (rows.is_all_wait) rows.name = model_.text.Intern("Synchronize buffers");
+  if (rows.is_all_wait) rows.name = model_.text.Intern(name.op);
   rows.first_kernel = KernelId(model_.kernels.size());
   for (const KernelName& kernel : step.timings.kernels) {
     model_.kernels.Add(
