@@ -68,6 +68,15 @@ def test_names_the_slow_layer_first_and_no_other(regressed):
     assert sum(shares) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("form", ["table", "markdown"])
+def test_the_title_of_the_change_says_whether_it_is_corrected(regressed, form):
+    text = run("diff", *regressed, "--format", form, status=1).stdout
+    assert "corrected change" in text and "Medians are as measured" in text
+    tiny = [CAPTURES / "simple.bin"] * 3
+    text = run("diff", "--base", *tiny, "--new", *tiny, "--format", form, status=None).stdout
+    assert " change " in text and "corrected" not in text
+
+
 def test_the_table_gives_the_layer_the_power_and_the_verdict(regressed):
     text = run("diff", *regressed, status=1).stdout
     assert re.search(rf"{SLOW} +slower .* \+\d\d\.\d% to \+2\d\.\d%", text)

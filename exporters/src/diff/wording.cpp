@@ -22,6 +22,11 @@ bool IsNotable(const LayerComparison& layer) {
          (verdict != ChangeVerdict::kSame && verdict != ChangeVerdict::kUnclear);
 }
 
+bool IsCorrected(const NetworkComparison& network) {
+  return std::any_of(network.layers.begin(), network.layers.end(),
+                     [](const LayerComparison& layer) { return layer.time.corrected; });
+}
+
 Ink VerdictInk(const Difference& time) {
   if (time.fails) return Ink::kRed;
   if (time.verdict == ChangeVerdict::kFaster) return Ink::kGreen;
@@ -111,11 +116,10 @@ std::string BudgetSubject(const Comparison& comparison, const BudgetCheck& check
 }
 
 std::vector<std::string> Explanations(const NetworkComparison& network) {
-  const bool corrected = std::any_of(network.layers.begin(), network.layers.end(),
-                                     [](const auto& layer) { return layer.time.corrected; });
   std::vector<std::string> sentences = {
-      corrected ? "Medians are as measured. Layers' changes have the machine's speed taken out."
-                : "",
+      IsCorrected(network)
+          ? "Medians are as measured. Layers' changes have the machine's speed taken out."
+          : "",
       network.inference.of_fastest
           ? "The whole inference's change is that of each run's fastest, which varies less."
           : "",
@@ -145,7 +149,7 @@ TextTable LayerTable(const Comparison& comparison, const NetworkComparison& netw
                    {"verdict"},
                    {"base", kRight},
                    {comparison.base_runs.empty() ? "median" : "new", kRight},
-                   {"change", kRight},
+                   {IsCorrected(network) ? "corrected change" : "change", kRight},
                    {"95% interval", kRight},
                    {"share", kRight},
                    {"note"}});
