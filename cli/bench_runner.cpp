@@ -37,6 +37,20 @@ std::unique_ptr<std::FILE, int (*)(std::FILE*)> OpenStream(const std::string& pa
   return {file, std::fclose};
 }
 
+// The console would show a tab as an escape.
+std::string WithoutTabs(std::string_view line) {
+  constexpr std::size_t kTabStop = 8;
+  std::string text;
+  for (const char c : line) {
+    if (c == '\t') {
+      text.append(kTabStop - text.size() % kTabStop, ' ');
+    } else {
+      text += c;
+    }
+  }
+  return text;
+}
+
 // Each begins with a newline.
 std::string LastLinesOf(const std::filesystem::path& path) {
   constexpr std::streamoff kBytes = 4096;
@@ -46,7 +60,7 @@ std::string LastLinesOf(const std::filesystem::path& path) {
   std::deque<std::string> lines;
   for (std::string line; std::getline(file, line);) {
     if (line.ends_with('\r')) line.pop_back();
-    lines.push_back(line);
+    lines.push_back(WithoutTabs(line));
     if (lines.size() > kLines) lines.pop_front();
   }
   std::string text;

@@ -174,7 +174,7 @@ Action DeclareRecord(CLI::App& command) {
       .add_option("--buffer", plan.collector.buffer_bytes,
                   "The most that may wait for the disk (default 256MiB)")
       ->transform(CLI::AsSizeValue(true).description(""))
-      ->check(CLI::PositiveNumber.description(""))
+      ->check(CLI::Range(std::size_t{1}, SIZE_MAX).description(""))
       ->type_name("SIZE");
   command
       .add_option("--socket", plan.collector.socket,

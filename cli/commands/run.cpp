@@ -1,6 +1,8 @@
 // inferlap run: runs a network on the bundled runtime and records its timeline.
 #include <fmt/format.h>
 
+#include <charconv>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <ostream>
@@ -27,6 +29,15 @@ struct RunArguments {
   bool list = false;
   bool print = false;
 };
+
+// CLI11 would let a negative number wrap around. Returns what is wrong, or nothing.
+std::string CheckSeed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const char* const end = text.data() + text.size();
+  const std::from_chars_result read = std::from_chars(text.data(), end, seed);
+  if (read.ec == std::errc() && read.ptr == end) return {};
+  return fmt::format("{} is not a whole number from 0 to {}", text, UINT64_MAX);
+}
 
 std::string ReadNetworkFile(const std::string& path) {
   if (path != "-" && !std::filesystem::exists(path)) {
@@ -123,7 +134,7 @@ Action DeclareRun(CLI::App& command) {
   command.add_option("--type", arguments->type, "Run with this data type, not the network's")
       ->check(CLI::IsMember({"float32", "uint8", "int16"}, CLI::ignore_case));
   command.add_option("--seed", profile.seed, "Of the weights and the inputs")
-      ->check(CLI::NonNegativeNumber.description(""))
+      ->check(CheckSeed)
       ->type_name("N")
       ->capture_default_str();
   command.add_option("--max-memory", profile.max_tensor_bytes, "For all tensors (default 1GiB)")

@@ -23,9 +23,27 @@ def bench(base, new, *arguments, status=0, **options):
     return run("bench", "--base", base, "--new", new, *arguments, status=status, **options)
 
 
+def until_not_starved(command):
+    """Arm NN aborts if its sending thread waits for a core. Any other failure counts."""
+    return (
+        f"for try in $(seq 20); do rm -f {{}}; said=$({command} 2>&1) && exit; case $said in "
+        '*BufferExhaustion*) ;; *) break;; esac; done; echo "$said"; exit 1'
+    )
+
+
+def test_only_a_starved_armnn_is_run_again(tmp_path):
+    def failing_once(error):
+        fail = f"touch {error}; echo {error} >&2; kill -ABRT $$"
+        return until_not_starved(f"sh -c 'test -e {error} || {{ {fail}; }}; '{shlex.quote(REPLAY)}")
+
+    bench(REPLAY, failing_once("BufferExhaustion"), "--rounds", "2", cwd=tmp_path)
+    bench(REPLAY, failing_once("Other"), "--rounds", "2", cwd=tmp_path, status=2)
+
+
 def bench_armnn(new_options, status):
-    client = f"{shlex.quote(str(CLIENT))} mobile runs=15 linger=100 out={{}}"
-    result = bench(client, f"{client} {new_options}", "--format", "json", status=status)
+    client = f"{shlex.quote(str(CLIENT))} mobile runs=15 pause=1 linger=100 out={{}}"
+    commands = [until_not_starved(f"{client} {options}") for options in ("", new_options)]
+    result = bench(*commands, "--format", "json", status=status)
     layers = validate(json.loads(result.stdout))["layers"]
     return [layer["name"] for layer in layers if layer["verdict"] == "slower"]
 
@@ -73,6 +91,7 @@ def test_without_a_placeholder_the_output_is_a_report():
     [
         ("echo model not found | tr a-z A-Z >&2; exit 7", ["MODEL NOT FOUND", "status 7"]),
         (f"{REPLAY}; kill -KILL $$", ["signal 9"]),
+        (r"printf 'at\tmain\n'; exit 1", ["at      main"]),
         ("true {}", ["wrote nothing"]),
         ("echo hello", ["no report"]),
     ],

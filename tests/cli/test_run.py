@@ -70,6 +70,12 @@ def test_mobilenet_is_shaped_like_mobilenet_v2(capture):
     assert {(layer["backend"], layer["count"]) for layer in layers} == {("CpuRef", 2)}
 
 
+@pytest.mark.parametrize("seed", [-1, 2**64, "1.5"])
+def test_a_seed_out_of_range_is_refused_in_a_few_words(capture, seed):
+    error = run("run", "mean", "-o", capture, "--seed", seed, status=2).stderr
+    assert f"{seed} is not a whole number from 0 to {2**64 - 1}" in error
+
+
 def test_layout_type_and_seed_reach_the_computation(capture):
     def result(*options):
         notes = run("run", "mean", "-o", capture, *options).stderr
