@@ -38,6 +38,7 @@ void Advise([[maybe_unused]] std::span<Row> rows, [[maybe_unused]] Advice advice
 template <typename T>
 struct LargeAllocator {
   using value_type = T;
+  static constexpr std::size_t kRowBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
 
   LargeAllocator() = default;
   template <typename U>
@@ -45,7 +46,7 @@ struct LargeAllocator {
   bool operator==(const LargeAllocator&) const = default;
 
   T* allocate(std::size_t count) {
-    const std::size_t bytes = count * sizeof(T);
+    const std::size_t bytes = count * kRowBytes;
     if (bytes < kHugePageBytes) return std::allocator<T>().allocate(count);
     void* data = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
@@ -54,8 +55,8 @@ struct LargeAllocator {
   }
 
   void deallocate(T* data, std::size_t count) {
-    if (count * sizeof(T) < kHugePageBytes) return std::allocator<T>().deallocate(data, count);
-    ::munmap(data, count * sizeof(T));
+    if (count * kRowBytes < kHugePageBytes) return std::allocator<T>().deallocate(data, count);
+    ::munmap(data, count * kRowBytes);
   }
 };
 

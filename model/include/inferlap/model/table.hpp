@@ -19,7 +19,10 @@ struct Id {
   constexpr explicit Id(std::size_t position) : index(static_cast<std::uint32_t>(position)) {}
 
   constexpr explicit operator bool() const { return index != kNone; }
-  auto operator<=>(const Id&) const = default;
+  constexpr bool operator==(const Id&) const = default;
+  constexpr std::strong_ordering operator<=>(const Id& other) const {
+    return index <=> other.index;
+  }
 
   std::uint32_t index = kNone;
 };
