@@ -25,12 +25,12 @@ class ExecutionList {
     if (table_.size() >= prepared_) [[unlikely]] {
       Prepare();
     }
-    Execution& row = table_.emplace_back();
-    row.id = facts.guid;
-    row.span = {facts.start, facts.end - facts.start};
-    row.workload.index = facts.subject.index;
-    row.inference.index = facts.owner.index;
-    row.thread = facts.thread;
+    table_.push_back({facts.guid,
+                      {facts.start, facts.end - facts.start},
+                      WorkloadId(facts.subject.index),
+                      LayerId(),
+                      InferenceId(facts.owner.index),
+                      facts.thread});
     origins_.push_back({facts.packet, facts.start_event, facts.end_event});
   }
   void AddPart(const Facts& facts) { parts_.push_back(facts); }

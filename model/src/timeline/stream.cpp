@@ -54,13 +54,13 @@ void Stream::Add(const Relationship& link) {
   held_ = Held::kLink;
 }
 
-[[gnu::flatten]] bool Stream::Add(const RecordRun& run) {
+[[gnu::hot, gnu::flatten]] bool Stream::Add(const RecordRun& run) {
   if (!vocabulary.Is(run.key, Word::kType) || !vocabulary.Is(run.value, Word::kWorkloadExecution) ||
       !vocabulary.Is(run.owners[0].attribute, Word::kChild) ||
       !vocabulary.Is(run.owners[1].attribute, Word::kExecutionOf) ||
       !vocabulary.IsStart(run.marks[0].event_class) ||
       !vocabulary.IsEnd(run.marks[1].event_class) ||
-      std::max(run.marks[0].time, run.marks[1].time) > kMaxTime) {
+      std::max(run.marks[0].time, run.marks[1].time) > kMaxTime) [[unlikely]] {
     return false;
   }
   guids.AddEntity(run.entity, packet_);
