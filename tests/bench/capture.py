@@ -5,15 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, Cost, cost_of, median_cost, report
+from measure import INFERLAP, ROOT, Cost, cost_of, median_cost, report, stretch
 
-STRETCH = [sys.executable, ROOT / "tests/tools/stretch_capture.py"]
 MOBILE = ROOT / "fixtures/captures/mobile.bin"
 
 
 def stretched(folder: Path, megabytes: int) -> Path:
     path = folder / f"{megabytes}.bin"
-    subprocess.run([*STRETCH, MOBILE, path, str(megabytes)], check=True, stdout=subprocess.DEVNULL)
+    stretch(MOBILE, path, megabytes)
     subprocess.run(["sync", path], check=True)
     return path
 

@@ -3,13 +3,11 @@
 usage: gate.py [CAPTURE...]    Without captures, it uses fixtures/noise.
 """
 
-import os
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("INFERLAP_BUILD", ROOT / "build"))
+from measure import BUILD, ROOT
+
 DRAWS = 2000
 
 if __name__ == "__main__":

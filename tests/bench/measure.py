@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("INFERLAP_BUILD", ROOT / "build"))
+BUILD = Path(os.environ.get("INFERLAP_BUILD", ROOT / "build")).resolve()
 INFERLAP = BUILD / "inferlap"
 
 
@@ -33,6 +33,19 @@ def median_cost(*command: object, runs: int = 5) -> Cost:
     return sorted(cost_of(*command) for _ in range(runs))[runs // 2]
 
 
+def output_of(*command: object) -> str:
+    return subprocess.run(
+        [*map(str, command)], stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
+
+
+def stretch(source: Path, target: Path, megabytes: float) -> None:
+    output_of(sys.executable, ROOT / "tests/tools/stretch_capture.py", source, target, megabytes)
+
+
+def show(what: str, figure: str, target: str, met: bool) -> None:
+    print(f"{what}: {figure} (target: {target}) {'met' if met else 'MISSED'}", flush=True)
+
+
 def report(what: str, figure: float, target: float, unit: str = "") -> None:
-    verdict = "met" if figure <= target else "MISSED"
-    print(f"{what}: {figure:.2f}{unit} (target: at most {target}{unit}) {verdict}", flush=True)
+    show(what, f"{figure:.2f}{unit}", f"at most {target}{unit}", figure <= target)

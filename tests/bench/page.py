@@ -1,19 +1,15 @@
-#!/usr/bin/env python3
 """The page's size and speed with a million executions, and its thinning with two million.
 
 Needs Node and Chromium, and `npm ci` in tests/browser/.
 """
 
 import json
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-INFERLAP = Path(os.environ.get("INFERLAP_BUILD", ROOT / "build")).resolve() / "inferlap"
+from measure import INFERLAP, ROOT, output_of, show, stretch
+
 # A name, the capture to stretch, its megabytes for each million executions, and the millions.
 CASES = [
     ("41 layers", "mobile", 275, 1),
@@ -22,18 +18,9 @@ CASES = [
 ]
 
 
-def output_of(*command: object) -> str:
-    words = [str(word) for word in command]
-    return subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
-
-
-def show(what: str, figure: str, target: str, met: bool) -> None:
-    print(f"  {what:<28}{figure:>22}   target {target:<12}{'met' if met else 'MISSED'}")
-
-
 def measure(title: str, source: Path, megabytes: float, folder: Path) -> None:
     capture, page = folder / "capture.bin", folder / "page.html"
-    output_of(sys.executable, ROOT / "tests/tools/stretch_capture.py", source, capture, megabytes)
+    stretch(source, capture, megabytes)
     summary = json.loads(output_of(INFERLAP, "summary", capture, "--format", "json"))
     layers = summary["networks"][0]["layers"]
     executions = sum(layer["count"] + 1 for layer in layers)

@@ -11,11 +11,11 @@ import time
 import uuid
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from measure import INFERLAP, ROOT
+
 sys.path.insert(0, str(ROOT / "tests/tools"))
 from replay_capture import greet, split_packets  # noqa: E402
 
-INFERLAP = Path(os.environ.get("INFERLAP_BUILD", ROOT / "build")) / "inferlap"
 BYTES_PER_SECOND = 50e6
 SECONDS = 10
 

@@ -1,19 +1,16 @@
 """How fast a large profiler report is read, and how much memory a cumulative log takes."""
 
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from measure import INFERLAP, ROOT, cost_of, output_of, show
+
 sys.path.insert(0, str(ROOT / "tests/tools"))
 from report_writer import Workload, report  # noqa: E402
 
-INFERLAP = Path(os.environ.get("INFERLAP_BUILD", ROOT / "build")).resolve() / "inferlap"
 ROUNDS = 5
 
 
@@ -32,35 +29,18 @@ def network(layers, inferences, kernels):
     ]
 
 
-def seconds(command):
-    start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
-
-
 def inferences_and_peak(path):
-    """The peak is measured from a small parent, since a child starts with its parent's."""
-    script = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"
-    )
     command = [INFERLAP, "summary", path, "--format", "json", "--warmup", "0"]
-    result = subprocess.run(
-        [sys.executable, "-S", "-c", script, *command], capture_output=True, check=True
-    )
-    (only,) = json.loads(result.stdout)["networks"]
-    return only["inferences"]["count"], int(result.stderr) / 1000
-
-
-def show(name, figure, target, met):
-    print(f"{name}: {figure}; target {target}: {'met' if met else 'MISSED'}", flush=True)
+    (only,) = json.loads(output_of(*command))["networks"]
+    return only["inferences"]["count"], cost_of(*command).peak_bytes / 1e6
 
 
 def speed(path, layers, inferences, kernels):
     path.write_text(report(network(layers, inferences, kernels)))
     assert inferences_and_peak(path)[0] == inferences
     rounds = [
-        (seconds([INFERLAP, "summary", path]), seconds(["md5sum", path])) for _ in range(ROUNDS)
+        (cost_of(INFERLAP, "summary", path).seconds, cost_of("md5sum", path).seconds)
+        for _ in range(ROUNDS)
     ]
     ours, md5 = map(min, zip(*rounds, strict=True))
     show(

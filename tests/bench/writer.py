@@ -1,21 +1,10 @@
 """Measures what recording an execution costs, and one inference of the bundled mobilenet."""
 
 import json
-import os
-import subprocess
 import tempfile
 from pathlib import Path
 
-BUILD = Path(os.environ.get("INFERLAP_BUILD", Path(__file__).resolve().parents[2] / "build"))
-
-
-def output_of(*command: object) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-
-
-def report(what: str, figure: float, target: float, unit: str) -> None:
-    verdict = "met" if figure <= target else "MISSED"
-    print(f"{what}: {figure:.1f} {unit} (target: at most {target} {unit}) {verdict}")
+from measure import BUILD, output_of, report
 
 
 def measure_writer() -> None:
@@ -23,7 +12,7 @@ def measure_writer() -> None:
     rows = json.loads(output_of(BUILD / "tests/writer_bench", *flags))["benchmarks"]
     medians = {r["name"].split("/")[0]: r for r in rows if r.get("aggregate_name") == "median"}
     cost, clock = medians["Discarded"]["real_time"], medians["TwoClockReads"]["real_time"]
-    report("recording one execution", cost, 150, "ns")
+    report("recording one execution", cost, 150, " ns")
     print(f"  that is {cost / clock:.2f} times its two clock reads, of {clock:.1f} ns")
     print(f"  without time lost to other programs: {medians['Discarded']['cpu_time']:.1f} ns")
     to_file = medians["ToFile"]
@@ -41,7 +30,7 @@ def measure_mobilenet() -> None:
             output_of(BUILD / "inferlap", "run", "mobilenet", "-o", capture, *options)
             summary = json.loads(output_of(BUILD / "inferlap", "summary", capture, "--format=json"))
             median = summary["networks"][0]["inferences"]["median_ns"]
-            report(f"one inference of mobilenet, {kind} {layout}", median / 1e6, 50, "ms")
+            report(f"one inference of mobilenet, {kind} {layout}", median / 1e6, 50, " ms")
 
 
 if __name__ == "__main__":
