@@ -8,7 +8,6 @@ import resource
 import struct
 import subprocess
 import tarfile
-import zlib
 
 import pytest
 from support import CAPTURES, SANITIZED, run, summary
@@ -120,9 +119,8 @@ def test_limits_are_named():
     assert (
         "memory limit" in run("check", "-", "--max-memory", "20kB", input=MOBILE, status=2).stderr
     )
-    packer = zlib.compressobj(wbits=31)
-    bomb = packer.compress(SIMPLE) + packer.compress(bytes(8 << 20)) + packer.flush()
-    result = run("check", "-", "--max-decompressed", "1MB", input=bomb, status=2)
+    bomb = gzip.compress(gzip.compress(SIMPLE[:187] + bytes(8 << 20)))
+    result = run("check", "-", "--max-decompressed", "200kB", input=bomb, status=2)
     assert "decompressed size limit" in result.stderr
 
 

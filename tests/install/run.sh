@@ -55,10 +55,10 @@ mkdir tar && tar -xzf "$build"/inferlap-*.tar.gz -C tar --strip-components 1
 require "the program from the .tar.gz works" does_the_main_job tar/bin/inferlap
 echo "ok: packages"
 
-try_consumer FetchContent -DFROM_GIT="file://$root" -DGIT_TAG="$(git -C "$root" rev-parse HEAD)"
-
 git clone -q "file://$root" clone
-configure_and_build clone cloned
+configure_and_build clone cloned &
+try_consumer FetchContent -DFROM_GIT="file://$root" -DGIT_TAG="$(git -C "$root" rev-parse HEAD)"
+wait $!
 rm -rf clone
 require "the program from a clone works" does_the_main_job cloned/inferlap
 echo "ok: clone"

@@ -168,6 +168,7 @@ class CaptureReader::Framer {
       const Verdict verdict = BeginsPacket(rest);
       if (!verdict.sound && verdict.wanted == 0) {
         if (!damage_) Skip(at, 0, "bytes that are no packet", false);
+        at += HopelessBytes(rest.subspan(1));
         continue;
       }
       if (at > 0 || verdict.wanted > 0) return {at, verdict.wanted};
@@ -176,6 +177,21 @@ class CaptureReader::Framer {
       return {};
     }
     return {bytes.size()};
+  }
+
+  // Passes quickly over positions where no packet that Search accepts can begin: in all of them
+  // the first word has its reserved bits clear, and the length is small but not zero.
+  [[gnu::flatten]] static std::size_t HopelessBytes(Bytes bytes) {
+    constexpr std::uint32_t kReservedBits = 0xF3F0FF00;
+    const auto may_begin = [](capture::Cursor header) {
+      return (header.U32() & kReservedBits) == 0 && header.U32() - 1 < (1U << 25);
+    };
+    std::size_t at = 0;
+    for (; at + kHeaderPeekBytes <= bytes.size(); ++at) {
+      const Bytes header = bytes.subspan(at, wire::kHeaderBytes);
+      if (may_begin({header, std::endian::little}) || may_begin({header, std::endian::big})) break;
+    }
+    return at;
   }
 
   // Until a packet has been read, either byte order may be the stream's.
@@ -190,8 +206,6 @@ class CaptureReader::Framer {
   }
 
   [[nodiscard]] Verdict BeginsPacket(Bytes bytes, std::endian order) const {
-    // A quick refusal of nearly every position: the reserved bits are zero in all known types.
-    if ((capture::Cursor(bytes, order).U32() & 0xF3F0FF00) != 0) return {};
     const std::optional<Header> header = capture::ParseHeader(bytes, order, kMaxSoughtBytes);
     if (!header || !header->known || header->packet.payload_bytes == 0) return {};
     const std::size_t total = header->TotalBytes();
