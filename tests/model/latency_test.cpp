@@ -19,7 +19,7 @@ using ::testing::FieldsAre;
 // One network. Each row gives one inference's layer times; it takes 10 ns more than their sum.
 Model RunOf(const std::vector<std::vector<Nanos>>& rows) {
   Model model;
-  const NetworkId network = model.networks.Add({});
+  const NetworkId network = model.networks.Add({.process = model.processes.Add({})});
   for (std::size_t i = 0; i < rows.front().size(); ++i) {
     model.networks[network].layers.push_back(model.layers.Add({.network = network}));
   }
