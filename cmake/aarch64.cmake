@@ -5,6 +5,10 @@ set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
 set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
 
+# Only Boost's headers are used, but Debian files their CMake package under the host's architecture.
+file(GLOB boost_packages /usr/lib/*/cmake/Boost-*)
+list(POP_BACK boost_packages Boost_DIR)
+
 find_program(QEMU_AARCH64 qemu-aarch64)
 if(QEMU_AARCH64)
   set(CMAKE_CROSSCOMPILING_EMULATOR ${QEMU_AARCH64})

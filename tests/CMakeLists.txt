@@ -1,6 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Declares the GoogleTest program <name>_tests from the sources below the folder `name`.
@@ -23,6 +21,13 @@ function(inferlap_add_tests name)
 endfunction()
 
 inferlap_add_tests(decoder LIBRARIES inferlap::decoder)
+# Byte order and alignment are the decoder's business, so its tests are those that cross over.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
 inferlap_add_tests(collector LIBRARIES inferlap::decoder Threads::Threads)
 inferlap_add_tests(model LIBRARIES inferlap::model nlohmann_json::nlohmann_json rapidcheck)
 inferlap_add_tests(exporters LIBRARIES inferlap::exporters nlohmann_json::nlohmann_json)
