@@ -3,6 +3,7 @@ set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
+set(CMAKE_CXX_FLAGS_INIT -Wno-psabi)  # Notes about a change in GCC 10.
 set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
 
 # Only Boost's headers are used, but Debian files their CMake package under the host's architecture.

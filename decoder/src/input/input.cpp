@@ -34,7 +34,7 @@ struct Input::State {
         kind = content == input::Content::kText ? InputKind::kText : InputKind::kCapture;
         source = std::move(peeked);
         if (wrappings == 0) size = context.stored_total;
-        chunks.emplace(*source, wrappings > 0);
+        chunks.emplace(*source);
         return;
       }
     }

@@ -45,10 +45,6 @@ void ReadAhead::Run() {
 }
 
 Bytes ReadAhead::Next() {
-  if (!threaded_) {
-    Fill(0);
-    return chunks_.front()->filled;
-  }
   std::unique_lock lock(mutex_);
   if (filled_ == 0) {
     // An input of one chunk needs no thread.

@@ -1,4 +1,4 @@
-// Cuts a source into chunks, if asked on a second thread while the caller works on the one before.
+// Reads and decompresses on a second thread while the caller works on the chunk before.
 #pragma once
 
 #include <array>
@@ -13,8 +13,7 @@ namespace inferlap::input {
 
 class ReadAhead {
  public:
-  // A thread pays for decompression. A plain read is quicker than fetching from another core.
-  ReadAhead(Source& source, bool threaded) : source_(source), threaded_(threaded) {}
+  explicit ReadAhead(Source& source) : source_(source) {}
   ReadAhead(const ReadAhead&) = delete;
   ReadAhead& operator=(const ReadAhead&) = delete;
   ~ReadAhead();
@@ -36,7 +35,6 @@ class ReadAhead {
   void Run();
 
   Source& source_;
-  bool threaded_;
   std::array<std::unique_ptr<Chunk>, 16> chunks_;
   std::thread thread_;
 
