@@ -149,8 +149,7 @@ function overheadsCard({ overheads }) {
     "Overheads",
     "median in one inference",
     barList(rows),
-    waits.length > 0 &&
-      hint(`${waits.join(", ")}: a wait for the GPU, not further work.`),
+    waits.length > 0 && hint(`${waits.join(", ")}: a wait for the GPU, not further work.`),
   );
 }
 
