@@ -1,7 +1,7 @@
 // The data inside the page, as exporters/src/html/ writes it.
 // Times are nanoseconds. Networks and layers are named by position. Unknown text is empty.
 
-/** Integers as zigzag varints in base64: see common/packed.js. */
+/** Integers as zigzag varints of printable digits: see common/packed.js. */
 type Packed = string;
 
 interface Stats {
@@ -94,8 +94,10 @@ interface TimelineRow {
   role: Role;
   count: number;
   /**
-   * For each span: its distance from the end of the last, its duration (-1 if it never finished),
-   * its kind and, for an inference, the step from the last one's number.
+   * For each span: its distance from the end of the last, then its duration (-1 if it never
+   * finished). Its kind is the one that last followed the kind before it, and an inference's number
+   * is the next. Where that fails, the distance is given as -1 - distance, and is followed by the
+   * kind and, for an inference, the step from the last one's number.
    */
   spans: Packed;
 }

@@ -3,24 +3,40 @@
 Needs Node and Chromium, and `npm ci` in tests/browser/.
 """
 
+import itertools
 import json
+import random
 import statistics
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from measure import INFERLAP, ROOT, output_of, show, stretch
-
-# A name, the capture to stretch, its megabytes for each million executions, and the millions.
-CASES = [
-    ("41 layers", "mobile", 275, 1),
-    ("3 layers", "simple", 446, 1),
-    ("41 layers", "mobile", 275, 2),
-]
+from synthetic import Capture
 
 
-def measure(title: str, source: Path, megabytes: float, folder: Path) -> None:
-    capture, page = folder / "capture.bin", folder / "page.html"
-    stretch(source, capture, megabytes)
+def stretched(name: str, megabytes: float) -> Callable[[Path], None]:
+    return lambda path: stretch(ROOT / f"fixtures/captures/{name}.bin", path, megabytes)
+
+
+def chain(layers: int, longest_step_ns: int) -> Callable[[Path], None]:
+    """A million executions whose times are random, which makes the largest page."""
+    chance = random.Random(1)
+    clock = itertools.accumulate(iter(lambda: chance.randint(1, longest_step_ns), None))
+    return lambda path: Capture(clock=clock).chain(layers, -(-1_000_000 // layers)).write(path)
+
+
+CASES = {
+    "41 layers": stretched("mobile", 275),
+    "3 layers": stretched("simple", 446),
+    "500 layers of up to 1 ms": chain(500, 1_000_000),
+    "3 layers of up to 100 ms": chain(3, 100_000_000),
+    "41 layers, thinned": stretched("mobile", 550),
+}
+
+
+def measure(title: str, capture: Path) -> None:
+    page = capture.with_suffix(".html")
     summary = json.loads(output_of(INFERLAP, "summary", capture, "--format", "json"))
     layers = summary["networks"][0]["layers"]
     executions = sum(layer["count"] + 1 for layer in layers)
@@ -42,9 +58,10 @@ def measure(title: str, source: Path, megabytes: float, folder: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for title, name, megabytes, millions in CASES:
-            source = ROOT / f"fixtures/captures/{name}.bin"
-            measure(title, source, megabytes * millions, Path(folder))
+        capture = Path(folder) / "capture.bin"
+        for title, write in CASES.items():
+            write(capture)
+            measure(title, capture)
 
 
 if __name__ == "__main__":

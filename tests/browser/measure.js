@@ -4,23 +4,28 @@
 import assert from "node:assert/strict";
 import { launchBrowser, openPage, painted } from "./support.js";
 
-/** Runs in the page. Zooms from the whole run to 50 ns, and times each frame's painting. */
+/** Runs in the page. Zooms in from the whole run 40 million times and back, timing each frame. */
 async function timeRedraws() {
   const canvas = document.querySelector("canvas.tracks");
   const { left, top, width } = canvas.getBoundingClientRect();
   const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve));
   const times = [];
-  for (let step = 0; step < 100; step++) {
+  for (let step = 0; step < 140; step++) {
     // Callbacks run in order, so these two enclose the one that the wheel asks for.
     let start = 0;
     requestAnimationFrame(() => (start = performance.now()));
-    const wheel = { deltaY: -100, clientX: left + width / 2, clientY: top + 90, cancelable: true };
+    const deltaY = step < 70 ? -100 : 100;
+    const wheel = { deltaY, clientX: left + width / 2, clientY: top + 90, cancelable: true };
     canvas.dispatchEvent(new WheelEvent("wheel", wheel));
     await nextFrame();
     // Reading a pixel makes the browser do the painting that it would put off.
     for (const each of document.querySelectorAll("canvas"))
       each.getContext("2d").getImageData(0, 0, 1, 1);
     times.push(performance.now() - start);
+    if (step === 69) {
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      if (!location.hash.includes("from=")) throw new Error("the wheel did not zoom");
+    }
   }
   return times;
 }
@@ -38,7 +43,6 @@ for (const view of ["overview", "layers", "graph", "latency", "timeline"]) {
   if (view === "timeline") {
     figures.saysThinned = (await page.getByRole("main").textContent()).includes("is thinned");
     figures.redrawMs = await page.evaluate(timeRedraws);
-    await page.waitForURL(/from=/);
   }
   if (view === "layers") {
     await page.locator("tbody tr").first().click();

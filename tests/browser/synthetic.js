@@ -70,7 +70,10 @@ class CaptureWriter {
   }
 }
 
-/** Writes a capture of `layers`, each a name, a back end, inputs and `nanoseconds(inference)`. */
+/**
+ * Writes a capture of `layers`, each a name, a back end, inputs and `nanoseconds(inference)`, which
+ * is null where the layer does not run.
+ */
 export function writeCapture(layers, inferences) {
   const writer = new CaptureWriter();
   const network = writer.entity({ type: "network" });
@@ -88,10 +91,12 @@ export function writeCapture(layers, inferences) {
     writer.own(network, inference, "execution_of");
     const start = now;
     layers.forEach((layer, i) => {
+      const duration = layer.nanoseconds(number);
+      if (duration === null) return;
       const execution = writer.entity({ type: "workload_execution" });
       writer.own(inference, execution, "child");
       writer.own(workloads[i], execution, "execution_of");
-      writer.span(execution, now, (now += layer.nanoseconds(number)));
+      writer.span(execution, now, (now += duration));
     });
     writer.span(inference, start, now);
     now += 1000;

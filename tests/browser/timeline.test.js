@@ -186,3 +186,70 @@ test("counters have their names and units, in the overview and on the timeline",
   await page.mouse.move(x, y + 60);
   assert.equal(await page.getByRole("tooltip").locator("strong").textContent(), counters[0].name);
 });
+
+/** The colours down one column of the timeline's canvas, each by its name in the style sheet. */
+function coloursDown(page, x, top, height) {
+  return page.locator("canvas.tracks").evaluate(
+    (canvas, box) => {
+      const style = getComputedStyle(canvas);
+      const [left, from, size] = box.map((length) => Math.round(length * devicePixelRatio));
+      const { data } = canvas.getContext("2d").getImageData(left, from, 1, size);
+      return Array.from({ length: size }, (_, y) => {
+        const hex = [...data.slice(4 * y, 4 * y + 3)].map((b) => b.toString(16).padStart(2, "0"));
+        const names = ["span-0", "span-1", "surface"];
+        return names.find((name) => style.getPropertyValue(`--${name}`) === `#${hex.join("")}`);
+      });
+    },
+    [x, top, height],
+  );
+}
+
+for (const deviceScaleFactor of [1, 2]) {
+  test(`a layer's columns are as tall as their longest, at density ${deviceScaleFactor}`, async (t) => {
+    // Each inference takes 100 µs. "left" takes twice as long in every tenth of the second half.
+    const left = (number) => (number >= 2000 && number % 10 === 0 ? 66_000 : 33_000);
+    const layers = [
+      { name: "left", backend: "CpuRef", inputs: [], nanoseconds: left },
+      { name: "right", backend: "CpuRef", inputs: [0], nanoseconds: (n) => 99_000 - left(n) },
+    ];
+    const file = pageOf(writeCapture(layers, 4000));
+    const page = await open(t, file, { fragment: "view=timeline", deviceScaleFactor });
+    const heightAt = async (column) => {
+      const colours = await coloursDown(page, LABELS_WIDTH + 6 * column + 2, 130, 26);
+      return colours.filter((name) => name === "span-0").length / deviceScaleFactor;
+    };
+    assert.deepEqual([await heightAt(40), await heightAt(150)], [11, 22]);
+  });
+}
+
+test("spans keep their layers and durations where the order of layers changes", async (t) => {
+  // By inference, then by layer. A layer without a duration does not run.
+  const durations = [
+    [13, 14, 895],
+    [896, 57_343, 57_344],
+    [7, null, 2 ** 40],
+    [null, 3, 4],
+    [5, 6, 7],
+  ];
+  const layers = ["a", "b", "c"].map((name, i) => ({
+    name,
+    backend: "CpuRef",
+    inputs: [],
+    nanoseconds: (number) => durations[number][i],
+  }));
+  const page = await open(t, pageOf(writeCapture(layers, 5)), { fragment: "view=timeline" });
+  const status = page.locator(".status");
+  await page.locator(".tracks-scroller").focus();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowDown");
+  for (const [number, row] of durations.entries()) {
+    for (const [i, duration] of row.entries()) {
+      if (duration === null) continue;
+      assert.equal(await status.locator("strong").textContent(), layers[i].name);
+      const facts = await factsIn(status);
+      assertShows(facts.Duration, duration);
+      assert.equal(facts.Inference, String(number));
+      await page.keyboard.press("ArrowRight");
+    }
+  }
+});

@@ -33,7 +33,7 @@ export function readTheme() {
 }
 
 /**
- * Gives the canvas as many pixels as it covers, and clears it. The pen works in CSS pixels.
+ * Gives the canvas as many pixels as it covers. The pen works in CSS pixels.
  * @param {HTMLCanvasElement} canvas
  * @param {Theme} theme
  */
@@ -44,8 +44,6 @@ export function beginDrawing(canvas, theme) {
   if (canvas.height !== rows) canvas.height = rows;
   const pen = penOf(canvas);
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.fillStyle = theme.surface;
-  pen.fillRect(0, 0, width, height);
   pen.font = `12px ${theme.font}`;
   pen.textAlign = "left";
   pen.textBaseline = "middle";

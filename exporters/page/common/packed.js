@@ -1,26 +1,34 @@
-// Reads the integers that the exporter packs as zigzag varints in base64.
+// Reads the integers that the exporter packs as zigzag varints, lowest digit first.
+
+// The first 64 say that more of the number follows. Each of the others is a number's last digit.
+const DIGITS =
+  "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/ !#$%&'()*,-.:;=>?@[]^_`{|}~";
+const BASE = 64;
+const VALUES = Int8Array.from({ length: 128 }, (_, code) =>
+  DIGITS.indexOf(String.fromCharCode(code)),
+);
 
 export class PackedReader {
-  #bytes;
+  #text;
   #at = 0;
 
   /** @param {Packed} packed */
   constructor(packed) {
-    this.#bytes = atob(packed);
+    this.#text = packed;
   }
 
   get done() {
-    return this.#at >= this.#bytes.length;
+    return this.#at >= this.#text.length;
   }
 
   next() {
+    let digit = VALUES[this.#text.charCodeAt(this.#at++)];
+    const negative = (digit & 1) === 1;
+    let value = (digit % BASE) >> 1;
     // Multiplies, because JavaScript's shifts are only 32 bits wide.
-    let byte = this.#bytes.charCodeAt(this.#at++);
-    const negative = (byte & 1) === 1;
-    let value = (byte & 0x7f) >> 1;
-    for (let weight = 64; byte >= 0x80; weight *= 128) {
-      byte = this.#bytes.charCodeAt(this.#at++);
-      value += (byte & 0x7f) * weight;
+    for (let weight = BASE / 2; digit < BASE; weight *= BASE) {
+      digit = VALUES[this.#text.charCodeAt(this.#at++)];
+      value += (digit % BASE) * weight;
     }
     return negative ? -value - 1 : value;
   }

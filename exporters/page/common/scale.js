@@ -19,12 +19,11 @@ export function roundStep(least) {
 }
 
 /**
- * The first position, from `low` on, whose value is not below `value`; else the length.
+ * The first position, from `low` up to `high`, whose value is not below `value`; else `high`.
  * @param {ArrayLike<number>} sorted
  * @param {number} value
  */
-export function lowerBound(sorted, value, low = 0) {
-  let high = sorted.length;
+export function lowerBound(sorted, value, low = 0, high = sorted.length) {
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] < value) low = middle + 1;

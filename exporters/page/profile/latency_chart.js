@@ -77,6 +77,8 @@ export class LatencyChart {
   paint(selected) {
     const theme = this.#theme;
     const { pen, width, height } = beginDrawing(this.canvas, theme);
+    pen.fillStyle = theme.surface;
+    pen.fillRect(0, 0, width, height);
     this.#width = Math.max(1, width - MARGIN.left - MARGIN.right);
     this.#height = Math.max(1, height - MARGIN.top - MARGIN.bottom);
     this.#paintAxes(pen);

@@ -2,16 +2,18 @@
 /** @import { Theme } from "../common/canvas.js" */
 /** @import { Tracks } from "./tracks.js" */
 /** @import { Viewport } from "./viewport.js" */
+import { Bitmap, inkOf } from "../common/bitmap.js";
 import { beginDrawing } from "../common/canvas.js";
 import { html } from "../common/dom.js";
 import { largest } from "../common/scale.js";
 
 /**
- * The longest inference in each column of pixels; without inferences, the longest span.
+ * The height of the longest inference in each column of pixels; without any, of the longest span.
  * @param {Tracks} tracks
  * @param {number} width
+ * @param {number} tallest
  */
-function skyline(tracks, width) {
+function heightsOf(tracks, width, tallest) {
   const inferences = tracks.all.filter((track) => track.role === "inference");
   const columns = new Float64Array(width);
   const scale = width / tracks.end;
@@ -25,43 +27,47 @@ function skyline(tracks, width) {
       }
     }
   }
-  return columns;
+  const longest = largest(columns, (duration) => duration) || 1;
+  return Int32Array.from(columns, (duration) => Math.ceil((duration / longest) * tallest));
 }
 
 export class Minimap {
   canvas = html("canvas", { class: "minimap", "aria-hidden": "true" });
-  #columns = new Float64Array(0);
+  #heights = new Int32Array(0);
+  #bitmap = new Bitmap();
+  #theme;
   #tracks;
   #viewport;
 
   /**
    * @param {Tracks} tracks
    * @param {Viewport} viewport
+   * @param {Theme} theme
    */
-  constructor(tracks, viewport) {
+  constructor(tracks, viewport, theme) {
+    this.#theme = theme;
     this.#tracks = tracks;
     this.#viewport = viewport;
     this.#addDragging();
   }
 
-  /** @param {Theme} theme */
-  paint(theme) {
+  paint() {
+    const [bitmap, theme] = [this.#bitmap, this.#theme];
     const { pen, height } = beginDrawing(this.canvas, theme);
     const { left, width, from, to, end } = this.#viewport;
-    if (this.#columns.length !== width) this.#columns = skyline(this.#tracks, width);
-    const tallest = largest(this.#columns, (duration) => duration) || 1;
+    if (this.#heights.length !== width) this.#heights = heightsOf(this.#tracks, width, height - 14);
     const x = left + (from / end) * width;
     const size = Math.max(3, ((to - from) / end) * width);
 
+    bitmap.clear(this.canvas.clientWidth, height, inkOf(theme.surface));
+    bitmap.box(inkOf(theme["accent-wash"]), x, 3, size, height - 6);
+    const first = Math.floor(x - left);
+    const marked = this.#heights.subarray(first, Math.ceil(x - left + size));
+    bitmap.columns(inkOf(theme.crowd), this.#heights, 1, left, height - 4);
+    bitmap.columns(inkOf(theme.bar), marked, 1, left + first, height - 4);
+    bitmap.show(pen);
     pen.fillStyle = theme.muted;
     pen.fillText("Whole run", 12, height / 2);
-    pen.fillStyle = theme["accent-wash"];
-    pen.fillRect(x, 3, size, height - 6);
-    this.#columns.forEach((duration, column) => {
-      const tall = Math.ceil((duration / tallest) * (height - 14));
-      pen.fillStyle = left + column + 1 >= x && left + column <= x + size ? theme.bar : theme.crowd;
-      pen.fillRect(left + column, height - 4 - tall, 1, tall);
-    });
     pen.strokeStyle = theme.accent;
     pen.lineWidth = 1.5;
     pen.strokeRect(x, 3, size, height - 6);

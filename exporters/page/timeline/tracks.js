@@ -38,6 +38,46 @@ export class Track {
   }
 
   /**
+   * For each of `count` equal stretches of time, the height of the longest span that starts in it.
+   * @param {number} origin
+   * @param {number} pitch
+   * @param {number} count
+   * @param {number} tallest The height of the track's longest.
+   */
+  skyline(origin, pitch, count, tallest) {
+    const { starts, ends } = this;
+    const heights = new Int32Array(count);
+    const scale = tallest / (this.longest || 1);
+    for (let column = 0, i = lowerBound(starts, origin); column < count; column++) {
+      const until = origin + (column + 1) * pitch;
+      let most = -1;
+      for (; i < starts.length && starts[i] < until; i++) {
+        if (ends[i] - starts[i] > most) most = ends[i] - starts[i];
+      }
+      heights[column] = most < 0 ? 0 : Math.max(1, most * scale + 0.5);
+    }
+    return heights;
+  }
+
+  /**
+   * Where a crowd from `first` on stops: at a gap or a span as long as `grain`, or at `end`.
+   * @param {number} first
+   * @param {number} end
+   * @param {number} grain
+   */
+  crowdEnd(first, end, grain) {
+    const { starts, ends } = this;
+    let next = first;
+    // Of the spans that start within a grain, only the last can be longer than it.
+    while (next < end && ends[next] - starts[next] < grain) {
+      if (next > first && starts[next] - ends[next - 1] >= grain) break;
+      const after = lowerBound(starts, starts[next] + grain, next + 1, end);
+      next = ends[after - 1] - starts[after - 1] < grain ? after : after - 1;
+    }
+    return next;
+  }
+
+  /**
    * The span at that time, else the nearest within `tolerance`, else null.
    * @param {number} time
    * @param {number} tolerance
@@ -63,17 +103,21 @@ export class Track {
 function unpackTrack({ thread, role, count, spans }) {
   const track = new Track(thread, role, count);
   const reader = new PackedReader(spans);
-  let end = 0;
-  let number = 0;
+  const numbered = role === "inference";
+  /** @type {number[]} */
+  const successors = [];
+  let [end, kind, number] = [0, 0, 0];
   for (let i = 0; i < count; i++) {
-    const start = end + reader.next();
+    const gap = reader.next();
+    const foreseen = gap >= 0;
+    if (!foreseen) successors[kind] = reader.next();
+    track.kinds[i] = kind = successors[kind];
+    if (numbered) track.numbers[i] = number += foreseen ? 1 : reader.next();
+    const start = end + (foreseen ? gap : -1 - gap);
     const duration = reader.next();
     if (duration < 0) track.unfinished.add(i);
-    end = start + Math.max(0, duration);
     track.starts[i] = start;
-    track.ends[i] = end;
-    track.kinds[i] = reader.next();
-    if (role === "inference") track.numbers[i] = number += reader.next();
+    track.ends[i] = end = start + Math.max(0, duration);
   }
   return track;
 }

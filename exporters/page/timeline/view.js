@@ -1,5 +1,4 @@
 // The timeline as a view: what the pointer and the keys do, and the search.
-/** @import { Theme } from "../common/canvas.js" */
 /** @import { Content } from "../common/dom.js" */
 /** @import { Context } from "../common/shell.js" */
 /** @import { Row } from "./rows.js" */
@@ -12,8 +11,9 @@ import { addTooltip, hideTooltip } from "../common/tooltip.js";
 import { button, emptyState, facts, iconButton, searchField } from "../common/widgets.js";
 import { describeSample, describeSpan, timelineNotice } from "./describe.js";
 import { Minimap } from "./minimap.js";
-import { AXIS_HEIGHT, paintTimeline } from "./painter.js";
+import { TimelinePainter } from "./painter.js";
 import { stackRows } from "./rows.js";
+import { RULER_HEIGHT } from "./ruler.js";
 import { Viewport } from "./viewport.js";
 
 const KEY_ZOOM = 1.4;
@@ -46,15 +46,16 @@ class TimelineView {
     const { rows, height } = stackRows(tracks, profile.networks);
     this.rows = rows;
     this.viewport = new Viewport(store, signal, tracks.end);
-    this.minimap = new Minimap(tracks, this.viewport);
+    const theme = readTheme();
+    this.painter = new TimelinePainter(this.canvas, theme);
+    this.minimap = new Minimap(tracks, this.viewport, theme);
     // The canvas stays put over a tall sheet, which gives the browser's own scroll bar its length.
     this.scroller = html(
       "div",
       { class: "tracks-scroller", tabindex: 0, role: "group", "aria-label": `Timeline. ${HELP}` },
-      html("div", { style: { height: `${height + AXIS_HEIGHT + 8}px` } }, this.canvas),
+      html("div", { style: { height: `${height + RULER_HEIGHT + 8}px` } }, this.canvas),
     );
-    const theme = readTheme();
-    this.redraw = oncePerFrame(signal, () => this.#paint(theme));
+    this.redraw = oncePerFrame(signal, () => this.#paint());
 
     requestAnimationFrame(() => this.#scrollToSelectedLayer());
     onResize(this.scroller, signal, this.redraw);
@@ -67,26 +68,16 @@ class TimelineView {
     addTooltip(this.canvas, (event) => this.#describe(event));
   }
 
-  /** @param {Theme} theme */
-  #paint(theme) {
+  #paint() {
     const { viewport, scroller, rows, matches, focus, measure } = this;
     this.canvas.style.height = `${scroller.clientHeight}px`;
     viewport.left = clamp(Math.round(scroller.clientWidth * 0.28), 122, 190);
     viewport.width = Math.max(1, scroller.clientWidth - viewport.left - 10);
     const { kinds } = this.tracks;
     const { state } = this.store;
-    const scroll = scroller.scrollTop;
-    paintTimeline(this.canvas, theme, {
-      rows,
-      kinds,
-      viewport,
-      scroll,
-      state,
-      matches,
-      focus,
-      measure,
-    });
-    this.minimap.paint(theme);
+    const scroll = Math.round(scroller.scrollTop);
+    this.painter.paint({ rows, kinds, viewport, scroll, state, matches, focus, measure });
+    this.minimap.paint();
   }
 
   #search() {
@@ -116,8 +107,8 @@ class TimelineView {
 
   /** @param {MouseEvent} event */
   #rowAt({ offsetY }) {
-    const y = offsetY - AXIS_HEIGHT + this.scroller.scrollTop;
-    return offsetY < AXIS_HEIGHT ? undefined : this.rows.find((row) => y < row.top + row.height);
+    const y = offsetY - RULER_HEIGHT + this.scroller.scrollTop;
+    return offsetY < RULER_HEIGHT ? undefined : this.rows.find((row) => y < row.top + row.height);
   }
 
   /** @param {MouseEvent} event */
@@ -187,7 +178,7 @@ class TimelineView {
   #scrollTo(row) {
     if (!row) return;
     const { scroller } = this;
-    const least = row.top + 2 * row.height + AXIS_HEIGHT - scroller.clientHeight;
+    const least = row.top + 2 * row.height + RULER_HEIGHT - scroller.clientHeight;
     scroller.scrollTop = clamp(scroller.scrollTop, least, row.top);
   }
 
@@ -215,7 +206,7 @@ class TimelineView {
 
   #frameSelection() {
     const { focus, measure, viewport } = this;
-    if (measure) viewport.frame(Math.min(...measure), Math.max(...measure));
+    if (measure) viewport.frame(...measure);
     else if (focus) viewport.frame(focus.track.starts[focus.index], focus.track.ends[focus.index]);
   }
 
@@ -259,7 +250,7 @@ class TimelineView {
     let dragged = false;
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
-      const measures = event.shiftKey || event.offsetY < AXIS_HEIGHT;
+      const measures = event.shiftKey || event.offsetY < RULER_HEIGHT;
       grip = { event, time: viewport.timeAt(event.offsetX), scroll: scroller.scrollTop, measures };
       dragged = false;
       canvas.setPointerCapture(event.pointerId);

@@ -8,8 +8,9 @@ export class Viewport {
   /** Where time begins on the canvas; labels are to the left of it. */
   left = 0;
   width = 1;
-  from = 0;
-  to = 1;
+  // Not 0: a field that turns from whole to fractional makes the engine compile its readers again.
+  from = NaN;
+  to = NaN;
   #store;
 
   /**
@@ -36,6 +37,14 @@ export class Viewport {
   /** @param {number} time */
   xOf(time) {
     return this.left + (time - this.from) / this.nanosPerPixel;
+  }
+
+  /**
+   * As xOf, but a time that is out of sight is at the edge.
+   * @param {number} time
+   */
+  edgeOf(time) {
+    return clamp(this.xOf(time), this.left, this.left + this.width);
   }
 
   /** @param {number} x */

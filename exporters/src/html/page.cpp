@@ -1,6 +1,5 @@
 #include "html/page.hpp"
 
-#include <algorithm>
 #include <sstream>
 
 namespace inferlap::html {
@@ -30,28 +29,15 @@ void WritePage(const std::function<void(JsonWriter&)>& write_fields, std::ostrea
 }
 
 void PackedNumbers::Add(std::int64_t number) {
+  // Printable ASCII that needs no escape here. The first 64 say that more of the number follows.
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+      " !#$%&'()*,-.:;=>?@[]^_`{|}~";
+  constexpr std::uint64_t kBase = 64;
   const std::uint64_t doubled = static_cast<std::uint64_t>(number) << 1;
   std::uint64_t rest = number < 0 ? ~doubled : doubled;
-  for (; rest >= 0x80; rest >>= 7) bytes_.push_back(static_cast<char>(rest | 0x80));
-  bytes_.push_back(static_cast<char>(rest));
-}
-
-std::string PackedNumbers::ToBase64() const {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  text.reserve((bytes_.size() + 2) / 3 * 4);
-  for (std::size_t at = 0; at < bytes_.size(); at += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes_.size() - at);
-    std::uint32_t group = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      group = group << 8 | (i < count ? static_cast<unsigned char>(bytes_[at + i]) : 0U);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text.push_back(i <= count ? kDigits[group >> (18 - 6 * i) & 63] : '=');
-    }
-  }
-  return text;
+  for (; rest >= kDigits.size() - kBase; rest /= kBase) text_.push_back(kDigits[rest % kBase]);
+  text_.push_back(kDigits[kBase + rest]);
 }
 
 }  // namespace inferlap::html

@@ -17,14 +17,14 @@ std::string_view Template();
 // `write_fields` writes the members of the one JSON object that the page shows.
 void WritePage(const std::function<void(JsonWriter&)>& write_fields, std::ostream& out);
 
-// Integers that come by the million: zigzag varints in base64, as common/packed.js reads them.
+// Integers that come by the million: zigzag varints of printable digits, for common/packed.js.
 class PackedNumbers {
  public:
   void Add(std::int64_t number);
-  [[nodiscard]] std::string ToBase64() const;
+  [[nodiscard]] const std::string& Text() const { return text_; }
 
  private:
-  std::string bytes_;
+  std::string text_;
 };
 
 // Writes `key` as an array of the items themselves.

@@ -11,7 +11,7 @@ namespace inferlap {
 namespace html {
 namespace {
 
-// A span takes about ten bytes, so these keep the page below about 15 MB. See docs/page.md.
+// A span takes six to eleven bytes, so a million keep the page below 15 MB. See docs/page.md.
 constexpr ThinningLimits kTimelineLimits = {.inferences = 350'000, .spans = 1'100'000};
 constexpr std::size_t kMaxExplained = 10'000;
 constexpr std::size_t kLayersPerExplanation = 8;
@@ -199,7 +199,7 @@ class ProfileWriter {
         packed.Add(part.added);
       }
     }
-    json_.Field("explanations", packed.ToBase64());
+    json_.Field("explanations", packed.Text());
   }
 
   const Model& model_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <tuple>
+#include <unordered_map>
 
 #include "html/page.hpp"
 
@@ -37,11 +38,39 @@ struct Item {
   std::uint32_t number = 0;  // Of an inference.
 };
 
-struct Lane {
-  PackedNumbers numbers;
-  std::size_t count = 0;
-  Nanos end = 0;
-  std::int64_t last_number = 0;
+// Spans that do not overlap, packed as TimelineRow in data.d.ts describes.
+class Lane {
+ public:
+  // `item` starts at End() or later.
+  void Add(const Item& item, Role role) {
+    const Nanos gap = item.span.start - end_;
+    const std::int64_t step = item.number - last_number_;
+    const auto [successor, is_new] = successors_.try_emplace(last_kind_, item.kind);
+    if (!is_new && successor->second == item.kind && (role != Role::kInference || step == 1)) {
+      numbers_.Add(gap);
+    } else {
+      numbers_.Add(-gap - 1);
+      numbers_.Add(item.kind);
+      if (role == Role::kInference) numbers_.Add(step);
+    }
+    numbers_.Add(item.span.Finished() ? item.span.duration : -1);
+    successor->second = last_kind_ = item.kind;
+    last_number_ = item.number;
+    end_ = item.span.Finished() ? item.span.End() : item.span.start;
+    ++count_;
+  }
+
+  [[nodiscard]] Nanos End() const { return end_; }
+  [[nodiscard]] std::size_t Count() const { return count_; }
+  [[nodiscard]] const std::string& Text() const { return numbers_.Text(); }
+
+ private:
+  PackedNumbers numbers_;
+  std::size_t count_ = 0;
+  Nanos end_ = 0;
+  std::int64_t last_number_ = 0;
+  std::uint32_t last_kind_ = 0;
+  std::unordered_map<std::uint32_t, std::uint32_t> successors_;  // What last followed each kind.
 };
 
 // Sorts what is kept of a model into threads and roles.
@@ -148,10 +177,11 @@ std::vector<Lane> PackLanes(std::vector<Item>& items, Role role, Nanos origin,
   std::stable_sort(items.begin(), items.end(),
                    [](const Item& a, const Item& b) { return a.span.start < b.span.start; });
   std::vector<Lane> lanes;
-  for (const Item& item : items) {
-    const Nanos start = item.span.start - origin;
-    auto lane = std::find_if(lanes.begin(), lanes.end(),
-                             [&](const Lane& candidate) { return candidate.end <= start; });
+  for (Item item : items) {
+    item.span.start -= origin;
+    auto lane = std::find_if(lanes.begin(), lanes.end(), [&](const Lane& candidate) {
+      return candidate.End() <= item.span.start;
+    });
     if (lane == lanes.end()) {
       if (lanes.size() == kMaxLanes) {
         ++crowded_out;
@@ -159,13 +189,7 @@ std::vector<Lane> PackLanes(std::vector<Item>& items, Role role, Nanos origin,
       }
       lane = lanes.emplace(lanes.end());
     }
-    lane->numbers.Add(start - lane->end);
-    lane->numbers.Add(item.span.Finished() ? item.span.duration : -1);
-    lane->numbers.Add(item.kind);
-    if (role == Role::kInference) lane->numbers.Add(item.number - lane->last_number);
-    lane->last_number = item.number;
-    lane->end = item.span.Finished() ? item.span.End() - origin : start;
-    ++lane->count;
+    lane->Add(item, role);
   }
   return lanes;
 }
@@ -200,7 +224,7 @@ void WriteCounterTrack(JsonWriter& json, const Counter& counter, std::size_t lim
     steps.Add(sample.time - last);
     last = sample.time;
   }
-  json.EndArray().Field("steps", steps.ToBase64());
+  json.EndArray().Field("steps", steps.Text());
 }
 
 }  // namespace
@@ -220,8 +244,8 @@ void WriteTimeline(JsonWriter& json, const Model& model, const Thinning& thinnin
       json.BeginObject()
           .Field("thread", ThreadTitle(model, thread))
           .Field("role", kRoleNames[static_cast<std::size_t>(role)])
-          .Field("count", lane.count)
-          .Field("spans", lane.numbers.ToBase64())
+          .Field("count", lane.Count())
+          .Field("spans", lane.Text())
           .EndObject();
     }
   }
