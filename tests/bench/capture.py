@@ -1,28 +1,51 @@
-"""Measures reading and exporting a 1 GB capture against md5sum, and 10 GB through a pipe."""
+"""Measures reading and exporting 1 GB captures against md5sum, and 10 GB through a pipe."""
 
+import json
+import shutil
+import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, Cost, cost_of, median_cost, report, stretch
+from measure import INFERLAP, ROOT, Cost, cost_of, median_cost, output_of, report, stretch
 
-MOBILE = ROOT / "fixtures/captures/mobile.bin"
+CAPTURES = ROOT / "fixtures/captures"
+# The page cache may drop part of a 10 GB file, and then the disk would be measured.
+MEMORY_FOLDER = Path("/dev/shm")
 
 
-def stretched(folder: Path, megabytes: int) -> Path:
-    path = folder / f"{megabytes}.bin"
-    stretch(MOBILE, path, megabytes)
-    subprocess.run(["sync", path], check=True)
+def stretched(folder: Path, name: str, megabytes: int) -> Path:
+    path = folder / f"{name}-{megabytes}.bin"
+    stretch(CAPTURES / f"{name}.bin", path, megabytes)
     return path
 
 
-def measure_file(capture: Path) -> None:
-    md5 = median_cost("md5sum", capture, runs=3).seconds
-    print(f"md5sum: {md5:.2f} s")
-    summary = median_cost(INFERLAP, "summary", capture)
-    report("summary, time / md5sum's", summary.seconds / md5, 0.5)
-    report("summary, peak memory / file size", summary.peak_bytes / capture.stat().st_size, 0.35)
+def recorded_on_two_threads(folder: Path) -> Path:
+    layers = [{"name": "input", "operator": "Input", "shape": [1, 2, 2, 1]}]
+    mean = {"operator": "Mean", "axes": [1, 2], "keep_dims": True}
+    layers += [{"name": f"mean{i}", **mean} for i in range(39)]
+    layers += [{"name": "output", "operator": "Output"}]
+    network, path = folder / "network.json", folder / "threads.bin"
+    network.write_text(json.dumps({"schema": "inferlap.network/1", "layers": layers}))
+    output_of(INFERLAP, "run", network, "-o", path, "--threads", 2, "--runs", 44_500, "--quiet")
+    return path
+
+
+def measure_summary(title: str, capture: Path) -> float:
+    """Takes turns with md5sum, so that both meet the same machine. Returns md5sum's time."""
+    subprocess.run(["sync", capture], check=True)
+    rounds = [(cost_of("md5sum", capture), cost_of(INFERLAP, "summary", capture)) for _ in range(5)]
+    md5 = statistics.median(checksum.seconds for checksum, _ in rounds)
+    summary = sorted(cost for _, cost in rounds)[2]
+    again = median_cost(INFERLAP, "summary", capture)
+    print(f"{title}: md5sum takes {md5:.2f} s")
+    report("  summary, time / md5sum's", summary.seconds / md5, 0.5)
+    report("  the same, straight after another summary", again.seconds / md5, 0.5)
+    report("  summary, peak memory / file size", summary.peak_bytes / capture.stat().st_size, 0.35)
+    return md5
+
+
+def measure_exports(capture: Path, md5: float) -> None:
     output = capture.with_name("exported")
     for kind in ("chrome", "perfetto", "csv", "tree"):
         runs = []
@@ -30,7 +53,9 @@ def measure_file(capture: Path) -> None:
             runs.append(cost_of(INFERLAP, "export", capture, "-o", output, "--format", kind))
             megabytes = output.stat().st_size / 1e6
             output.unlink()
-        report(f"{kind} ({megabytes:.0f} MB), time / md5sum's", sorted(runs)[1].seconds / md5, 1.5)
+        report(
+            f"  {kind} ({megabytes:.0f} MB), time / md5sum's", sorted(runs)[1].seconds / md5, 1.5
+        )
 
 
 def piped(capture: Path) -> Cost:
@@ -38,19 +63,24 @@ def piped(capture: Path) -> Cost:
         return cost_of(INFERLAP, "summary", "-", stdin=cat.stdout)
 
 
-def measure_pipe(small: Path, large: Path) -> None:
-    one, ten = (sorted(piped(path) for _ in range(3))[1] for path in (small, large))
-    report(f"10 GB / 1 GB ({one.seconds:.2f} s) through a pipe", ten.seconds / one.seconds, 12)
-    report("10 GB, peak memory / size", ten.peak_bytes / large.stat().st_size, 0.35)
+def measure_pipe(folder: Path) -> None:
+    small, large = (stretched(folder, "mobile", megabytes) for megabytes in (1000, 10_000))
+    rounds = [(piped(small), piped(large)) for _ in range(5)]
+    one, ten = (sorted(costs)[2] for costs in zip(*rounds, strict=True))
+    print(f"through a pipe: 1 GB takes {one.seconds:.2f} s")
+    report("  10 GB, time / that of 1 GB", ten.seconds / one.seconds, 12)
+    report("  1 GB, peak memory / size", one.peak_bytes / small.stat().st_size, 0.35)
+    report("  10 GB, peak memory / size", ten.peak_bytes / large.stat().st_size, 0.35)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        gigabyte = stretched(Path(scratch), 1000)
-        measure_file(gigabyte)
-        if "--ten" in sys.argv:
-            measure_pipe(gigabyte, stretched(Path(scratch), 10_000))
-        else:
-            print(
-                "Run this script with --ten for 10 GB, which needs that much disk and page cache."
-            )
+        gigabyte = stretched(Path(scratch), "mobile", 1000)
+        measure_exports(gigabyte, measure_summary("41 layers", gigabyte))
+        measure_summary("41 layers on two threads", recorded_on_two_threads(Path(scratch)))
+        measure_summary("3 layers", stretched(Path(scratch), "simple", 1000))
+    if MEMORY_FOLDER.is_dir() and shutil.disk_usage(MEMORY_FOLDER).free > 15e9:
+        with tempfile.TemporaryDirectory(dir=MEMORY_FOLDER) as scratch:
+            measure_pipe(Path(scratch))
+    else:
+        print(f"10 GB through a pipe: not measured, because {MEMORY_FOLDER} has under 15 GB free")
