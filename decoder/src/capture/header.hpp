@@ -28,7 +28,8 @@ struct Header {
 };
 
 // Nothing if the bytes cannot begin a packet. Metadata brings its own byte order.
-inline std::optional<Header> ParseHeader(Bytes bytes, std::endian order, std::size_t max_payload) {
+[[gnu::always_inline]] inline std::optional<Header> ParseHeader(Bytes bytes, std::endian order,
+                                                                std::size_t max_payload) {
   constexpr std::uint32_t kTimelineFamily = 1;
   constexpr std::uint32_t kStreamIdBits = 0xFF;
   constexpr std::uint32_t kSequenced = 1U << 24;

@@ -19,12 +19,14 @@ Dialect ArmnnDialect(bool current, std::uint8_t thread_id_bytes) {
                   }});
 }
 
-// `bytes` are little-endian, and in the usual dialect. Knowing their size lets the compiler drop
-// the cursor's checks, and `differs` gathers the comparisons so that there is one branch.
-bool ParseRecordRun(std::span<const std::byte, RecordRun::kWireBytes> bytes, RecordRun& run) {
+// Says whether the bytes are a run, and the sink took it.
+//
+// They are little-endian, and in the usual dialect. Knowing their size lets the compiler drop the
+// cursor's checks, and `differs` gathers the comparisons so that there is one branch.
+bool DeliverRecordRun(std::span<const std::byte, RecordRun::kWireBytes> bytes, RecordSink& sink) {
   Cursor in(bytes, std::endian::little);
   if (in.U32() != static_cast<std::uint32_t>(wire::MessageId::kEntity)) return false;
-  const Guid entity = run.entity = in.U64();
+  const Guid entity = in.U64();
   Guid guid = entity;
   std::uint64_t differs = entity > wire::kFirstStaticGuid - RecordRun::kRecords ? 1 : 0;
   const auto begin_link = [&](LinkKind kind) {
@@ -32,33 +34,45 @@ bool ParseRecordRun(std::span<const std::byte, RecordRun::kWireBytes> bytes, Rec
     differs |= in.U32() ^ static_cast<std::uint32_t>(kind);
     differs |= in.U64() ^ ++guid;
   };
-  const auto read_owner = [&](RecordRun::Owner& owner) {
+  const auto read_owner = [&] {
     begin_link(LinkKind::kRetention);
-    owner.head = in.U64();
+    const Guid head = in.U64();
     differs |= in.U64() ^ entity;
-    owner.attribute = in.U64();
+    return RecordRun::Owner{head, in.U64()};
   };
-  const auto read_mark = [&](RecordRun::Mark& mark) {
+  const auto read_mark = [&](std::uint32_t& thread) {
     differs |= in.U32() ^ static_cast<std::uint32_t>(wire::MessageId::kEvent);
-    mark.time = in.U64();
-    const std::uint32_t thread = in.U32();
+    const std::uint64_t time = in.U64();
+    thread = in.U32();
     const Guid event = ++guid;
     differs |= in.U64() ^ event;
     begin_link(LinkKind::kExecution);
     differs |= in.U64() ^ entity;
     differs |= in.U64() ^ event;
-    mark.event_class = in.U64();
-    return thread;
+    return RecordRun::Mark{time, in.U64()};
   };
   begin_link(LinkKind::kLabel);
   differs |= in.U64() ^ entity;
-  run.value = in.U64();
-  run.key = in.U64();
-  read_owner(run.owners[0]);
-  read_owner(run.owners[1]);
-  run.thread = read_mark(run.marks[0]);
-  const std::uint32_t end_thread = read_mark(run.marks[1]);
-  return differs == 0 && end_thread == run.thread;
+  const Guid value = in.U64();
+  const Guid key = in.U64();
+  const std::array owners{read_owner(), read_owner()};
+  if (differs != 0) return false;
+  std::uint32_t thread = 0;
+  std::uint32_t end_thread = 0;
+  const RecordRun run{entity, value, key, owners, {read_mark(thread), read_mark(end_thread)},
+                      thread};
+  return differs == 0 && end_thread == thread && sink.OnRecordRun(run);
+}
+
+// The bytes were read on another core, and are slow to come from its cache. A prefetch past their
+// end is harmless.
+void Prefetch(const std::byte* run) {
+  constexpr std::uintptr_t kAhead = 1024;
+  constexpr std::uintptr_t kLineBytes = 64;
+  for (std::uintptr_t at = kAhead; at < kAhead + RecordRun::kWireBytes; at += kLineBytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(run) + at));
+  }
 }
 
 }  // namespace
@@ -166,15 +180,14 @@ bool Dialect::DeliverOne(Cursor& payload, RecordSink& sink) const {
                                        std::size_t& position) const {
   const Cursor whole = payload;
   const bool has_runs = usual_ && payload.Order() == std::endian::little;
-  RecordRun run;
   std::size_t last = 0;
   while (payload.Remaining() > 0) {
     const std::size_t start = payload.Position();
     position = start;
     if (has_runs && payload.Remaining() >= RecordRun::kWireBytes &&
-        ParseRecordRun(payload.Rest().first<RecordRun::kWireBytes>(), run) &&
-        sink.OnRecordRun(run)) {
+        DeliverRecordRun(payload.Rest().first<RecordRun::kWireBytes>(), sink)) {
       constexpr std::size_t kLinkBytes = 40;
+      Prefetch(payload.Rest().data());
       payload.Take(RecordRun::kWireBytes);
       last = payload.Position() - kLinkBytes;
       continue;
