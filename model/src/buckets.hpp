@@ -1,41 +1,54 @@
 // Sorts durations into numbered buckets and takes the statistics of each.
 #pragma once
 
-#include <future>
-#include <numeric>
+#include <array>
+#include <utility>
 #include <vector>
 
+#include "halves.hpp"
 #include "inferlap/model/stats.hpp"
 #include "large_vector.hpp"
 
 namespace inferlap {
 
-// `feed(add)` must call `add(bucket, duration)` for every value. It runs twice, first to count, so
-// that the values take one exact allocation.
+// `feed(half, add)` must call `add(bucket, duration)` for every value in that half of its `size`
+// rows. It runs twice for each, first to count, so that the values take one exact allocation.
 template <typename Feed>
-std::vector<Stats> StatsByBucket(std::size_t buckets, Feed feed) {
-  std::vector<std::size_t> ends(buckets);
-  feed([&](std::size_t bucket, Nanos /*duration*/) { ++ends[bucket]; });
-  LargeVector<Nanos> values(std::reduce(ends.begin(), ends.end()));
-  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), std::size_t{0});
-  feed([&](std::size_t bucket, Nanos duration) { values[ends[bucket]++] = duration; });
+std::vector<Stats> StatsByBucket(std::size_t buckets, std::size_t size, Feed feed) {
+  std::array<std::vector<std::size_t>, 2> ends;
+  InHalves(size, [&](std::size_t half) {
+    std::vector<std::size_t> counts(buckets);
+    feed(half, [&](std::size_t bucket, Nanos /*duration*/) { ++counts[bucket]; });
+    ends.at(half) = std::move(counts);
+  });
+  std::size_t total = 0;
+  for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
+    for (std::vector<std::size_t>& half : ends) total += std::exchange(half[bucket], total);
+  }
+  LargeVector<Nanos> values(total);
+  InHalves(size, [&](std::size_t half) {
+    // A copy in this thread's own memory, so that the cores share no cache line.
+    std::vector<std::size_t> next = ends.at(half);
+    feed(half, [&](std::size_t bucket, Nanos duration) { values[next[bucket]++] = duration; });
+    ends.at(half).swap(next);
+  });
 
   std::vector<Stats> stats(buckets);
-  const auto compute = [&](std::size_t first, std::size_t step) {
-    for (std::size_t bucket = first; bucket < buckets; bucket += step) {
-      const std::size_t begin = bucket == 0 ? 0 : ends[bucket - 1];
-      stats[bucket] = ComputeStats(std::span(values).subspan(begin, ends[bucket] - begin));
+  InHalves(total, [&](std::size_t half) {
+    for (std::size_t bucket = half; bucket < buckets; bucket += 2) {
+      const std::size_t begin = bucket == 0 ? 0 : ends[1][bucket - 1];
+      stats[bucket] = ComputeStats(std::span(values).subspan(begin, ends[1][bucket] - begin));
     }
-  };
-  constexpr std::size_t kWorthAThread = 200'000;
-  if (values.size() < kWorthAThread) {
-    compute(0, 1);
-  } else {
-    std::future<void> odd = std::async(std::launch::async, compute, 1, 2);
-    compute(0, 2);
-    odd.get();
-  }
+  });
   return stats;
+}
+
+// For a `feed(add)` that cannot be split.
+template <typename Feed>
+std::vector<Stats> StatsByBucket(std::size_t buckets, Feed feed) {
+  return StatsByBucket(buckets, 0, [&](std::size_t half, auto add) {
+    if (half == 0) feed(add);
+  });
 }
 
 }  // namespace inferlap

@@ -1,74 +1,95 @@
-// Storage for tables that reach hundreds of megabytes.
+// A vector of plain rows that grows without copying them, which std::vector cannot do.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
+#include <cassert>
 #include <memory>
-#include <new>
-#include <span>
-#include <vector>
+#include <type_traits>
+#include <utility>
+
+#include "pages.hpp"
 
 namespace inferlap {
 
-inline constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
-
-enum class Advice : std::uint8_t {
-  kHugePages,  // Faulting in small pages costs more than filling them does.
-  kPopulate,   // It is about to be written.
-  kDiscard,    // It will not be read again.
-};
-
-// Applies to the whole huge pages within `rows`. A system that lacks the means is only slower.
+// NOLINTBEGIN(readability-identifier-naming): the standard's names let its algorithms use it.
 template <typename Row>
-void Advise([[maybe_unused]] std::span<Row> rows, [[maybe_unused]] Advice advice) {
-#ifdef MADV_POPULATE_WRITE
-  constexpr std::array kCodes{MADV_HUGEPAGE, MADV_POPULATE_WRITE, MADV_DONTNEED};
-  void* data = rows.data();
-  std::size_t bytes = rows.size_bytes();
-  if (std::align(kHugePageBytes, kHugePageBytes, data, bytes) == nullptr) return;
-  ::madvise(data, bytes - bytes % kHugePageBytes, kCodes.at(static_cast<std::size_t>(advice)));
-#endif
-}
+class LargeVector {
+  static_assert(std::is_trivially_copyable_v<Row>);
 
-// Maps large blocks directly, so that freeing one lowers the process's memory at once.
-template <typename T>
-struct LargeAllocator {
-  using value_type = T;
-  static constexpr std::size_t kRowBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+ public:
+  LargeVector() = default;
+  // Numbers are left unset, so that their pages are first touched by the thread that fills them.
+  explicit LargeVector(std::size_t count) {
+    reserve(count);
+    end_ = std::uninitialized_default_construct_n(begin_, count);
+  }
+  LargeVector(LargeVector&& other) noexcept { swap(other); }
+  LargeVector& operator=(LargeVector other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~LargeVector() { FreeBlock({begin_, bytes_}); }
 
-  LargeAllocator() = default;
-  template <typename U>
-  explicit LargeAllocator(const LargeAllocator<U>& /*other*/) {}
-  bool operator==(const LargeAllocator&) const = default;
+  [[nodiscard]] Row* begin() { return begin_; }
+  [[nodiscard]] Row* end() { return end_; }
+  [[nodiscard]] const Row* begin() const { return begin_; }
+  [[nodiscard]] const Row* end() const { return end_; }
+  [[nodiscard]] std::size_t size() const { return end_ - begin_; }
+  [[nodiscard]] bool empty() const { return begin_ == end_; }
 
-  T* allocate(std::size_t count) {
-    const std::size_t bytes = count * kRowBytes;
-    if (bytes < kHugePageBytes) return std::allocator<T>().allocate(count);
-    void* data = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (data == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
-    Advise(std::span(static_cast<T*>(data), count), Advice::kHugePages);
-    return static_cast<T*>(data);
+  Row& operator[](std::size_t position) {
+    assert(position < size());
+    return begin_[position];
+  }
+  const Row& operator[](std::size_t position) const {
+    assert(position < size());
+    return begin_[position];
+  }
+  [[nodiscard]] const Row& back() const {
+    assert(!empty());
+    return end_[-1];
   }
 
-  void deallocate(T* data, std::size_t count) {
-    if (count * kRowBytes < kHugePageBytes) return std::allocator<T>().deallocate(data, count);
-    ::munmap(data, count * kRowBytes);
+  // `row` must not be one of this vector's own.
+  void push_back(const Row& row) { emplace_back(row); }
+  template <typename... Arguments>
+  Row& emplace_back(Arguments&&... arguments) {
+    if (end_ == limit_) [[unlikely]] {
+      reserve(std::max<std::size_t>(2 * size(), 16));
+    }
+    return *std::construct_at(end_++, std::forward<Arguments>(arguments)...);
   }
+  void pop_back() {
+    assert(!empty());
+    --end_;
+  }
+  void erase(Row* first, Row* last) { end_ = std::copy(last, end_, first); }
+
+  [[gnu::noinline]] void reserve(std::size_t count) {
+    if (count * kRowBytes <= bytes_) return;
+    const std::size_t kept = size();
+    const Block block = GrowBlock({begin_, bytes_}, count * kRowBytes);
+    bytes_ = block.bytes;
+    begin_ = static_cast<Row*>(block.data);
+    end_ = begin_ + kept;
+    limit_ = begin_ + bytes_ / kRowBytes;
+  }
+
+  void swap(LargeVector& other) noexcept {
+    std::swap(begin_, other.begin_);
+    std::swap(end_, other.end_);
+    std::swap(limit_, other.limit_);
+    std::swap(bytes_, other.bytes_);
+  }
+
+ private:
+  static constexpr std::size_t kRowBytes = sizeof(Row);  // NOLINT(bugprone-sizeof-expression)
+
+  Row* begin_ = nullptr;
+  Row* end_ = nullptr;
+  Row* limit_ = nullptr;
+  std::size_t bytes_ = 0;
 };
-
-template <typename T>
-using LargeVector = std::vector<T, LargeAllocator<T>>;
-
-// Makes room for `count` more rows, keeping growth geometric.
-template <typename Vector>
-void ReserveMore(Vector& rows, std::size_t count) {
-  if (rows.size() + count <= rows.capacity()) return;
-  rows.reserve(std::max(rows.size() + count, 2 * rows.capacity()));
-  Advise(std::span(rows.data(), rows.capacity()), Advice::kHugePages);
-}
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace inferlap

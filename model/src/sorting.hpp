@@ -17,9 +17,11 @@ void SortIfNeeded(Rows&& rows, Less less) {
 template <typename Rows, typename KeyOf>
 void SortUnique(Rows& rows, KeyOf key_of) {
   const auto not_before = [&](const auto& a, const auto& b) { return !(key_of(a) < key_of(b)); };
-  if (std::adjacent_find(rows.begin(), rows.end(), not_before) == rows.end()) return;
-  std::stable_sort(rows.begin(), rows.end(),
-                   [&](const auto& a, const auto& b) { return key_of(a) < key_of(b); });
+  const auto before = [&](const auto& a, const auto& b) { return key_of(a) < key_of(b); };
+  const auto last_sound = std::adjacent_find(rows.begin(), rows.end(), not_before);
+  if (last_sound == rows.end()) return;
+  std::stable_sort(last_sound + 1, rows.end(), before);
+  std::inplace_merge(rows.begin(), last_sound + 1, rows.end(), before);
   rows.erase(std::unique(rows.begin(), rows.end(), not_before), rows.end());
 }
 

@@ -32,8 +32,9 @@ void SumNeighbours(const Rows& rows, KeyOf key_of, Emit emit) {
 
 Table<LayerSummary, Layer> SummarizeLayers(const Model& model, const Counted& counted) {
   const auto by_layer = [&](auto value_of) {
-    return StatsByBucket(model.layers.size(), [&](auto add) {
-      for (const Execution& execution : model.executions) {
+    const std::span executions(model.executions);
+    return StatsByBucket(model.layers.size(), executions.size(), [&](std::size_t half, auto add) {
+      for (const Execution& execution : HalfOf(executions, half)) {
         if (counted(execution)) add(execution.layer.index, value_of(execution));
       }
     });

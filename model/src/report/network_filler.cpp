@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "large_vector.hpp"
+#include "pages.hpp"
 
 namespace inferlap::report {
 

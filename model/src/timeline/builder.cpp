@@ -33,9 +33,17 @@ std::size_t BytesOfRows(const Tables&... tables) {
 struct ModelBuilder::State {
   explicit State(const BuildOptions& given) : options(given) {
     model.text = timeline::NewTextPool();
-    stream.emplace(model, ProcessId(0));
-    stream->executions.Expect(std::min(options.expected_bytes, options.limits.memory_bytes) /
-                              RecordRun::kWireBytes);
+    BeginStream();
+  }
+
+  void BeginStream() {
+    stream.emplace(model, ProcessId(model.processes.size()));
+    const std::uint64_t most = options.limits.memory_bytes / sizeof(Execution);
+    const std::uint64_t fitting = options.expected_bytes / RecordRun::kWireBytes;
+    stream->executions.Expect(fitting > 0            ? std::min(most, fitting)
+                              : AddressSpaceIsFree() ? most
+                                                     : 0);
+    count_at_stream = CountOf(model.census);
   }
 
   [[nodiscard]] bool StreamIsEmpty() const { return CountOf(model.census) == count_at_stream; }
@@ -53,11 +61,14 @@ struct ModelBuilder::State {
       KeepEachRecordOnce(records);
       model.timelines.Add(std::exchange(records, {}));
     }
-    stream.emplace(model, ProcessId(model.processes.size()));
-    count_at_stream = CountOf(model.census);
+    BeginStream();
   }
 
-  void CheckMemory(std::uint64_t offset) const {
+  void CheckMemory(std::uint64_t offset) {
+    // Adding up the tables costs as much as a small packet does.
+    constexpr std::uint64_t kMostBytesUnchecked = 64 << 10;
+    if (offset - checked_offset < std::min(kMostBytesUnchecked, offset / 16)) return;
+    checked_offset = offset;
     const std::size_t bytes =
         stream->Bytes() + counters.Bytes() +
         BytesOfRows(model.processes, model.layers, model.workloads, model.inferences,
@@ -73,6 +84,7 @@ struct ModelBuilder::State {
   Model model;
   std::uint64_t count_at_stream = 0;
   std::uint64_t packet_offset = 0;
+  std::uint64_t checked_offset = 0;
 
   // Of the stream that is being read.
   std::optional<timeline::Stream> stream;

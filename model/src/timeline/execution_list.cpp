@@ -1,24 +1,39 @@
 #include "timeline/execution_list.hpp"
 
+#include <new>
+
 #include "sorting.hpp"
 
 namespace inferlap::timeline {
 namespace {
 
 constexpr std::size_t kRowsPerStep = 4 * kHugePageBytes / sizeof(Execution);
+constexpr std::size_t kSmallRows = kRowsPerStep / 8;
 
 }  // namespace
 
-void ExecutionList::Expect(std::size_t count) {
-  MakeRoom(count);
-  origins_.reserve(count);
+// Gallops, because the answer is usually small.
+std::size_t ExecutionList::CountBelow(std::span<const Execution> rows, Guid guid) {
+  std::size_t end = 1;
+  while (end < rows.size() && rows[end - 1].id < guid) end *= 2;
+  const std::span near = rows.first(std::min(end, rows.size()));
+  return std::partition_point(near.begin(), near.end(),
+                              [&](const Execution& row) { return row.id < guid; }) -
+         near.begin();
 }
 
 [[gnu::noinline]] void ExecutionList::MakeRoom(std::size_t count) {
   if (table_.size() + count <= table_.capacity()) return;
   if (preparing_.valid()) preparing_.get();
   Table<Execution> larger;
-  larger.reserve(std::max(table_.size() + count, 4 * table_.capacity()));
+  const std::size_t least = std::max(table_.size() + count, 2 * table_.capacity());
+  try {
+    // Room that is never touched costs nothing, but the system may still refuse so much.
+    if (least > kSmallRows) larger.reserve(std::min(std::max(least, expected_), larger.max_size()));
+  } catch (const std::bad_alloc&) {
+    expected_ = 0;
+  }
+  larger.reserve(least);
   Advise(std::span(larger.data(), larger.capacity()), Advice::kHugePages);
   // Giving back each step as it is copied keeps the table from being in memory twice.
   for (std::span rest(table_); !rest.empty();) {
@@ -34,14 +49,14 @@ void ExecutionList::Expect(std::size_t count) {
 [[gnu::noinline]] void ExecutionList::Prepare() {
   MakeRoom(1);
   prepared_ = std::min(table_.capacity(), table_.size() + kRowsPerStep);
-  if (table_.size() < kRowsPerStep / 8) {
-    prepared_ = std::min(prepared_, kRowsPerStep / 8);
+  if (table_.size() < kSmallRows) {
+    prepared_ = std::min(prepared_, kSmallRows);
     return;
   }
   const std::size_t ahead = std::min(table_.capacity() - table_.size(), 2 * kRowsPerStep);
-  preparing_ = std::async(std::launch::async, [next = std::span(&table_.back() + 1, ahead)] {
-    Advise(next, Advice::kPopulate);
-  });
+  preparing_ = std::async(
+      std::launch::async | std::launch::deferred,
+      [next = std::span(&table_.back() + 1, ahead)] { Advise(next, Advice::kPopulate); });
 }
 
 void ExecutionList::Sort() {
@@ -49,7 +64,7 @@ void ExecutionList::Sort() {
 }
 
 bool ExecutionList::Contains(Guid guid) const {
-  const std::span rows = std::span(table_).subspan(first_);
+  const std::span rows = Rows();
   const auto row = std::partition_point(rows.begin(), rows.end(),
                                         [&](const Execution& e) { return e.id < guid; });
   const auto part = std::partition_point(parts_.begin(), parts_.end(),

@@ -9,6 +9,7 @@
 #include <future>
 #include <span>
 
+#include "halves.hpp"
 #include "large_vector.hpp"
 #include "timeline/facts.hpp"
 
@@ -21,22 +22,25 @@ class ExecutionList {
   // One execution may be added in several parts.
   void Add(const Facts& facts) {
     const bool whole = facts.start != kNoTime && facts.end >= facts.start;
-    if (!whole || (!origins_.empty() && facts.guid <= table_.back().id)) return AddPart(facts);
+    if (!whole || (size_ > 0 && facts.guid <= table_.back().id)) return AddPart(facts);
     if (table_.size() >= prepared_) [[unlikely]] {
       Prepare();
     }
+    if (size_ == 0 || !origins_.back().Fits(facts)) [[unlikely]] {
+      origins_.push_back({size_, facts.packet, facts.start_event, facts.end_event});
+    }
+    ++size_;
     table_.push_back({facts.guid,
                       {facts.start, facts.end - facts.start},
                       WorkloadId(facts.subject.index),
                       LayerId(),
                       InferenceId(facts.owner.index),
                       facts.thread});
-    origins_.push_back({facts.packet, facts.start_event, facts.end_event});
   }
   void AddPart(const Facts& facts) { parts_.push_back(facts); }
 
-  // Says how many there may be, which spares the table from moving as it grows.
-  void Expect(std::size_t count);
+  // Says how many there can be at most, which spares a large table from moving as it grows.
+  void Expect(std::size_t count) { expected_ = count; }
 
   // The functions below need this after any Add.
   void Sort();
@@ -48,14 +52,29 @@ class ExecutionList {
 
   template <typename Visit>
   void ForEachPart(Visit visit) const {
-    for (std::size_t i = 0; i < origins_.size(); ++i) visit(FactsOfRow(i));
+    ForEachRow([&](const Execution& row, const Origin& origin) { visit(FactsOf(row, origin)); });
     std::for_each(parts_.begin(), parts_.end(), visit);
   }
 
-  // Merges the parts of each execution, and has `fill(facts, row)` make its row of the table.
+  // Offers `finish(half, rows)` every stretch of rows that have no further parts, from two threads.
+  // It shows that it has finished a row by giving it a layer.
+  template <typename Finisher>
+  void FinishWholeRows(Finisher finish) {
+    InHalves(size_, [&](std::size_t half) {
+      std::span rest = HalfOf(Rows(), half);
+      for (auto part = parts_.begin(); !rest.empty(); ++part) {
+        const std::size_t whole = part == parts_.end() ? rest.size() : CountBelow(rest, part->guid);
+        if (whole > 0) finish(half, rest.first(whole));
+        rest = rest.subspan(whole);
+        if (!rest.empty() && rest.front().id == part->guid) rest = rest.subspan(1);
+      }
+    });
+  }
+
+  // Merges the parts of each other execution, and has `fill(facts, row)` make its row of the table.
   template <typename Fill>
-  void Finish(Fill fill) {
-    auto part = parts_.cbegin();
+  void FinishTheRest(std::size_t finished, Fill fill) {
+    auto part = parts_.begin();
     const auto merged = [&](Facts facts) {
       for (; part != parts_.end() && part->guid == facts.guid; ++part) facts.Merge(*part);
       return facts;
@@ -64,30 +83,36 @@ class ExecutionList {
       while (part != parts_.end() && test(part->guid)) fill(merged(*part), table_.emplace_back());
     };
     MakeRoom(parts_.size());
-    for (std::size_t i = 0; i < origins_.size(); ++i) {
-      Execution& row = table_[first_ + i];
-      add_parts_while([&](Guid guid) { return guid < row.id; });
-      fill(merged(FactsOfRow(i)), row);
+    if (finished < size_) {
+      ForEachRow([&](Execution& row, const Origin& origin) {
+        if (row.layer) return;
+        add_parts_while([&](Guid guid) { return guid < row.id; });
+        fill(merged(FactsOf(row, origin)), row);
+      });
     }
     add_parts_while([](Guid /*guid*/) { return true; });
-    LargeVector<Facts>().swap(parts_);
-    LargeVector<Origin>().swap(origins_);
+    parts_ = {};
+    origins_ = {};
   }
 
   // The position of the stream's first row in the table.
   [[nodiscard]] std::size_t First() const { return first_; }
 
  private:
-  // What a row has no room for.
+  // What rows have no room for. It holds until the next one's first row.
   struct Origin {
+    std::uint32_t first_row;
     std::uint32_t packet;
     std::uint16_t start_event;
     std::uint16_t end_event;
+
+    [[nodiscard]] bool Fits(const Facts& facts) const {
+      return packet == facts.packet && start_event == facts.start_event &&
+             end_event == facts.end_event;
+    }
   };
 
-  [[nodiscard]] Facts FactsOfRow(std::size_t i) const {
-    const Execution& row = table_[first_ + i];
-    const Origin& origin = origins_[i];
+  static Facts FactsOf(const Execution& row, const Origin& origin) {
     return {row.id,
             row.span.start,
             row.span.End(),
@@ -99,12 +124,29 @@ class ExecutionList {
             origin.end_event};
   }
 
+  // Those that Add made, which are by GUID.
+  [[nodiscard]] std::span<Execution> Rows() const {
+    return std::span(table_).subspan(first_, size_);
+  }
+
+  template <typename Visit>
+  void ForEachRow(Visit visit) const {
+    std::size_t origin = 0;
+    for (std::uint32_t i = 0; i < size_; ++i) {
+      if (origin + 1 < origins_.size() && origins_[origin + 1].first_row == i) ++origin;
+      visit(table_[first_ + i], origins_[origin]);
+    }
+  }
+
+  static std::size_t CountBelow(std::span<const Execution> rows, Guid guid);
   void MakeRoom(std::size_t count);
   void Prepare();
 
   Table<Execution>& table_;
   std::size_t first_;
-  LargeVector<Origin> origins_;  // One for each of our rows.
+  std::uint32_t size_ = 0;
+  std::size_t expected_ = 0;
+  LargeVector<Origin> origins_;
   LargeVector<Facts> parts_;
   std::size_t prepared_ = 0;  // The size of the table at which Prepare is due.
   std::future<void> preparing_;

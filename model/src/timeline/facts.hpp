@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "inferlap/model/model.hpp"
 
@@ -19,6 +20,7 @@ enum class Kind : std::uint8_t {
   kExecution,
   kOther,
 };
+inline constexpr std::size_t kKindCount = static_cast<std::size_t>(Kind::kOther) + 1;
 
 struct Facts {
   Guid guid = 0;
@@ -31,21 +33,21 @@ struct Facts {
   // How far above `guid` the GUIDs of its folded events lie; 0 for none.
   std::uint16_t start_event = 0;
   std::uint16_t end_event = 0;
-  bool doubled_time = false;
-  bool absurd_time = false;
-  bool doubled_owner = false;
-  bool doubled_subject = false;
+  bool doubled_time : 1 = false;
+  bool absurd_time : 1 = false;
+  bool doubled_owner : 1 = false;
+  bool doubled_subject : 1 = false;
 
   void SetStart(Nanos time, ThreadId on) {
-    Set(start, time, kNoTime, doubled_time);
+    doubled_time |= Replace(start, time, kNoTime);
     thread = on;
   }
   void SetEnd(Nanos time, ThreadId on) {
-    Set(end, time, kNoTime, doubled_time);
+    doubled_time |= Replace(end, time, kNoTime);
     if (start == kNoTime) thread = on;
   }
-  void SetOwner(NodeId node) { Set(owner, node, NodeId(), doubled_owner); }
-  void SetSubject(NodeId node) { Set(subject, node, NodeId(), doubled_subject); }
+  void SetOwner(NodeId node) { doubled_owner |= Replace(owner, node, NodeId()); }
+  void SetSubject(NodeId node) { doubled_subject |= Replace(subject, node, NodeId()); }
 
   void Merge(const Facts& other) {
     if (other.start != kNoTime) SetStart(other.start, other.thread);
@@ -64,22 +66,23 @@ struct Facts {
   [[nodiscard]] NodeId Subject() const { return doubled_subject ? NodeId() : subject; }
 
  private:
+  // Says whether the field held something else.
   template <typename T>
-  static void Set(T& field, T value, T unset, bool& doubled) {
-    doubled |= field != unset && field != value;
-    field = value;
+  static bool Replace(T& field, T value, T unset) {
+    const T before = std::exchange(field, value);
+    return before != unset && before != value;
   }
 };
 
-// Any entity but an execution whose records all came together.
+// Any entity but an execution whose records all came together. It fills one cache line.
 struct Node : Facts {
+  Kind kind = Kind::kUntyped;
+  Kind role = Kind::kUntyped;  // What its links make of it, should its type be lost.
+  bool declared = false;
   TextId name;
   TextId type;
   TextId backend;
   std::uint32_t row = NodeId::kNone;  // In the model's table for its kind.
-  Kind kind = Kind::kUntyped;
-  Kind role = Kind::kUntyped;  // What its links make of it, should its type be lost.
-  bool declared = false;
 };
 
 }  // namespace inferlap::timeline

@@ -1,6 +1,7 @@
 // The steps from a stream's records to rows of the model, in the order in which they run.
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -19,6 +20,10 @@ struct Graph {
   LargeVector<Retention> claims;       // From layer to workload.
   std::map<NodeId, NetworkGuids> networks;
   std::vector<std::pair<NodeId, Property>> properties;
+
+  // By GUID.
+  LargeVector<NodeId>& NodesOf(Kind kind) { return by_kind.at(static_cast<std::size_t>(kind)); }
+  std::array<LargeVector<NodeId>, kKindCount> by_kind;
 };
 
 // Rewrites links without an attribute, as sent up to 20.05, into the current dialect.
@@ -31,16 +36,16 @@ Graph InterpretLinks(Stream& stream);
 void AddStructure(Stream& stream, Graph& graph, const Limits& limits);
 
 // Adds workloads, each under the one layer that it belongs to.
-void AddWorkloads(Stream& stream, const Graph& graph);
+void AddWorkloads(Stream& stream, Graph& graph);
 
 // Adds inferences and executions.
-void AddRuns(Stream& stream);
+void AddRuns(Stream& stream, Graph& graph);
 
 // Puts each network's layers in the order in which they run.
 void OrderLayers(Model& model, std::size_t first_network, std::size_t first_execution);
 
 // Adds entities of other types, and events that start and end nothing.
-void AddOthers(Stream& stream, const Graph& graph);
+void AddOthers(Stream& stream, Graph& graph);
 
 // Shared by the steps.
 
@@ -54,21 +59,6 @@ template <typename Row>
 Id<Row> RowOf(const Stream& stream, NodeId id, Kind kind) {
   if (!id || stream.nodes[id.index].kind != kind) return {};
   return Id<Row>(stream.nodes[id.index].row);
-}
-
-// The nodes that pass a test, by GUID.
-template <typename Test>
-std::vector<Node*> NodesWhere(Stream& stream, Test test) {
-  std::vector<Node*> nodes;
-  for (Node& node : stream.nodes) {
-    if (test(node)) nodes.push_back(&node);
-  }
-  SortIfNeeded(nodes, [](const Node* a, const Node* b) { return a->guid < b->guid; });
-  return nodes;
-}
-
-inline std::vector<Node*> NodesOf(Stream& stream, Kind kind) {
-  return NodesWhere(stream, [=](const Node& node) { return node.kind == kind; });
 }
 
 }  // namespace inferlap::timeline

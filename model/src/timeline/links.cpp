@@ -61,7 +61,17 @@ class Interpreter {
     stream_.executions.Sort();
     ReadMarks();
     SettleKinds();
-    for (const Retention& retention : retentions_) ReadRetention(retention);
+    // Claims are most of them, and take the place of those that have been read.
+    Retention* next_claim = retentions_.begin();
+    for (const Retention& retention : retentions_) {
+      if (IsClaim(retention)) {
+        *next_claim++ = retention;
+      } else {
+        ReadRetention(retention);
+      }
+    }
+    retentions_.erase(next_claim, retentions_.end());
+    graph_.claims = std::move(retentions_);
     return std::move(graph_);
   }
 
@@ -173,20 +183,36 @@ class Interpreter {
   }
 
   void SettleKinds() {
-    bool any_untyped = false;
+    std::vector<NodeId> untyped;
+    std::array<Guid, kKindCount> last{};
+    std::array<bool, kKindCount> disordered{};
+    const auto list = [&](const Node& node) {
+      const auto kind = static_cast<std::size_t>(node.kind);
+      disordered.at(kind) |= node.guid < std::exchange(last.at(kind), node.guid);
+      graph_.by_kind.at(kind).push_back(stream_.IdOf(node));
+    };
     for (Node& node : stream_.nodes) {
       node.kind = KindOf(node.type);
-      if (node.kind != Kind::kUntyped) continue;
-      if (stream_.executions.Contains(node.guid)) node.kind = Kind::kExecution;
-      any_untyped = any_untyped || node.kind == Kind::kUntyped;
+      if (node.kind == Kind::kUntyped && stream_.executions.Contains(node.guid)) {
+        node.kind = Kind::kExecution;
+      }
+      node.kind == Kind::kUntyped ? untyped.push_back(stream_.IdOf(node)) : list(node);
     }
-    if (!any_untyped) return;
-
-    for (const Retention& retention : retentions_) GuessRoles(retention);
-    for (Node& node : stream_.nodes) {
-      if (node.kind != Kind::kUntyped || node.declared) continue;
-      node.kind = node.role;
-      stream_.Note(Problem::kUndeclared, node.packet, Mention(node.kind, node.guid));
+    if (!untyped.empty()) {
+      for (const Retention& retention : retentions_) GuessRoles(retention);
+    }
+    for (const NodeId id : untyped) {
+      Node& node = stream_[id];
+      if (!node.declared) {
+        node.kind = node.role;
+        stream_.Note(Problem::kUndeclared, node.packet, Mention(node.kind, node.guid));
+      }
+      list(node);
+    }
+    for (std::size_t kind = 0; kind < kKindCount; ++kind) {
+      if (!disordered.at(kind)) continue;
+      std::sort(graph_.by_kind.at(kind).begin(), graph_.by_kind.at(kind).end(),
+                [&](NodeId a, NodeId b) { return stream_[a].guid < stream_[b].guid; });
     }
   }
 
@@ -201,6 +227,11 @@ class Interpreter {
     }
   }
 
+  bool IsClaim(const Retention& retention) {
+    return stream_[retention.head].kind == Kind::kLayer &&
+           stream_[retention.tail].kind == Kind::kWorkload;
+  }
+
   void ReadRetention(const Retention& retention) {
     const Node& head = stream_[retention.head];
     Node& tail = stream_[retention.tail];
@@ -213,7 +244,6 @@ class Interpreter {
     } else if (head.kind == Kind::kLayer && tail.kind == Kind::kLayer && !is_child) {
       graph_.connections.push_back(retention);
     } else if (const Ownership* rule = FindOwnership(head.kind, tail.kind)) {
-      if (tail.kind == Kind::kWorkload) return graph_.claims.push_back(retention);
       if (tail.kind == Kind::kLayer) graph_.layers.push_back(retention.tail);
       if (rule->attribute == Word::kChild) return tail.SetOwner(retention.head);
       tail.SetSubject(retention.head);
@@ -236,7 +266,7 @@ class Interpreter {
 
 Graph InterpretLinks(Stream& stream) {
   Graph graph = Interpreter(stream).Run();
-  LargeVector<LooseLink>().swap(stream.links);
+  stream.links = {};
   return graph;
 }
 

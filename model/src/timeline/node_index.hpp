@@ -14,20 +14,21 @@ class NodeIndex {
  public:
   // None if the GUID has no node.
   NodeId Find(Guid guid) {
-    const Entry& recent = recent_[SlotOf(guid)];
-    return recent.guid == guid && recent.node ? recent.node : Search(guid);
+    if (guid >= highest_.guid) return guid == highest_.guid ? highest_.node : NodeId();
+    const Entry& sought = sought_[SlotOf(guid)];
+    return sought.guid == guid && sought.node ? sought.node : Search(guid);
   }
 
   void Add(Guid guid, NodeId node) {
-    if (rising_.empty() || guid > rising_.back().guid) {
-      rising_.push_back({guid, node});
+    if (guid >= highest_.guid) {
+      highest_ = {guid, node};
+      rising_.emplace_back(highest_);
     } else {
       stragglers_.Insert(guid, node);
     }
-    if (recent_.size() < std::min<std::size_t>(node.index, kMostRecent)) {
-      recent_.assign(4 * recent_.size(), {});
+    if (sought_.size() < std::min<std::size_t>(4 * std::size_t{node.index}, kMostSought)) {
+      sought_.assign(4 * sought_.size(), {});
     }
-    recent_[SlotOf(guid)] = {guid, node};
   }
 
   [[nodiscard]] std::size_t Bytes() const {
@@ -35,7 +36,7 @@ class NodeIndex {
   }
 
  private:
-  static constexpr std::size_t kMostRecent = 4096;
+  static constexpr std::size_t kMostSought = 4096;
 
   struct Entry {
     Guid guid = 0;
@@ -43,11 +44,16 @@ class NodeIndex {
   };
 
   [[nodiscard]] std::size_t SlotOf(Guid guid) const {
-    return guid * kGoldenRatio >> 40 & (recent_.size() - 1);
+    return guid * kGoldenRatio >> 40 & (sought_.size() - 1);
   }
 
   [[gnu::noinline]] NodeId Search(Guid guid) {
-    if (rising_.empty() || guid > rising_.back().guid) return {};
+    // An inference's own nodes are not sought again, and would only push the others out.
+    constexpr std::size_t kNewest = 4;
+    for (std::size_t back = 1; back <= std::min(kNewest, rising_.size()); ++back) {
+      const Entry& entry = rising_[rising_.size() - back];
+      if (entry.guid == guid) return entry.node;
+    }
     // Links are read in order, so the next to be sought usually follows the last that was found.
     std::size_t at = std::min(finger_ + 1, rising_.size() - 1);
     if (rising_[at].guid != guid) {
@@ -58,11 +64,12 @@ class NodeIndex {
     finger_ = at;
     const NodeId* node = rising_[at].guid == guid ? &rising_[at].node : stragglers_.Find(guid);
     if (node == nullptr) return {};
-    recent_[SlotOf(guid)] = {guid, *node};
+    sought_[SlotOf(guid)] = {guid, *node};
     return *node;
   }
 
-  std::vector<Entry> recent_ = std::vector<Entry>(16);
+  std::vector<Entry> sought_ = std::vector<Entry>(16);
+  Entry highest_;
   LargeVector<Entry> rising_;
   GuidMap<NodeId> stragglers_;
   std::size_t finger_ = 0;

@@ -52,7 +52,7 @@ void ModerniseLinks(Stream& stream) {
   };
   GuidMap<Guid> label_of_link;
   GuidMap<Guid> class_of_event;
-  std::erase_if(stream.links, [&](const LooseLink& link) {
+  const auto take_qualifier = [&](const LooseLink& link) {
     if (!is_old(link)) return false;
     if (link.kind == LinkKind::kData) {
       class_of_event.Insert(link.head, link.tail);
@@ -62,7 +62,9 @@ void ModerniseLinks(Stream& stream) {
                            !is_declared(link.head);
     if (qualifies) label_of_link.Insert(link.head, link.tail);
     return qualifies;
-  });
+  };
+  stream.links.erase(std::remove_if(stream.links.begin(), stream.links.end(), take_qualifier),
+                     stream.links.end());
 
   for (LooseLink& link : stream.links) {
     if (!is_old(link)) continue;

@@ -11,6 +11,17 @@ bool IsOther(const Node& node) {
   return node.kind == Kind::kOther || (node.kind == Kind::kUntyped && (node.declared || node.name));
 }
 
+std::vector<Node*> OthersByGuid(Stream& stream, Graph& graph) {
+  std::vector<Node*> others;
+  for (const Kind kind : {Kind::kOther, Kind::kUntyped}) {
+    for (const NodeId id : graph.NodesOf(kind)) {
+      if (IsOther(stream[id])) others.push_back(&stream[id]);
+    }
+  }
+  SortIfNeeded(others, [](const Node* a, const Node* b) { return a->guid < b->guid; });
+  return others;
+}
+
 NodeId ParentOf(const Node& node) { return node.owner ? node.Owner() : node.subject; }
 
 // Each node has one parent, so a walk that meets its own trail has found a cycle.
@@ -33,9 +44,9 @@ void BreakOwnerCycles(Stream& stream, const std::vector<Node*>& others) {
 
 }  // namespace
 
-void AddOthers(Stream& stream, const Graph& graph) {
+void AddOthers(Stream& stream, Graph& graph) {
   Model& model = stream.model;
-  const std::vector<Node*> others = NodesWhere(stream, IsOther);
+  const std::vector<Node*> others = OthersByGuid(stream, graph);
   BreakOwnerCycles(stream, others);
   for (Node* node : others) {
     if (node->doubled_owner && node->type != TextOf(Word::kLayer)) {

@@ -67,7 +67,7 @@ void Resolve(Stream& stream, const Limits& limits, bool guids_count_up) {
   Graph graph = InterpretLinks(stream);
   AddStructure(stream, graph, limits);
   AddWorkloads(stream, graph);
-  AddRuns(stream);
+  AddRuns(stream, graph);
   OrderLayers(model, firsts.network, firsts.execution);
   AddOthers(stream, graph);
   AddThreads(stream, firsts);

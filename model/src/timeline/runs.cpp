@@ -1,6 +1,8 @@
 // Inferences and executions: their rows, their order, and whether their times can be believed.
 #include <fmt/format.h>
 
+#include <array>
+#include <atomic>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -18,10 +20,10 @@ class RunAdder {
         first_inference_(model_.inferences.size()),
         first_execution_(stream.executions.First()) {}
 
-  void Run() {
-    AddInferences();
+  void Run(Graph& graph) {
+    AddInferences(graph.NodesOf(Kind::kInference));
     DropEngulfingInferences();
-    for (const Node* node : NodesOf(stream_, Kind::kExecution)) stream_.executions.AddPart(*node);
+    for (const NodeId id : graph.NodesOf(Kind::kExecution)) stream_.executions.AddPart(stream_[id]);
     stream_.executions.Sort();
     AddExecutions();
     GroupExecutions();
@@ -43,18 +45,24 @@ class RunAdder {
     stream_.Note(problem, facts.packet, Mention(kind, facts.guid).append(more));
   }
 
-  void AddInferences() {
+  void AddInferences(std::span<const NodeId> nodes) {
     // One whose start is lost stays behind the one whose GUID was drawn before it.
-    std::vector<std::pair<Nanos, Node*>> order;
-    for (Node* node : NodesOf(stream_, Kind::kInference)) {
-      const bool placed = node->start != kNoTime && !node->doubled_time;
-      order.emplace_back(placed || order.empty() ? node->start : order.back().first, node);
+    struct Place {
+      Nanos start;
+      std::uint32_t position;
+    };
+    LargeVector<Place> order;
+    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
+      const Node& node = stream_[nodes[i]];
+      const bool placed = node.start != kNoTime && !node.doubled_time;
+      order.push_back({placed || order.empty() ? node.start : order.back().start, i});
     }
-    SortIfNeeded(order, [](const auto& a, const auto& b) {
-      return std::pair(a.first, a.second->guid) < std::pair(b.first, b.second->guid);
+    SortIfNeeded(order, [](const Place& a, const Place& b) {
+      return std::pair(a.start, a.position) < std::pair(b.start, b.position);
     });
     ReserveMore(model_.inferences, order.size());
-    for (const auto& [start, node] : order) {
+    for (const Place& place : order) {
+      Node* const node = &stream_[nodes[place.position]];
       if (node->doubled_subject) Note(Problem::kConflictingOwners, *node, Kind::kInference);
       const NetworkId network = RowOf<Network>(stream_, node->Subject(), Kind::kNetwork);
       const Span span = CheckedSpan(stream_, *node, Kind::kInference);
@@ -76,14 +84,58 @@ class RunAdder {
     }
   }
 
-  [[gnu::flatten]] void AddExecutions() {
-    const Execution* before = nullptr;
-    stream_.executions.Finish([&](const Facts& facts, Execution& row) {
-      FillRow(facts, row);
-      in_order_ =
-          in_order_ && (before == nullptr || (before + 1 == &row && Precedes(*before, row)));
-      before = &row;
+  void AddExecutions() {
+    std::array<Progress, 2> halves;
+    stream_.executions.FinishWholeRows([&](std::size_t half, std::span<Execution> rows) {
+      FinishFaultless(rows, halves.at(half));
     });
+    const std::size_t finished = halves[0].finished + halves[1].finished;
+    stream_.executions.FinishTheRest(
+        finished, [&](const Facts& facts, Execution& row) { FillRow(facts, row); });
+
+    const std::span rows = std::span(model_.executions).subspan(first_execution_);
+    const std::size_t middle = halves[0].finished;
+    in_order_ = finished == rows.size()
+                    ? halves[0].in_order && halves[1].in_order &&
+                          (middle == 0 || Precedes(rows[middle - 1], rows[middle]))
+                    : std::is_sorted(rows.begin(), rows.end(), Precedes);
+  }
+
+  struct alignas(64) Progress {
+    std::size_t finished = 0;
+    bool in_order = true;  // Only known if every row was finished.
+  };
+
+  // A short cut for the rows of which FillRow would have nothing to say. It leaves the others.
+  void FinishFaultless(std::span<Execution> rows, Progress& progress) {
+    for (auto row = rows.begin(); row != rows.end();) {
+      const InferenceId owner = row->inference;
+      const InferenceId id = RowOf<Inference>(stream_, NodeId(owner.index), Kind::kInference);
+      if (!id || !model_.inferences[id].span.Finished()) {
+        ++row;
+        continue;
+      }
+      const Span outer = model_.inferences[id].span;
+      const NetworkId network = model_.inferences[id].network;
+      std::uint32_t count = 0;
+      for (; row != rows.end() && row->inference == owner; ++row) {
+        const auto workload =
+            RowOf<Workload>(stream_, NodeId(row->workload.index), Kind::kWorkload);
+        const LayerId layer = workload ? model_.workloads[workload].layer : LayerId();
+        if (!layer || model_.layers[layer].network != network || row->span.start < outer.start ||
+            row->span.End() > outer.End()) [[unlikely]] {
+          continue;
+        }
+        row->workload = workload;
+        row->layer = layer;
+        row->inference = id;
+        ++count;
+        if (row != rows.begin() && !Precedes(row[-1], *row)) progress.in_order = false;
+      }
+      std::atomic_ref(model_.inferences[id].execution_count)
+          .fetch_add(count, std::memory_order_relaxed);
+      progress.finished += count;
+    }
   }
 
   void FillRow(const Facts& facts, Execution& row) {
@@ -181,6 +233,6 @@ class RunAdder {
   return {facts.start, facts.end - facts.start};
 }
 
-void AddRuns(Stream& stream) { RunAdder(stream).Run(); }
+void AddRuns(Stream& stream, Graph& graph) { RunAdder(stream).Run(graph); }
 
 }  // namespace inferlap::timeline

@@ -23,7 +23,9 @@ void Stream::Add(const EventClass& event_class) {
 
 [[gnu::noinline]] NodeId Stream::AddNode(Guid guid, std::uint32_t packet) {
   const NodeId id(nodes.size());
-  nodes.push_back({{.guid = guid, .packet = packet}});
+  Node& node = nodes.emplace_back();
+  node.guid = guid;
+  node.packet = packet;
   node_ids.Add(guid, id);
   return id;
 }
@@ -39,7 +41,12 @@ void Stream::Add(const Event& event) {
   guids.AddLink(event.guid, packet_);
   Release();
   held_ = Held::kEvent;
-  held_event_ = {event.guid, event.time, ThreadFor(event.thread), packet_};
+  // Field by field, because a copy of the whole waits for its parts to be stored.
+  held_event_.guid = event.guid;
+  held_event_.time = event.time;
+  held_event_.thread = ThreadFor(event.thread);
+  held_event_.packet = packet_;
+  held_event_.suspect = false;
 }
 
 void Stream::Add(const Relationship& link) {

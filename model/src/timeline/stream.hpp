@@ -70,6 +70,7 @@ class Stream {
     return known ? known : AddNode(guid, packet);
   }
   Node& operator[](NodeId id) { return nodes[id.index]; }
+  [[nodiscard]] NodeId IdOf(const Node& node) const { return NodeId(&node - nodes.begin()); }
 
   void Note(Problem problem, std::uint32_t packet, std::string detail = {}) const;
   [[nodiscard]] std::size_t Bytes() const;
@@ -102,7 +103,7 @@ class Stream {
   bool FoldRetention(const Relationship& link);
   bool FoldMark(const Relationship& link);
 
-  std::vector<std::uint64_t> packet_offsets_;
+  LargeVector<std::uint64_t> packet_offsets_;
   std::uint32_t packet_ = 0;
   Held held_ = Held::kNothing;
   Guid held_entity_ = 0;

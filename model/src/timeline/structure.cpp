@@ -100,23 +100,27 @@ std::span<const Execution> ModelRun(const Model& model, const Network& network) 
 void AddStructure(Stream& stream, Graph& graph, const Limits& limits) {
   Model& model = stream.model;
   const std::size_t first_layer = model.layers.size();
-  const std::vector<Node*> layers = NodesOf(stream, Kind::kLayer);
+  const LargeVector<NodeId>& layers = graph.NodesOf(Kind::kLayer);
   if (first_layer + layers.size() > limits.layers) {
     throw LimitError(fmt::format("it declares {} layers, past the layer count limit of {}",
                                  first_layer + layers.size(), limits.layers));
   }
-  for (Node* node : NodesOf(stream, Kind::kNetwork)) {
-    node->row =
-        model.networks.Add({node->guid, stream.process, std::string(model.text[node->name])}).index;
+  for (const NodeId id : graph.NodesOf(Kind::kNetwork)) {
+    Node& node = stream[id];
+    node.row =
+        model.networks.Add({node.guid, stream.process, std::string(model.text[node.name])}).index;
     // Only a network that is loaded while reporting is on gets a start event.
-    graph.networks[NodeId(node - stream.nodes.data())].declared_on_loading = node->start != kNoTime;
+    graph.networks[id].declared_on_loading = node.start != kNoTime;
   }
   for (const NodeId id : graph.layers) AddLayer(stream, graph, stream[id]);
-  for (Node* node : layers) {
-    if (node->doubled_owner) {
-      stream.Note(Problem::kConflictingOwners, node->packet, Mention(node->kind, node->guid));
+  for (const NodeId id : layers) {
+    Node& node = stream[id];
+    if (node.doubled_owner) {
+      stream.Note(Problem::kConflictingOwners, node.packet, Mention(node.kind, node.guid));
     }
-    if (node->row == NodeId::kNone) node->kind = Kind::kOther;
+    if (node.row != NodeId::kNone) continue;
+    node.kind = Kind::kOther;
+    graph.NodesOf(Kind::kOther).push_back(id);
   }
   AddProperties(stream, graph);
   AddConnections(stream, graph);

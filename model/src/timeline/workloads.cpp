@@ -141,21 +141,24 @@ class Judge {
   Stream& stream_;
   Model& model_;
   std::size_t first_;
-  std::vector<Case> cases_;
+  LargeVector<Case> cases_;
   std::vector<WorkloadId> disowned_;
 };
 
 }  // namespace
 
-void AddWorkloads(Stream& stream, const Graph& graph) {
+void AddWorkloads(Stream& stream, Graph& graph) {
   Model& model = stream.model;
   const std::size_t first = model.workloads.size();
-  for (Node* node : NodesOf(stream, Kind::kWorkload)) {
-    node->row = model.workloads.Add({node->guid, {}, node->backend}).index;
+  ReserveMore(model.workloads, graph.NodesOf(Kind::kWorkload).size());
+  for (const NodeId id : graph.NodesOf(Kind::kWorkload)) {
+    Node& node = stream[id];
+    node.row = model.workloads.Add({node.guid, {}, node.backend}).index;
   }
 
   Judge judge(stream, first);
   const LargeVector<Claim> claims = ClaimsByRound(stream, graph);
+  graph.claims = {};
   for (auto begin = claims.begin(); begin != claims.end();) {
     const auto end = std::find_if(begin, claims.end(),
                                   [&](const Claim& c) { return c.Round() != begin->Round(); });
