@@ -87,6 +87,34 @@ TEST(ReportDecimals, AreExactBeyondTheReachOfADouble) {
               ElementsAre(1700000000123456789, 376550174023594, -2, 7000));
 }
 
+// One value a line, as Arm NN prints them, takes a path of its own.
+TEST(ReportDecimals, AreExactWithAnyNumberOfDigitsAndTabs) {
+  std::mt19937_64 chance(1);
+  std::string lines;
+  std::vector<std::int64_t> nanos;
+  std::int64_t limit = 1;
+  for (int digits = 1; digits <= 18; ++digits) {
+    limit *= 10;
+    for (std::size_t tabs = 0; tabs < 12; ++tabs) {
+      nanos.push_back(tabs == 0 ? limit - 1 : static_cast<std::int64_t>(chance() % limit));
+      lines += fmt::format("\n{}{}.499999,", std::string(tabs, '\t'), nanos.back());
+    }
+  }
+  EXPECT_EQ(Values(lines + "\n", "ns"), nanos);
+  EXPECT_THAT(Values("\n\t123456789.123456,\n\t0.000500\n", "ms"),
+              ElementsAre(123456789123456, 500));
+}
+
+TEST(ReportDecimals, WithAStrayCharacterAreNoValues) {
+  const std::string number = "1234567890.123456";
+  for (std::size_t at = 0; at < number.size(); ++at) {
+    for (const char stray : {'/', ':', 'x', '\xB5'}) {
+      const std::string line = std::string(number).replace(at, 1, 1, stray);
+      EXPECT_THAT(Values("\n\t7.000000,\n\t" + line + "\n", "us"), ElementsAre(7000)) << line;
+    }
+  }
+}
+
 TEST(ReportDecimals, FollowTheirUnit) {
   EXPECT_THAT(Values("1.234567", "ms"), ElementsAre(1234567));
   EXPECT_THAT(Values("12.000000", "ns"), ElementsAre(12));

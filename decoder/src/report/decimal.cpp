@@ -3,13 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "inferlap/decoder/report.hpp"
-#include "report/text.hpp"
-
 namespace inferlap::report {
 namespace {
 
-constexpr std::uint64_t kBillion = 1'000'000'000;
 constexpr std::size_t kFractionDigits = 9;
 constexpr std::size_t kWholeDigits = 19;
 
@@ -88,13 +84,6 @@ std::optional<TimeUnit> TimeUnit::Named(std::string_view name) {
   if (name == "ms") return Milliseconds();
   if (name == "ns") return TimeUnit(1);
   return std::nullopt;
-}
-
-std::int64_t TimeUnit::ToNanos(const Decimal& number) const {
-  if (!number.readable || number.whole > max_whole_) return kUnreadableValue;
-  const auto size = static_cast<std::int64_t>(
-      number.whole * nanos_ + (number.billionths * nanos_ + kBillion / 2) / kBillion);
-  return number.negative ? -size : size;
 }
 
 }  // namespace inferlap::report

@@ -1,6 +1,7 @@
 #include "report/json_scanner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "report/text.hpp"
@@ -52,6 +53,12 @@ std::size_t FindStringEnd(std::string_view text) {
   return kNowhere;
 }
 
+// Takes up to eight tabs at once. TrimLeft does the rest.
+std::string_view WithoutTabs(std::string_view text) {
+  if (text.size() < 8) return text;
+  return text.substr(std::countr_zero(LoadEight(text.data()) ^ InEachByte('\t')) / 8);
+}
+
 // Under some locales a value is printed as "697,366000", alone on its line.
 bool TakeDecimalComma(std::string_view& text, Decimal& number) {
   constexpr std::size_t kPlaces = 6;
@@ -63,27 +70,6 @@ bool TakeDecimalComma(std::string_view& text, Decimal& number) {
       static_cast<std::uint32_t>(ParseDecimal(places).value_or(Decimal{}).whole * 1000);
   text = rest;
   return true;
-}
-
-// Reads "123.456000" and "123.456000,".
-bool ReadUsualValue(std::string_view text, Decimal& number) {
-  constexpr std::size_t kPlaces = 6;
-  constexpr std::size_t kMostDigits = 18;
-  if (text.back() == ',') text.remove_suffix(1);
-  if (text.size() < kPlaces + 2 || text.size() > kMostDigits + 1 + kPlaces) return false;
-  const std::size_t point = text.size() - kPlaces - 1;
-  bool valid = text[point] == '.';
-  const auto digit = [&](std::size_t at) {
-    const unsigned value = static_cast<unsigned char>(text[at] - '0');
-    valid &= value < 10;
-    return value;
-  };
-  for (std::size_t at = 0; at < point; ++at) number.whole = number.whole * 10 + digit(at);
-  for (std::size_t place = 1; place <= kPlaces; ++place) {
-    number.billionths = number.billionths * 10 + digit(point + place);
-  }
-  number.billionths *= 1000;
-  return valid;
 }
 
 }  // namespace
@@ -103,12 +89,16 @@ std::optional<JsonStart> FindJsonStart(std::string_view text, bool allow_headles
 }
 
 bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
-  text = TrimLeft(text);
+  text = TrimLeft(WithoutTabs(text));
   if (text.empty() || key_state_ != KeyState::kNone) return false;
   MoveTo(text, line);
-  if (Decimal number; tree_.InValues()) {
-    if (!ReadUsualValue(text, number)) return false;
-    tree_.Value(number);
+  if (text == "]," || text == "]") {
+    tree_.CloseArray();
+  } else if (tree_.InValues()) {
+    if (text.back() == ',') text.remove_suffix(1);
+    const std::optional<Decimal> number = ParseUsualDecimal(text);
+    if (!number) return false;
+    tree_.Value(*number);
   } else if (text == R"("type": "Measurement",)") {
     tree_.Field("type", "Measurement");
   } else if (text == R"("raw": [)") {

@@ -60,7 +60,7 @@ void LineSplitter::SplitUtf16() {
   Split(text);
 }
 
-void LineSplitter::Split(std::string_view text) {
+[[gnu::flatten]] void LineSplitter::Split(std::string_view text) {
   std::size_t feed = text.find('\n');
   std::size_t carriage = text.find('\r');
   std::size_t escape = text.find('\x1B');

@@ -1,7 +1,9 @@
 // Small operations on text that the parts of the report reader share.
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -13,6 +15,14 @@ inline constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool IsBlank(char c) { return c == '\t' || c == ' '; }
+
+// Eight characters as one number, the first in its lowest byte.
+inline std::uint64_t LoadEight(const char* characters) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, characters, sizeof word);
+  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+constexpr std::uint64_t InEachByte(std::uint8_t byte) { return 0x0101010101010101U * byte; }
 
 constexpr bool Contains(std::string_view text, std::string_view part) {
   return text.find(part) != kNowhere;

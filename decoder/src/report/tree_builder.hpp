@@ -31,7 +31,12 @@ class TreeBuilder {
   // Only while InValues.
   void Value(const Decimal& value) {
     budget_.Spend(sizeof(std::int64_t), place_);
-    values_.push_back(value);
+    // Field by field, because a copy of the whole waits for its parts to be stored.
+    Decimal& kept = values_.emplace_back();
+    kept.whole = value.whole;
+    kept.billionths = value.billionths;
+    kept.negative = value.negative;
+    kept.readable = value.readable;
   }
 
   void CheckText(std::size_t bytes) const { budget_.CheckText(bytes, place_); }

@@ -33,6 +33,8 @@ std::vector<bool> NetworksWithGpuTimes(const Model& model) {
 }  // namespace
 
 void SetGpuCosts(Model& model) {
+  const auto on_gpu = [](const Kernel& kernel) { return kernel.on_gpu; };
+  if (std::none_of(model.kernels.begin(), model.kernels.end(), on_gpu)) return;
   const std::vector<bool> networks = NetworksWithGpuTimes(model);
   if (std::find(networks.begin(), networks.end(), true) == networks.end()) return;
   const auto applies = [&](ExecutionId id) {
