@@ -1,16 +1,15 @@
 #include "browser.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <sstream>
 #include <thread>
 #include <vector>
+
+#include "child_process.hpp"
+#include "inferlap/decoder/error.hpp"
 
 namespace inferlap::cli {
 namespace {
@@ -44,23 +43,12 @@ bool OpenerSucceeds(pid_t child) {
   return true;
 }
 
-bool StartOpener(std::string program, std::string path) {
-  // The browser outlives us, so it must hold neither our pipes nor our terminal.
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+bool StartOpener(const std::string& program, const std::string& path) {
+  try {
+    return OpenerSucceeds(StartDetached({program, path}, {}));
+  } catch (const Error&) {
+    return false;
   }
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-
-  const std::array<char*, 3> words = {program.data(), path.data(), nullptr};
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &streams, &attributes, words.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&streams);
-  return error == 0 && OpenerSucceeds(child);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "child_process.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -15,7 +16,7 @@
 namespace inferlap::cli {
 namespace {
 
-pid_t SpawnChild(std::vector<std::string> words, const ChildOptions& options, int flags) {
+pid_t SpawnChild(std::vector<std::string> words, const ChildOptions& options, bool detached) {
   if (words.empty()) throw Error("the command is empty");
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
@@ -27,9 +28,16 @@ pid_t SpawnChild(std::vector<std::string> words, const ChildOptions& options, in
 
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
-  if (options.input) posix_spawn_file_actions_adddup2(&streams, *options.input, STDIN_FILENO);
-  if (options.output) posix_spawn_file_actions_adddup2(&streams, *options.output, STDOUT_FILENO);
-  if (options.errors) posix_spawn_file_actions_adddup2(&streams, *options.errors, STDERR_FILENO);
+  const auto connect = [&](std::optional<int> ours, int stream) {
+    if (ours) {
+      posix_spawn_file_actions_adddup2(&streams, *ours, stream);
+    } else if (detached) {
+      posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+    }
+  };
+  connect(options.input, STDIN_FILENO);
+  connect(options.output, STDOUT_FILENO);
+  connect(options.errors, STDERR_FILENO);
 
   // What we block or ignore for our own sake would otherwise be inherited.
   posix_spawnattr_t attributes;
@@ -39,6 +47,7 @@ pid_t SpawnChild(std::vector<std::string> words, const ChildOptions& options, in
   posix_spawnattr_setsigmask(&attributes, &signals);
   for (const int signal : {SIGINT, SIGPIPE, SIGXFSZ}) sigaddset(&signals, signal);
   posix_spawnattr_setsigdefault(&attributes, &signals);
+  const int flags = detached ? POSIX_SPAWN_SETSID : 0;
   posix_spawnattr_setflags(
       &attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
 
@@ -58,7 +67,7 @@ std::string ChildEnd::Describe() const {
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> words, const ChildOptions& options)
-    : pid_(SpawnChild(std::move(words), options, 0)) {}
+    : pid_(SpawnChild(std::move(words), options, false)) {}
 
 ChildProcess::~ChildProcess() {
   Signal(SIGKILL);
@@ -94,8 +103,8 @@ void ChildProcess::Reap(int flags) noexcept {
   }
 }
 
-void StartDetached(std::vector<std::string> words, const ChildOptions& options) {
-  SpawnChild(std::move(words), options, POSIX_SPAWN_SETSID);
+pid_t StartDetached(std::vector<std::string> words, const ChildOptions& options) {
+  return SpawnChild(std::move(words), options, true);
 }
 
 }  // namespace inferlap::cli

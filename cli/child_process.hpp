@@ -48,7 +48,8 @@ class ChildProcess {
   std::optional<ChildEnd> end_;
 };
 
-// Starts a program in a session of its own, to outlive us and our terminal. Throws Error.
-void StartDetached(std::vector<std::string> words, const ChildOptions& options);
+// Starts a program in a session of its own, to outlive us and our terminal. It gets /dev/null for
+// each stream that is not given. Throws Error.
+pid_t StartDetached(std::vector<std::string> words, const ChildOptions& options);
 
 }  // namespace inferlap::cli

@@ -50,13 +50,11 @@ class RecordingLine {
 // Leaves the socket to a process that only holds it, and that ends when the application does.
 void KeepSocketOpen(int socket) {
   fcntl(socket, F_SETFL, 0);  // Makes it block.
-  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   try {
-    StartDetached({"cat"}, {.input = socket, .output = nowhere, .errors = nowhere});
+    StartDetached({"cat"}, {.input = socket});
   } catch (const Error& error) {
     LogWarning(fmt::format("an application may abort as its socket closes: {}", error.what()));
   }
-  close(nowhere);
 }
 
 class Recorder {
