@@ -62,12 +62,14 @@ class ExecutionList {
   void FinishWholeRows(Finisher finish) {
     InHalves(size_, [&](std::size_t half) {
       std::span rest = HalfOf(Rows(), half);
-      for (auto part = parts_.begin(); !rest.empty(); ++part) {
-        const std::size_t whole = part == parts_.end() ? rest.size() : CountBelow(rest, part->guid);
+      for (const Facts& part : parts_) {
+        const std::size_t whole = CountBelow(rest, part.guid);
         if (whole > 0) finish(half, rest.first(whole));
         rest = rest.subspan(whole);
-        if (!rest.empty() && rest.front().id == part->guid) rest = rest.subspan(1);
+        if (rest.empty()) return;
+        if (rest.front().id == part.guid) rest = rest.subspan(1);
       }
+      finish(half, rest);
     });
   }
 
