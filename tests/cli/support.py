@@ -45,6 +45,15 @@ def summary(path, *arguments, **options):
     return json.loads(run("summary", path, "--format", "json", *arguments, **options).stdout)
 
 
+def layers(document, *keys, network=0):
+    rows = document["networks"][network]["layers"]
+    return [tuple(row[key] for key in keys) if len(keys) > 1 else row[keys[0]] for row in rows]
+
+
+def codes(document):
+    return [diagnostic["code"] for diagnostic in document["diagnostics"]]
+
+
 def require_program(name):
     """Skips the test without the program, except in CI, which must have everything."""
     if shutil.which(name) is None:

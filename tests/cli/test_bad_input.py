@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import itertools
 import json
 import random
 import resource
@@ -10,14 +11,10 @@ import subprocess
 import tarfile
 
 import pytest
-from support import CAPTURES, SANITIZED, run, summary
+from support import CAPTURES, SANITIZED, codes, run, summary
 
 SIMPLE = (CAPTURES / "simple.bin").read_bytes()
 MOBILE = (CAPTURES / "mobile.bin").read_bytes()
-
-
-def codes(document):
-    return [diagnostic["code"] for diagnostic in document["diagnostics"]]
 
 
 def tar_of(data):
@@ -83,6 +80,25 @@ def test_a_cut_capture_gives_what_finished_and_the_offset():
     for command in (["summary"], ["dump"], ["export", "-o", "-", "--format", "tree"]):
         run(*command, "-", input=SIMPLE[:6100], status=0)
         run(*command, "-", "--strict", input=SIMPLE[:6100], status=1)
+
+
+def packet_ends(data):
+    at = 0
+    while at < len(data):
+        at += 8 + struct.unpack_from("<I", data, at + 4)[0]
+        yield at
+
+
+def test_a_cut_between_the_packets_of_a_declaration_is_noticed():
+    verdicts = {}
+    for end in itertools.islice(packet_ends(MOBILE), 20):
+        result = run("check", "-", "--format", "json", input=MOBILE[:end], status=None)
+        document = json.loads(result.stdout)
+        verdicts.setdefault(document["layers"], codes(document))
+    del verdicts[0]
+    # A network that was loaded whole, and never ran, has lost nothing.
+    assert verdicts.pop(41) == []
+    assert list(verdicts.values()) == [["unfinished"]] * 3
 
 
 def test_cut_and_damaged_compression():

@@ -185,6 +185,25 @@ def test_a_long_capture_is_the_same_from_a_file_and_from_a_pipe(tmp_path):
     assert summary("-", "--warmup", 0, input=path.read_bytes()) == document
 
 
+def test_damage_in_either_half_of_a_long_capture_costs_only_its_packets(tmp_path):
+    """From 100,000 executions on, each half of them is resolved by a thread of its own."""
+    path = tmp_path / "long.bin"
+    stretch = [sys.executable, TOOLS / "stretch_capture.py", CAPTURES / "mobile.bin", path, "30"]
+    repeats = int(subprocess.check_output(stretch))
+    data = bytearray(path.read_bytes())
+    for at in (len(data) // 4, len(data) // 2, len(data) * 3 // 4):
+        data[at : at + 512] = bytes(512)
+    document = summary("-", "--warmup", 0, input=bytes(data))
+    truth = expected("mobile")["networks"][0]["layers"]
+    lost = 0
+    for layer, true in zip(document["networks"][0]["layers"], truth, strict=True):
+        durations = true["durations_ns"]
+        assert (layer["min_ns"], layer["max_ns"]) == (min(durations), max(durations))
+        lost += len(durations) * repeats - layer["count"]
+    # A hole touches at most two full packets, and each of those at most 17 executions.
+    assert 3 <= lost <= 3 * 2 * 17
+
+
 def test_table_ranks_layers_and_fits_100_columns():
     lines = run("summary", CAPTURES / "mobile.bin", "--top", 3).stdout.splitlines()
     layers = expected("mobile")["networks"][0]["layers"]

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <set>
 #include <tuple>
 
 #include "timeline/graph.hpp"
@@ -19,15 +20,44 @@ void NoteLosses(Stream& stream, const Graph& graph) {
   }
 }
 
+// A stream that ends while a network is being declared leaves no gap and no open span. But a whole
+// network ends in outputs, which get a workload only when it runs.
+void NoteHalfDeclaredNetwork(Stream& stream, Graph& graph, std::size_t first_workload) {
+  const LargeVector<NodeId>& networks = graph.NodesOf(Kind::kNetwork);
+  if (networks.empty()) return;
+  const Model& model = stream.model;
+  const Node& node = stream[networks.back()];
+  const Network& network = model.networks[node.row];
+  const auto follows = [&](const Execution& execution) { return execution.id > node.guid; };
+  const std::span executions = std::span(model.executions).subspan(stream.executions.First());
+  if (!network.inferences.empty() || node.end != kNoTime ||
+      std::any_of(executions.begin(), executions.end(), follows)) {
+    return;
+  }
+  std::set<LayerId> feeders;
+  for (const LayerId id : network.layers) {
+    feeders.insert(model.layers[id].inputs.begin(), model.layers[id].inputs.end());
+  }
+  const auto is_dead_end = [&](const Workload& workload) {
+    return workload.layer && model.layers[workload.layer].network == NetworkId(node.row) &&
+           !feeders.contains(workload.layer);
+  };
+  const std::span workloads = std::span(model.workloads).subspan(first_workload);
+  if (feeders.empty() || std::none_of(workloads.begin(), workloads.end(), is_dead_end)) return;
+  stream.Note(Problem::kUnfinished, node.packet,
+              "the loading or the first inference of the " + Mention(node.kind, node.guid));
+}
+
 // The size of each table before the stream's rows were added.
 struct Firsts {
   Firsts(const Model& model, std::size_t first_execution)
       : network(model.networks.size()),
+        workload(model.workloads.size()),
         inference(model.inferences.size()),
         execution(first_execution),
         other(model.others.size()),
         instant(model.instants.size()) {}
-  std::size_t network, inference, execution, other, instant;
+  std::size_t network, workload, inference, execution, other, instant;
 };
 
 // The stream numbered its threads as they came. The model lists them by id, after earlier streams'.
@@ -75,7 +105,9 @@ void Resolve(Stream& stream, const Limits& limits, bool guids_count_up) {
                [](const Instant& a, const Instant& b) {
                  return std::tie(a.time, a.id, a.entity) < std::tie(b.time, b.id, b.entity);
                });
-  if (guids_count_up) NoteLosses(stream, graph);
+  if (!guids_count_up) return;
+  NoteLosses(stream, graph);
+  NoteHalfDeclaredNetwork(stream, graph, firsts.workload);
 }
 
 }  // namespace inferlap::timeline
