@@ -128,21 +128,12 @@ void MarkQueueTimes(std::vector<LayerSample>& layers) {
   }
 }
 
-// A report without names numbers its layers by operator, as in "Convolution2d_3". One new layer
-// would renumber all that follow.
-bool HasOwnName(const Layer& layer) {
-  const std::string stem = layer.op + '_';
-  const bool numbered =
-      !layer.op.empty() && layer.name.starts_with(stem) &&
-      layer.name.find_first_not_of("0123456789", stem.size()) == std::string::npos;
-  return !layer.name.empty() && !numbered;
-}
-
 using LayerPositions = std::unordered_map<std::uint32_t, std::size_t>;
 
 LayerSample DescribeLayer(const Layer& layer, const LayerPositions& positions) {
+  // A made-up name cannot identify a layer: one new layer would renumber all that follow.
   LayerSample sample{.name = DisplayName(layer),
-                     .named = HasOwnName(layer),
+                     .named = !layer.name.empty() && !layer.name_is_made_up,
                      .op = layer.op,
                      .backend = layer.backend};
   for (const LayerId input : layer.inputs) {

@@ -87,8 +87,7 @@ std::string ContradictionOf(const Layer& captured, const Layer& reported) {
     return fmt::format("{} runs on {} in the capture, and on {} in the report",
                        DisplayName(captured), captured.backend, reported.backend);
   }
-  // Before 23.08 a report has no names, and ours are made of the operator and a number.
-  const bool both_named = !captured.name.empty() && !reported.name.starts_with(reported.op + '_');
+  const bool both_named = !captured.name.empty() && !reported.name_is_made_up;
   if (both_named && LettersAndDigitsOf(captured.name) != LettersAndDigitsOf(reported.name)) {
     return fmt::format("the capture runs the layer \"{}\" where the report runs \"{}\"",
                        captured.name, reported.name);

@@ -185,7 +185,7 @@ void ModelBuilder::OnCounterValues(const CounterValues& values) {
 void ModelBuilder::OnUnknownMessage(const UnknownMessage& message) {
   state_->model.Note(
       {Problem::kUnknownMessage, 1, state_->packet_offset, message.declaration.name});
-  for (const Guid guid : message.guids) state_->stream->Mention(guid);
+  for (const Guid guid : message.guids) state_->stream->MarkUsed(guid);
 }
 
 void ModelBuilder::OnProblem(const Diagnostic& diagnostic) {

@@ -5,7 +5,7 @@
 namespace inferlap::timeline {
 
 void Stream::Add(const Label& label) {
-  Mention(label.guid);
+  MarkUsed(label.guid);
   Release();
   const std::size_t known = model.text.size();
   if (!vocabulary.Declare(label.guid, model.text.Intern(label.text))) {
@@ -16,7 +16,7 @@ void Stream::Add(const Label& label) {
 }
 
 void Stream::Add(const EventClass& event_class) {
-  Mention(event_class.guid);
+  MarkUsed(event_class.guid);
   Release();
   vocabulary.Declare(event_class);
 }

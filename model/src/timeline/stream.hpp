@@ -47,7 +47,7 @@ class Stream {
   void BeginDirectory() { guids.MarkDirectory(packet_); }
 
   // Notes that a GUID is in use, if it is one of those that count up.
-  void Mention(Guid guid) {
+  void MarkUsed(Guid guid) {
     if (guid < wire::kFirstStaticGuid) guids.AddEntity(guid, packet_);
   }
 
