@@ -1,4 +1,6 @@
 #include "fuzz/exercise.hpp"
+#include "fuzz/mutate.hpp"
+#include "fuzz/text_mutator.hpp"
 #include "inferlap/runtime/network_file.hpp"
 #include "inferlap/runtime/profile.hpp"
 
@@ -22,4 +24,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     test::ExerciseModel(model, size);
   });
   return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  return inferlap::test::MutateWith<inferlap::test::TextMutator>(data, size, most, seed);
 }

@@ -10,8 +10,12 @@ cd "$(dirname "$0")/../.."
 
 seed() {
   case $1 in
-    capture) cp fixtures/captures/*.bin "$2" && gzip <fixtures/captures/simple.bin >"$2/simple.gz" ;;
-    report) cp -r fixtures/reports/* "$2" ;;
+    capture)
+      cp fixtures/captures/*.bin "$2"
+      gzip <fixtures/captures/simple.bin >"$2/simple.gz"
+      zstd <fixtures/captures/simple.bin >"$2/simple.zst"
+      ;;
+    report) cp -r fixtures/reports/* "$2" && python3 -B tests/fuzz/seed_reports.py "$2" ;;
     *) cp fixtures/"$1"*/*.json "$2" ;;
   esac
 }
@@ -22,7 +26,7 @@ for name in "${names[@]}"; do
   seed "$name" "$corpus"
   # The entropic schedule spends most of its time on bookkeeping when coverage is this wide.
   "$build/tests/fuzz/fuzz_$name" "$corpus" -max_total_time="$seconds" -max_len=16000 -timeout=20 \
-    -entropic=0 -artifact_prefix="$corpus-" &>"$corpus.log" &
+    -entropic=0 -len_control=0 -artifact_prefix="$corpus-" &>"$corpus.log" &
   pids+=($!)
 done
 
