@@ -1,5 +1,7 @@
 #include "report/event_table.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -55,7 +57,11 @@ class EventTable::Filer {
     const Open event{0, ++visits_, unit_.ToNanos(row.start), unit_.ToNanos(row.duration)};
     if (!section.empty()) open_.clear();
     while (!open_.empty() && !BelongsTo(open_.back(), event, label.name)) open_.pop_back();
-    if (open_.empty() && section.empty()) return;
+    if (open_.empty() && section.empty()) {
+      if (label.name.ends_with(kExecuteEvent))
+        table_.NoteLoss(row.place, "a row is in no inference");
+      return;
+    }
     table_.budget_.CheckNesting(open_.size() + 1, row.place);
 
     const std::size_t node = NodeFor(row, section);
@@ -70,6 +76,8 @@ class EventTable::Filer {
   std::vector<ReportEvent> Sections() { return Assemble(0).children; }
 
  private:
+  static constexpr std::int64_t kSlack = 1000;
+
   struct Node {
     ReportEvent event;
     std::vector<std::size_t> children;
@@ -87,6 +95,11 @@ class EventTable::Filer {
   };
 
   [[nodiscard]] bool BelongsTo(const Open& parent, const Open& event, std::string_view name) const {
+    // Names decide where the clock may have wrapped, or has too few digits.
+    const bool far_after = std::min(parent.start, event.start) > kReportClockPeriod &&
+                           parent.duration >= 0 &&
+                           event.start - parent.start > parent.duration + kSlack;
+    if (far_after) return false;
     if (name == kExecuteEvent) return open_.size() == 1;
     if (nodes_[parent.node].event.name == kExecuteEvent && name.ends_with("_Execute")) return true;
     if (parent.start == kUnreadableValue || event.start == kUnreadableValue) return false;
@@ -132,13 +145,16 @@ class EventTable::Filer {
 
 bool EventTable::AddRow(std::string_view text, Place place) {
   text = Trim(text);
-  const std::string_view device = LastWord(text);
+  std::string_view device = LastWord(text);
   if (device.empty() || !IsLetter(device[0])) return false;
   DropLast(text, device.size());
   const std::optional<Decimal> stop = TakeLastNumber(text);
   const std::optional<Decimal> start = TakeLastNumber(text);
   const std::optional<Decimal> duration = TakeLastNumber(text);
   if (!stop || !start || !duration || text.empty()) return false;
+
+  // All inferences must be one event, whatever has become of this word.
+  if (!SectionBegunBy(text).empty()) device = "Unknown";
 
   budget_.CheckText(std::max(text.size(), device.size()), place);
   budget_.Spend(sizeof(Row), place);
@@ -171,13 +187,32 @@ TimeUnit EventTable::GuessUnit() const {
   return too_fine && too_fast ? TimeUnit::Milliseconds() : TimeUnit::Microseconds();
 }
 
+void EventTable::PassOver(std::string_view text, Place place) {
+  if (place.line == last_line_ + 1 && Contains(text, "_Execute"))
+    NoteLoss(place, "a row is broken");
+}
+
+void EventTable::NoteLoss(Place place, std::string_view what) {
+  damaged_ = true;
+  sink_.OnProblem(
+      {Problem::kDamagedReport, 1, place.offset, fmt::format("line {}: {}", place.line, what)});
+}
+
+bool EventTable::EndsInUnknownDevice() const {
+  const std::string& device = labels_[rows_.back().label].device;
+  const auto has_it = [&](const Row& row) { return labels_[row.label].device == device; };
+  return !device.empty() && std::none_of(rows_.begin(), rows_.end() - 1, has_it);
+}
+
 Report EventTable::Finish(Place end, bool saw_end) {
+  // Without its line end, the last row may have lost some of its last word.
+  if (!rows_.empty() && end.line == last_line_ && EndsInUnknownDevice()) rows_.pop_back();
   Filer filer(*this);
   for (const Row& row : rows_) filer.File(row);
   // An empty line follows the last row.
   const bool whole = saw_end || end.line > last_line_ + 1;
   return {ReportForm::kTable, start_.offset, start_.line, whole, budget_.Spent(), {},
-          filer.Sections()};
+          filer.Sections(),   damaged_};
 }
 
 }  // namespace inferlap::report

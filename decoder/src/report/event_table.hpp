@@ -23,11 +23,15 @@ inline constexpr std::string_view kTableRepeat = "Begin Inference:";
 
 class EventTable {
  public:
-  EventTable(const Limits& limits, Place start)
-      : budget_(limits), start_(start), last_line_(start.line) {}
+  EventTable(ReportSink& sink, const Limits& limits, Place start)
+      : sink_(sink), budget_(limits), start_(start), last_line_(start.line) {}
 
   // Returns whether `text` is a row.
   bool AddRow(std::string_view text, Place place);
+
+  // For a line that is no row, but may be what is left of one.
+  void PassOver(std::string_view text, Place place);
+  void NoteLoss(Place place, std::string_view what);
 
   // `end` is where the table was found to be over. The table is spent afterwards.
   Report Finish(Place end, bool saw_end);
@@ -47,8 +51,11 @@ class EventTable {
   class Filer;
 
   [[nodiscard]] TimeUnit GuessUnit() const;
+  [[nodiscard]] bool EndsInUnknownDevice() const;
 
+  ReportSink& sink_;
   Budget budget_;
+  bool damaged_ = false;
   Place start_;
   std::uint64_t last_line_;
   std::vector<Row> rows_;

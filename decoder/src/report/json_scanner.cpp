@@ -59,6 +59,10 @@ std::string_view WithoutTabs(std::string_view text) {
   return text.substr(std::countr_zero(LoadEight(text.data()) ^ InEachByte('\t')) / 8);
 }
 
+std::size_t CountTabs(std::string_view indent) {
+  return std::count(indent.begin(), indent.end(), '\t');
+}
+
 // Under some locales a value is printed as "697,366000", alone on its line.
 bool TakeDecimalComma(std::string_view& text, Decimal& number) {
   constexpr std::size_t kPlaces = 6;
@@ -89,21 +93,26 @@ std::optional<JsonStart> FindJsonStart(std::string_view text, bool allow_headles
 }
 
 bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
+  const std::string_view indented = text;
   text = TrimLeft(WithoutTabs(text));
   if (text.empty() || key_state_ != KeyState::kNone) return false;
   MoveTo(text, line);
-  if (text == "]," || text == "]") {
+  const std::string_view indent = indented.substr(0, indented.size() - text.size());
+  const auto is = [&](std::string_view usual) {
+    return text == usual && tree_.BeginLine(CountTabs(indent), text);
+  };
+  if (is("],")) {
     tree_.CloseArray();
   } else if (tree_.InValues()) {
-    if (text.back() == ',') text.remove_suffix(1);
-    const std::optional<Decimal> number = ParseUsualDecimal(text);
-    if (!number) return false;
+    const std::optional<Decimal> number =
+        ParseUsualDecimal(text.substr(0, text.size() - (text.back() == ',' ? 1 : 0)));
+    if (!number || !tree_.FitsValue(indent.size())) return false;
     tree_.Value(*number);
-  } else if (text == R"("type": "Measurement",)") {
+  } else if (is(R"("type": "Measurement",)")) {
     tree_.Field("type", "Measurement");
-  } else if (text == R"("raw": [)") {
+  } else if (is(R"("raw": [)")) {
     tree_.OpenArray("raw");
-  } else if (text == R"("unit": "us")") {
+  } else if (is(R"("unit": "us")")) {
     tree_.Field("unit", "us");
   } else {
     return false;
@@ -113,15 +122,36 @@ bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
 
 void JsonScanner::Scan(std::string_view& text, const Line& line, std::size_t reserve) {
   bool is_whole_line = line.begins && line.ends;
-  while (!Done()) {
+  const std::string_view indented = text;
+  const std::string_view trimmed = Trim(text);
+  const std::size_t tabs = CountTabs(text.substr(0, text.size() - TrimLeft(text).size()));
+  if (line.begins && !trimmed.empty() && key_state_ != KeyState::kBroken) {
+    MoveTo(trimmed, line);
+    if (!tree_.BeginLine(tabs, trimmed)) return;
+  }
+  while (!Done() && !tree_.IsLost()) {
     text = TrimLeft(text);
     if (text.size() <= reserve) return;
     // What a key opens is where the key is.
     if (key_state_ != KeyState::kRead) MoveTo(text, line);
-    if (!TakeToken(text, is_whole_line)) return;
+    if (!TakeToken(text, is_whole_line)) {
+      // A line that begins as one of ours, and goes on as something else.
+      const bool was_ours = text.data() != trimmed.data() || tree_.IsAsDeep(tabs) ||
+                            (text.data() != indented.data() && text.front() == '"');
+      if (was_ours && !FindJsonStart(text, false)) Interrupt(text, line, "other text breaks in");
+      return;
+    }
     Skip(text, ",");
     is_whole_line = false;
   }
+  if (!Done()) key_state_ = KeyState::kNone;
+}
+
+bool JsonScanner::Interrupt(std::string_view at, const Line& line, std::string_view what) {
+  MoveTo(at, line);
+  key_state_ = KeyState::kNone;
+  tree_.Interrupt(what);
+  return tree_.IsLost();
 }
 
 bool JsonScanner::TakeToken(std::string_view& text, bool is_whole_line) {

@@ -35,6 +35,9 @@ class JsonScanner {
   // whether `text`, all of `line` but its prefix, was one. Scan would read it the same.
   bool TakeUsualLine(std::string_view text, const Line& line);
 
+  // Text is missing or broken at that part of the line. Returns whether reading can go on.
+  bool Interrupt(std::string_view at, const Line& line, std::string_view what);
+
   [[nodiscard]] bool Done() const { return tree_.Done(); }
   Report Finish() { return tree_.Finish(); }
 

@@ -40,22 +40,45 @@ class ReportReader::Router final : public report::LineSink {
   std::size_t OnLine(const report::Line& line) override {
     const std::size_t reserve = line.ends ? 0 : reserve_;
     std::string_view rest = line.begins ? prefix_.Strip(line.text) : line.text;
-    if (line.begins && line.ends) {
-      if (json_ && json_->TakeUsualLine(rest, line)) return 0;
-      if (table_ && table_->AddRow(rest, line.place)) return 0;
-    }
+    const bool is_whole = line.begins && line.ends;
+    if (is_whole && json_ && json_->TakeUsualLine(rest, line)) return 0;
+    std::string_view hole = FromHoleOn(rest);
+    if (table_ && !hole.empty()) table_->NoteLoss(line.place, kHoleInWords);
+    if (is_whole && table_ && hole.empty() && table_->AddRow(rest, line.place)) return 0;
     // The later windows of a foreign line are foreign too.
     if (line.begins) in_foreign_line_ = false;
     do {
       if (json_ && !in_foreign_line_) {
-        json_->Scan(rest, line, reserve);
-        if (json_->Done()) EndReport(line.place);
+        if (hole.size() > rest.size()) hole = FromHoleOn(rest);
+        ReadJson(rest, hole, line, reserve);
       }
     } while (rest.size() > reserve && ReadForeign(rest, line, reserve));
     return line.text.size() - rest.size();
   }
 
  private:
+  static constexpr std::string_view kHoleInWords = "a stretch of the file is blank";
+
+  // Storage that was never written reads as zeros, or on flash as ones. Empty if there is none.
+  static std::string_view FromHoleOn(std::string_view text) {
+    constexpr std::size_t kLeastBytes = 16;
+    static const std::string zeros(kLeastBytes, '\0');
+    static const std::string ones(kLeastBytes, '\xFF');
+    return text.substr(std::min({text.find(zeros), text.find(ones), text.size()}));
+  }
+
+  // `hole` is the end of `rest`.
+  void ReadJson(std::string_view& rest, std::string_view hole, const report::Line& line,
+                std::size_t reserve) {
+    rest.remove_suffix(hole.size());
+    json_->Scan(rest, line, hole.empty() ? reserve : 0);
+    const bool meets_hole = !hole.empty() && !report::FindJsonStart(rest, false);
+    rest = {rest.data(), rest.size() + hole.size()};
+    if (json_->Done() || (meets_hole && !json_->Interrupt(hole, line, kHoleInWords))) {
+      EndReport(line.place);
+    }
+  }
+
   // Takes text that is no part of the current report. Returns whether a new one begins in it.
   bool ReadForeign(std::string_view& rest, const report::Line& line, std::size_t reserve) {
     const std::optional<report::JsonStart> start = report::FindJsonStart(rest, !json_);
@@ -82,12 +105,13 @@ class ReportReader::Router final : public report::LineSink {
       EndReport(line.place);
       if (std::exchange(next_table_repeats_, false)) return;
       prefix_ = report::LinePrefix(line.text.substr(0, column));
-      table_.emplace(limits_, line.place);
+      table_.emplace(sink_, limits_, line.place);
     } else if (table_ && report::Contains(text, report::kTableEnd)) {
       EndReport(line.place, true);
     } else if (report::Contains(text, report::kTableRepeat)) {
       next_table_repeats_ = true;
     } else {
+      if (table_) table_->PassOver(text, line.place);
       log_.Read(text, line.place);
     }
   }

@@ -18,6 +18,10 @@ std::optional<Guid> ParseGuid(std::string_view text) {
   return result.ec == std::errc() && result.ptr == end ? std::optional(guid) : std::nullopt;
 }
 
+constexpr unsigned kHasDurations = 1;
+constexpr unsigned kHasStarts = 2;
+constexpr unsigned kHasStops = 4;
+
 // Before 19.08 nothing has a type, and only its name tells a kernel from an event.
 bool IsMeasurementName(std::string_view name) {
   return name == kWallTime || name == kWallStart || name == kWallStop ||
@@ -34,7 +38,8 @@ TreeBuilder::TreeBuilder(ReportSink& sink, const Limits& limits, Place start, bo
   if (headless) Damaged("the beginning of the report is missing");
 }
 
-void TreeBuilder::Damaged(std::string_view what) const {
+void TreeBuilder::Damaged(std::string_view what) {
+  report_.damaged = true;
   sink_.OnProblem(
       {Problem::kDamagedReport, 1, place_.offset, fmt::format("line {}: {}", place_.line, what)});
 }
@@ -42,18 +47,22 @@ void TreeBuilder::Damaged(std::string_view what) const {
 // The brace around the root counts too: a lost closing brace shows only in that none is left for
 // it.
 void TreeBuilder::ReturnToRoot() {
-  frames_.assign(headless_ ? 0 : 1, Kind::kOtherObject);
-  frames_.push_back(Kind::kRoot);
+  frames_.assign(headless_ ? 0 : 1, {Kind::kOtherObject});
+  frames_.push_back({Kind::kRoot});
 }
 
 void TreeBuilder::Push(Kind kind) {
   budget_.CheckNesting(frames_.size() - (headless_ ? 0 : 1), place_);
-  frames_.push_back(kind);
+  const std::size_t tabs = std::exchange(line_tabs_, 0);
+  if (nodes_.empty()) tabbed_ = kind == Kind::kNode && tabs == kSectionTabs;
+  if (kind == Kind::kNode && tabbed_ && tabs > 0) frames_.back().child_tabs = tabs;
+  frames_.push_back({kind, tabbed_ ? tabs : 0, std::exchange(line_serial_, 0)});
 }
 
 void TreeBuilder::Pop() {
-  const Kind kind = frames_.back();
+  const Kind kind = frames_.back().kind;
   frames_.pop_back();
+  line_tabs_ = 0;
   if (kind == Kind::kNode) CloseNode();
 }
 
@@ -63,14 +72,16 @@ void TreeBuilder::OpenObject(std::optional<std::string_view> key) {
                                                              : Push(Kind::kOtherObject);
   }
   const std::string_view name = WithoutSerial(*key);
-  if (nodes_.empty() && name.ends_with("_measurements")) {
+  if (nodes_.empty() && name.ends_with(kSectionEnding)) {
     // Details are printed with little care for their brackets, so a section ends them.
     ReturnToRoot();
   }
   if (InValues() || (Inside(Kind::kNode) && nodes_.back().is_measurement)) {
     Damaged("a measurement is not closed");
+    const std::size_t tabs = line_tabs_;
     if (InValues()) Pop();
     Pop();
+    line_tabs_ = tabs;
   }
   if (Inside(Kind::kRoot) || Inside(Kind::kNode)) return OpenNode(name);
   if (!Inside(Kind::kDetails)) return Push(Kind::kOtherObject);
@@ -107,9 +118,10 @@ void TreeBuilder::OpenArray(std::string_view key) {
   if (Inside(Kind::kRoot)) return Push(Kind::kDetailsList);
   if (!Inside(Kind::kNode) || key != "raw") return Push(Kind::kOtherArray);
   Node& node = nodes_.back();
-  if (node.has_values || node.nanos) {
-    Damaged("a measurement has a second list of values");
-    return Push(Kind::kOtherArray);
+  if (node.has_values || node.nanos || (node.has_type && !node.is_measurement)) {
+    Interrupt("a list of values has lost its name");
+    if (!lost_) Push(Kind::kOtherArray);
+    return;
   }
   node.has_values = true;
   values_.clear();
@@ -144,7 +156,9 @@ void TreeBuilder::Field(std::string_view key, std::string_view value) {
 void TreeBuilder::NodeField(std::string_view key, std::string_view value) {
   Node& node = nodes_.back();
   if (key == "type") {
-    if (std::exchange(node.has_type, true)) return Damaged("a line that names an event is missing");
+    if (std::exchange(node.has_type, true)) {
+      return Interrupt("a line that names an event is missing");
+    }
     node.is_measurement = value == "Measurement" && node.event.children.empty();
   } else if (key == "unit") {
     node.unit = TimeUnit::Named(value);
@@ -176,10 +190,14 @@ void TreeBuilder::ConvertValues(Node& node) {
                  [&](const Decimal& value) { return unit.ToNanos(value); });
 }
 
-void TreeBuilder::AddMeasurement(Node& parent, ReportMeasurement measurement) const {
-  if (measurement.name == kWallTime && std::exchange(parent.has_wall_time, true)) {
-    return Damaged("a measurement has lost its event");
-  }
+void TreeBuilder::AddMeasurement(Node& parent, ReportMeasurement measurement) {
+  if (parent.is_stand_in) return;
+  const unsigned bit = measurement.name == kWallTime    ? kHasDurations
+                       : measurement.name == kWallStart ? kHasStarts
+                       : measurement.name == kWallStop  ? kHasStops
+                                                        : 0U;
+  if ((parent.wall_measurements & bit) != 0) return Damaged("a measurement has lost its event");
+  parent.wall_measurements |= bit;
   if (parent.event.measurements.empty()) parent.event.measurements.reserve(3);
   parent.event.measurements.push_back(std::move(measurement));
 }
@@ -189,8 +207,12 @@ void TreeBuilder::CloseNode() {
   nodes_.pop_back();
   ConvertValues(node);
   ReportEvent& event = node.event;
+  if (nodes_.empty() && node.has_type && !event.name.ends_with(kSectionEnding) &&
+      (node.is_measurement || node.wall_measurements != 0)) {
+    Damaged("an event is outside any section");
+  }
   if (node.is_measurement) {
-    if (!node.nanos && node.unit && report_.whole) Damaged("a measurement has no values");
+    if (!node.nanos && node.unit && report_.whole && !lost_) Damaged("a measurement has no values");
     if (node.nanos && !nodes_.empty()) {
       AddMeasurement(nodes_.back(), {std::move(event.name), event.offset, std::move(*node.nanos)});
     }
@@ -200,6 +222,7 @@ void TreeBuilder::CloseNode() {
     event.measurements.insert(event.measurements.begin(),
                               {std::string(kWallTime), event.offset, std::move(*node.nanos)});
   }
+  if (!node.nanos && node.wall_measurements == (kHasStarts | kHasStops)) DeriveWallTime(event);
   (nodes_.empty() ? report_.sections : nodes_.back().event.children).push_back(std::move(event));
 }
 

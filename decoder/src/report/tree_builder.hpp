@@ -11,6 +11,7 @@
 #include "report/budget.hpp"
 #include "report/decimal.hpp"
 #include "report/lines.hpp"
+#include "report/serials.hpp"
 
 namespace inferlap::report {
 
@@ -22,6 +23,21 @@ class TreeBuilder {
 
   // Where the tokens that follow are.
   void MoveTo(Place place) { place_ = place; }
+
+  // Says whether a line with that many tabs before it is to be read. See tree_recovery.cpp.
+  bool BeginLine(std::size_t tabs, std::string_view text);
+  // A quick test that a line with so much before it can be a value of the open list.
+  [[nodiscard]] bool FitsValue(std::size_t indent) const {
+    return indent > frames_.back().tabs || frames_.back().tabs == 0;
+  }
+  // Whether a line with that many tabs is indented like the report's own are here.
+  [[nodiscard]] bool IsAsDeep(std::size_t tabs) const {
+    return tabs >= kSectionTabs && tabs >= frames_.back().tabs;
+  }
+  // Text is missing or broken here, so an unfinished measurement is dropped. Where tabs can tell
+  // the place of a later line, the builder is lost until that comes, and takes no tokens.
+  void Interrupt(std::string_view what);
+  [[nodiscard]] bool IsLost() const { return lost_; }
 
   void OpenObject(std::optional<std::string_view> key);
   void CloseObject();
@@ -40,7 +56,6 @@ class TreeBuilder {
   }
 
   void CheckText(std::size_t bytes) const { budget_.CheckText(bytes, place_); }
-  void Damaged(std::string_view what) const;
 
   [[nodiscard]] bool Done() const { return frames_.empty(); }
   [[nodiscard]] bool InValues() const { return Inside(Kind::kValues); }
@@ -49,6 +64,9 @@ class TreeBuilder {
   Report Finish();
 
  private:
+  static constexpr std::string_view kSectionEnding = "_measurements";
+  static constexpr std::size_t kSectionTabs = 2;
+
   enum class Kind : std::uint8_t {
     kRoot,
     kNode,  // An event or a measurement: which, shows only when it closes.
@@ -63,13 +81,28 @@ class TreeBuilder {
     ReportEvent event;
     bool is_measurement = false;
     bool has_type = false;
-    bool has_wall_time = false;
-    bool has_values = false;  // In `values_`, until the unit is known.
+    unsigned wall_measurements = 0;  // A bit for each of the three that it has.
+    bool is_stand_in = false;  // For an event whose beginning is lost. It takes no measurement.
+    bool has_values = false;   // In `values_`, until the unit is known.
     std::optional<TimeUnit> unit;
     std::optional<std::vector<std::int64_t>> nanos;
   };
 
-  [[nodiscard]] bool Inside(Kind kind) const { return !frames_.empty() && frames_.back() == kind; }
+  struct Frame {
+    Kind kind;
+    std::size_t tabs = 0;  // Of the line that opened it; 0 where that tells nothing.
+    std::uint64_t serial = 0;
+    std::size_t child_tabs = 0;  // Of those that opened the objects inside it.
+  };
+
+  [[nodiscard]] bool Inside(Kind kind) const {
+    return !frames_.empty() && frames_.back().kind == kind;
+  }
+  void Damaged(std::string_view what);
+  [[nodiscard]] bool FitsIndentation(std::size_t tabs, std::string_view text) const;
+  bool TakeSerial(std::string_view text);
+  bool Resumes(std::size_t tabs, std::string_view text);
+  void DeriveWallTime(ReportEvent& event);
   void ReturnToRoot();
   void Push(Kind kind);
   void Pop();
@@ -79,16 +112,21 @@ class TreeBuilder {
   void NodeField(std::string_view key, std::string_view value);
   void DetailsField(std::string_view key, std::string_view value);
   void ConvertValues(Node& node);
-  void AddMeasurement(Node& parent, ReportMeasurement measurement) const;
+  void AddMeasurement(Node& parent, ReportMeasurement measurement);
 
   ReportSink& sink_;
   Budget budget_;
   Place place_;
   bool headless_;
   Report report_;
-  std::vector<Kind> frames_;
+  std::vector<Frame> frames_;
   std::vector<Node> nodes_;
   std::vector<Decimal> values_;
+  std::size_t line_tabs_ = 0;  // Until something on the line opens or closes.
+  std::uint64_t line_serial_ = 0;
+  Serials serials_;
+  bool tabbed_ = false;       // The open section is indented as Arm NN does it.
+  bool lost_ = false;         // Lines are passed over until one has a sure place.
   std::string details_name_;  // 21.08 prints it before the details' opening brace.
 };
 

@@ -8,6 +8,7 @@
 #include "inferlap/model/gate.hpp"
 #include "inferlap/model/stats.hpp"
 #include "inferlap/model/summary.hpp"
+#include "report/names.hpp"
 
 namespace inferlap::gate {
 namespace {
@@ -133,7 +134,7 @@ using LayerPositions = std::unordered_map<std::uint32_t, std::size_t>;
 LayerSample DescribeLayer(const Layer& layer, const LayerPositions& positions) {
   // A made-up name cannot identify a layer: one new layer would renumber all that follow.
   LayerSample sample{.name = DisplayName(layer),
-                     .named = !layer.name.empty() && !layer.name_is_made_up,
+                     .named = report::HasOwnName(layer),
                      .op = layer.op,
                      .backend = layer.backend};
   for (const LayerId input : layer.inputs) {

@@ -5,8 +5,6 @@
 #include <charconv>
 #include <utility>
 
-#include "inferlap/model/model.hpp"
-
 namespace inferlap::report {
 namespace {
 
@@ -93,6 +91,17 @@ WorkloadName ParseWorkloadName(std::string_view name) {
   }
   SplitBackend(parsed);
   return parsed;
+}
+
+std::string NumberedName(std::string_view op, std::size_t ordinal) {
+  return std::string(op) + '_' + std::to_string(ordinal);
+}
+
+bool HasOwnName(const Layer& layer) {
+  const std::string stem = layer.op + '_';
+  const bool numbered = !layer.op.empty() && layer.name.starts_with(stem) &&
+                        layer.name.find_first_not_of("0123456789", stem.size()) == kAbsent;
+  return !layer.name.empty() && !numbered;
 }
 
 bool MapsTensors(std::string_view op) { return op == "CopyMemGeneric" || op == "SyncMemGeneric"; }

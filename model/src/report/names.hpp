@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+
+#include "inferlap/model/model.hpp"
 
 namespace inferlap::report {
 
@@ -28,5 +31,10 @@ struct KernelName {
 
 // Of "OpenClKernelTimer/1: gemm GWS[8,4096,1]".
 KernelName ParseKernelName(std::string_view name);
+
+// What a layer is called where a report names none, such as "Convolution2d_3" for the third.
+std::string NumberedName(std::string_view op, std::size_t ordinal);
+// Whether it has a name, and not such a one.
+bool HasOwnName(const Layer& layer);
 
 }  // namespace inferlap::report

@@ -1,7 +1,5 @@
 #include "report/network_filler.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "pages.hpp"
@@ -46,13 +44,11 @@ void NetworkFiller::AddDescribedLayers() {
 NetworkFiller::Rows NetworkFiller::AddLayer(const WorkloadName& name, std::optional<Guid> guid) {
   // Counting within one operator keeps a name the same when other parts of the network change.
   const std::size_t ordinal = ++operator_counts_[name.op];
-  Layer layer{
-      .id = ids_.Next(),
-      .network = network_,
-      .name = name.layer.empty() ? fmt::format("{}_{}", name.op, ordinal) : std::string(name.layer),
-      .backend = std::string(name.backend),
-      .op = std::string(name.op),
-      .name_is_made_up = name.layer.empty()};
+  Layer layer{.id = ids_.Next(),
+              .network = network_,
+              .name = name.layer.empty() ? NumberedName(name.op, ordinal) : std::string(name.layer),
+              .backend = std::string(name.backend),
+              .op = std::string(name.op)};
   if (const auto found = guid ? details_.find(*guid) : details_.end(); found != details_.end()) {
     for (const ReportDetails::Tensor& tensor : found->second->tensors) {
       layer.tensors.push_back({tensor.role, tensor.shape, tensor.data_type});

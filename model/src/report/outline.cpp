@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 
 namespace inferlap::report {
 namespace {
@@ -16,6 +17,15 @@ std::uint64_t MixHash(std::uint64_t hash, std::uint64_t value) {
 }
 
 bool HasWallTime(const ReportEvent& event) { return FindMeasurement(event, kWallTime) != nullptr; }
+
+bool IsNamedAsWorkload(const ReportEvent& event) { return event.name.ends_with("_Execute"); }
+
+// Its children tell it even if its own name is damaged.
+bool HoldsTheWorkloads(const ReportEvent& event) {
+  return event.name == kExecuteEvent ||
+         (!IsNamedAsWorkload(event) &&
+          std::any_of(event.children.begin(), event.children.end(), IsNamedAsWorkload));
+}
 
 }  // namespace
 
@@ -42,13 +52,16 @@ Outline OutlineOf(const Report& report) {
     if (report.whole || HasWallTime(event)) outline.parts.push_back({&event, is_workload});
   };
   for (const ReportEvent& child : section->children) {
-    if (child.name != kExecuteEvent) {
-      add(child, child.name.ends_with("_Execute"));
+    if (!HoldsTheWorkloads(child)) {
+      add(child, IsNamedAsWorkload(child));
       continue;
     }
-    if (outline.inferences == nullptr && HasWallTime(child)) outline.inferences = &child;
+    if (outline.inferences == nullptr && HasWallTime(child)) {
+      outline.inferences = &child;
+      outline.inferences_are_lost = report.damaged;
+    }
     for (const ReportEvent& event : child.children) {
-      add(event, event.name != "Working Memory Allocation");
+      add(event, event.name != "Working Memory Allocation" && event.name != kSynchronisationEvent);
     }
   }
   return outline;
@@ -79,6 +92,45 @@ bool BeginAlike(const Outline& a, const Outline& b) {
     if (!alike(*a.parts[i].event, *b.parts[i].event)) return false;
   }
   return alike(*a.inferences, *b.inferences);
+}
+
+double ShareOfFirstTimes(const Outline& a, const Outline& b) {
+  const auto times_of = [](const Outline& outline) {
+    std::vector<std::int64_t> times;
+    const auto add = [&](const ReportEvent& event) {
+      for (const std::string_view name : {kWallTime, kWallStart, kWallStop}) {
+        const std::int64_t time = FirstValue(event, name);
+        if (time != kUnreadableValue) times.push_back(time);
+      }
+    };
+    add(*outline.inferences);
+    // So many tell enough, and keep the cost the same however large a report is.
+    constexpr std::size_t kMostParts = 256;
+    for (std::size_t i = 0; i < std::min(outline.parts.size(), kMostParts); ++i) {
+      add(*outline.parts[i].event);
+    }
+    std::sort(times.begin(), times.end());
+    return times;
+  };
+  const std::vector<std::int64_t> of_a = times_of(a);
+  const std::vector<std::int64_t> of_b = times_of(b);
+  std::vector<std::int64_t> shared;
+  std::set_intersection(of_a.begin(), of_a.end(), of_b.begin(), of_b.end(),
+                        std::back_inserter(shared));
+  return static_cast<double>(shared.size()) /
+         static_cast<double>(std::max<std::size_t>(1, std::min(of_a.size(), of_b.size())));
+}
+
+bool LookCumulative(const Outline& a, const Outline& b) {
+  const auto count = [](const Outline& outline) {
+    return FindMeasurement(*outline.inferences, kWallTime)->values.size();
+  };
+  if (count(a) == count(b) || a.parts.size() != b.parts.size()) return false;
+  std::size_t renamed = 0;
+  for (std::size_t i = 0; i < a.parts.size(); ++i) {
+    renamed += a.parts[i].event->name != b.parts[i].event->name ? 1 : 0;
+  }
+  return renamed <= 1;
 }
 
 std::uint64_t CountTimes(const Outline& outline) {

@@ -68,13 +68,21 @@ std::vector<StartupPhase> MergePhases(const std::vector<StartupPhase>& reported,
   return merged;
 }
 
-// Whether a later report of the same network is the better one. One that was cut off lacks layers,
-// so the whole one before it serves better unless that is far behind.
+bool IsSound(const Report& report) { return report.whole && !report.damaged; }
+
+// A changed digit leaves no mark, but also leaves nearly all the other times the same.
+bool AreAlikeButForDamage(const KeptReport& a, const KeptReport& b) {
+  if (a.report.damaged || b.report.damaged) return ShareOfFirstTimes(a.outline, b.outline) > 0.5;
+  return LookCumulative(a.outline, b.outline) && ShareOfFirstTimes(a.outline, b.outline) > 0.8;
+}
+
+// Whether a later report of the same network is the better one. One that was cut off or damaged
+// lacks layers, so the sound one before it serves better unless that is far behind.
 bool Supersedes(const KeptReport& later, const KeptReport& earlier) {
   const std::uint64_t times = CountTimes(later.outline);
   const std::uint64_t earlier_times = CountTimes(earlier.outline);
-  if (later.report.whole != earlier.report.whole) {
-    return later.report.whole ? 2 * times >= earlier_times : times > 2 * earlier_times;
+  if (IsSound(later.report) != IsSound(earlier.report)) {
+    return IsSound(later.report) ? 2 * times >= earlier_times : times > 2 * earlier_times;
   }
   // The table has no kernels and no GUIDs.
   return later.report.form == ReportForm::kJson ? times >= earlier_times : times > earlier_times;
@@ -101,11 +109,17 @@ struct ReportModelBuilder::State {
       return same->second;
     }
     const auto similar = by_first_time.find(HashOfFirstTime(next.outline));
-    if (similar == by_first_time.end()) return std::nullopt;
-    const report::KeptReport& earlier = kept[similar->second];
-    const bool one_is_cut = !earlier.report.whole || !next.report.whole;
-    return one_is_cut && BeginAlike(earlier.outline, next.outline) ? std::optional(similar->second)
-                                                                   : std::nullopt;
+    if (similar != by_first_time.end()) {
+      const report::KeptReport& earlier = kept[similar->second];
+      const bool one_is_cut = !earlier.report.whole || !next.report.whole;
+      if (one_is_cut && BeginAlike(earlier.outline, next.outline)) return similar->second;
+    }
+    // Damage may have taken what the hashes are made of. A log prints its networks in turn.
+    constexpr std::size_t kMostInTurn = 32;
+    for (std::size_t i = kept.size(); i-- > kept.size() - std::min(kept.size(), kMostInTurn);) {
+      if (report::AreAlikeButForDamage(kept[i], next)) return i;
+    }
+    return std::nullopt;
   }
 
   void Keep(report::KeptReport next) {
@@ -224,9 +238,9 @@ Model ReportModelBuilder::Finish() {
   const std::unique_ptr<State> state =
       std::exchange(state_, std::make_unique<State>(state_->limits));
   Model& model = state->model;
-  // A report that was cut off before its first workload adds nothing to others.
+  // A report that was cut off or damaged before its first workload adds nothing to others.
   const auto is_stub = [](const report::KeptReport& entry) {
-    return !entry.report.whole && entry.outline.parts.empty();
+    return !report::IsSound(entry.report) && entry.outline.parts.empty();
   };
   if (!std::all_of(state->kept.begin(), state->kept.end(), is_stub)) {
     std::erase_if(state->kept, is_stub);
@@ -246,6 +260,11 @@ Model ReportModelBuilder::Finish() {
     }
     const report::Schedule schedule(entry.outline, end, model);
     filler.AddSchedule(schedule);
+    if (entry.outline.inferences_are_lost) {
+      for (const InferenceId id : model.networks[network].inferences) {
+        model.inferences[id].span.duration = kNoTime;
+      }
+    }
     end = schedule.End();
   }
   report::SetGpuCosts(model);

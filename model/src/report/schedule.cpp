@@ -63,7 +63,7 @@ bool Unwrap(Nanos& start, Nanos earliest, bool clock_wraps) {
 Nanos AddTimes(Nanos a, Nanos b) { return std::min(a + b, kMaxReportValue); }
 
 Schedule::Schedule(const Outline& outline, Nanos free_from, Model& model) {
-  const TimingReader reader(*outline.inferences, model);
+  const TimingReader reader(outline, model);
   inferences_ = reader.Inferences();
   ReadSteps(outline, reader);
   GroupByInference();
@@ -84,7 +84,7 @@ void Schedule::ReadSteps(const Outline& outline, const TimingReader& reader) {
     steps_.push_back(
         {event, is_workload ? Step::Kind::kWorkload : Step::Kind::kOverhead, std::move(timings)});
     for (const ReportEvent& child : event->children) {
-      if (is_workload && child.name == "Synchronize buffers" && !child.measurements.empty()) {
+      if (is_workload && child.name == kSynchronisationEvent && !child.measurements.empty()) {
         steps_.push_back({&child, Step::Kind::kSynchronisation, reader.Read(child)});
         break;
       }

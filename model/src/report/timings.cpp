@@ -9,8 +9,6 @@
 #include <span>
 #include <utility>
 
-#include "report/outline.hpp"
-
 namespace inferlap::report {
 namespace {
 
@@ -32,6 +30,24 @@ std::optional<Nanos> Confirmed(Nanos duration, Nanos start, Nanos stop) {
   }
   if (duration < 0 && may_wrap && start >= 0 && stop < 0) duration += kReportClockPeriod;
   return duration >= 0 && error <= RoundingAt(stop) ? std::optional(duration) : std::nullopt;
+}
+
+// The first inference made the slots, so its values are where they belong.
+bool ClockWorks(const Outline& outline) {
+  constexpr std::size_t kEnoughParts = 32;
+  std::ptrdiff_t votes = 0;
+  const auto vote = [&](const ReportEvent& event) {
+    const Values durations = ValuesOf(event, kWallTime);
+    const Values starts = ValuesOf(event, kWallStart);
+    const Values stops = ValuesOf(event, kWallStop);
+    const bool has_all = !durations.empty() && !starts.empty() && !stops.empty();
+    votes += has_all && Confirmed(durations[0], starts[0], stops[0]) ? 1 : -1;
+  };
+  vote(*outline.inferences);
+  for (std::size_t i = 0; i < std::min(outline.parts.size(), kEnoughParts); ++i) {
+    vote(*outline.parts[i].event);
+  }
+  return votes > 0;
 }
 
 // Whether `later`, the kernels of an inference that ran fewer, are the last ones of `first`.
@@ -129,13 +145,25 @@ struct TimingReader::Slots {
   Values stops;
 };
 
-TimingReader::TimingReader(const ReportEvent& inferences, Model& model) : model_(model) {
-  Slots slots(inferences);
+TimingReader::TimingReader(const Outline& outline, Model& model)
+    : model_(model), clock_works_(ClockWorks(outline)) {
+  Slots slots(*outline.inferences);
   const bool ends_agree = !slots.starts.empty() && slots.starts.size() == slots.stops.size();
   count_ = ends_agree ? slots.starts.size() : slots.durations.size();
   Repair(slots);
   Timings timings;
   ReadAligned(slots, timings);
+  // With no start and stop to check it, a duration may be a time of day that took its place.
+  const Values clock = clock_works_ && !outline.parts.empty()
+                           ? ValuesOf(*outline.parts.front().event, kWallStart)
+                           : Values();
+  const auto is_time_of_day = [&](const Sample& sample) {
+    return !ends_agree && !clock.empty() && clock[0] > kReportClockPeriod &&
+           sample.span.duration >= clock[0] - clock[0] / 8;
+  };
+  if (std::erase_if(timings.samples, is_time_of_day) > 0) {
+    Note(Problem::kDroppedValues, slots, "has times of day among its durations");
+  }
   inferences_.resize(count_);
   for (const Sample& sample : timings.samples) inferences_[sample.inference] = sample.span;
   starts_ascend_ = std::is_sorted(inferences_.begin(), inferences_.end(),
@@ -162,6 +190,33 @@ Nanos TimingReader::DelayIn(std::size_t inference, Nanos start) const {
 Timings TimingReader::Read(const ReportEvent& event) const {
   Slots slots(event);
   Repair(slots);
+  Timings timings = ReadAsFiled(slots);
+  DropImpossible(slots, timings);
+  return timings;
+}
+
+// Nothing outlasts the inference around it. Where the report's own times are rough, only what
+// dwarfs it is dropped, as does a time of day that has slid into a duration.
+void TimingReader::DropImpossible(const Slots& slots, Timings& timings) const {
+  constexpr Nanos kDwarfing = 1000;
+  const auto outlasts = [&](std::uint32_t inference, Nanos duration, Nanos factor) {
+    const Span& around = inferences_[inference];
+    return duration > around.duration + kDwarfing && around.Finished() &&
+           duration / factor > around.duration;
+  };
+  const std::size_t dropped =
+      std::erase_if(timings.samples,
+                    [&](const Sample& sample) {
+                      return outlasts(sample.inference, sample.span.duration,
+                                      clock_works_ ? 1 : kDwarfing);
+                    }) +
+      std::erase_if(timings.kernel_samples, [&](const KernelSample& sample) {
+        return outlasts(sample.inference, sample.duration, kDwarfing);
+      });
+  if (dropped > 0) Note(Problem::kDroppedValues, slots, "has times that outlast their inference");
+}
+
+Timings TimingReader::ReadAsFiled(const Slots& slots) const {
   Timings timings;
   for (const auto& kernel : slots.kernels) timings.kernels.push_back(kernel.first);
   const auto is_full = [&](Values values) { return values.size() == count_; };
@@ -180,7 +235,10 @@ Timings TimingReader::Read(const ReportEvent& event) const {
   } else {
     // The first inference made the slots, so its values are where they belong.
     timings.samples.clear();
-    if (!slots.durations.empty() && slots.durations[0] >= 0) {
+    const bool denied = clock_works_ && !slots.durations.empty() && !slots.starts.empty() &&
+                        !slots.stops.empty() &&
+                        !Confirmed(slots.durations[0], slots.starts[0], slots.stops[0]);
+    if (!slots.durations.empty() && slots.durations[0] >= 0 && !denied) {
       timings.samples.push_back(
           {0, {slots.starts.empty() ? kNoTime : slots.starts[0], slots.durations[0]}});
     }
@@ -200,8 +258,9 @@ void TimingReader::ReadAligned(const Slots& slots, Timings& timings) const {
   const auto confirmed = [&](std::size_t i) {
     return Confirmed(slots.durations[i], slots.starts[i], slots.stops[i]);
   };
-  // Where no start and stop ever fit, they are what is wrong. Otherwise it is the duration.
-  bool clock_works = false;
+  // Where no start and stop ever fit, here or in other events, they are what is wrong. Otherwise it
+  // is the duration.
+  bool clock_works = checkable && clock_works_;
   for (std::size_t i = 0; checkable && i < count_ && !clock_works; ++i) {
     clock_works = confirmed(i).has_value();
   }
@@ -218,10 +277,7 @@ void TimingReader::ReadAligned(const Slots& slots, Timings& timings) const {
         span.duration = kNoTime;  // Unless the clock wrapped, at a period that we do not know.
       }
     }
-    // A time of day, which is what slides into a duration, dwarfs the inference around it.
-    const bool fits = span.Started() || inferences_.empty() || !inferences_[i].Finished() ||
-                      span.duration / 1000 <= inferences_[i].duration;
-    if (span.duration >= 0 && fits) timings.samples.push_back({i, span});
+    if (span.duration >= 0) timings.samples.push_back({i, span});
   }
   if (timings.samples.size() < count_) {
     Note(Problem::kDroppedValues, slots,

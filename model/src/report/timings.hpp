@@ -8,6 +8,7 @@
 #include "inferlap/decoder/report.hpp"
 #include "inferlap/model/model.hpp"
 #include "report/names.hpp"
+#include "report/outline.hpp"
 
 namespace inferlap::report {
 
@@ -36,7 +37,7 @@ Nanos RoundingAt(Nanos time);
 // Reads the events of one network, and notes in the model what it moved or dropped.
 class TimingReader {
  public:
-  TimingReader(const ReportEvent& inferences, Model& model);
+  TimingReader(const Outline& outline, Model& model);
 
   // One for each inference. Any may lack a start or a duration.
   [[nodiscard]] const std::vector<Span>& Inferences() const { return inferences_; }
@@ -49,6 +50,8 @@ class TimingReader {
  private:
   struct Slots;
 
+  [[nodiscard]] Timings ReadAsFiled(const Slots& slots) const;
+  void DropImpossible(const Slots& slots, Timings& timings) const;
   void Repair(Slots& slots) const;
   void ReadAligned(const Slots& slots, Timings& timings) const;
   bool ReadSlid(const Slots& slots, Timings& timings) const;
@@ -59,6 +62,7 @@ class TimingReader {
   Model& model_;
   std::size_t count_ = 0;
   std::vector<Span> inferences_;
+  bool clock_works_ = false;  // Most events' starts and stops bear out their durations.
   bool starts_ascend_ = false;
 };
 

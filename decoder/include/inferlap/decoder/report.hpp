@@ -75,6 +75,7 @@ struct Report {
   std::uint64_t bytes = 0;  // About how much memory it holds.
   std::vector<ReportDetails> details;
   std::vector<ReportEvent> sections;
+  bool damaged = false;  // Events or measurements may be missing from its middle.
 };
 
 // "ArmNN v25.0.0", which a runtime logs as it starts.

@@ -103,8 +103,6 @@ struct Layer {
   std::vector<LayerId> inputs;
   std::vector<TensorDescription> tensors;
   std::vector<Property> properties;  // The operator's parameters, and labels of any other key.
-  // A report gave it no name, so it is numbered within its operator, as in "Convolution2d_3".
-  bool name_is_made_up = false;
 };
 
 struct Workload {
