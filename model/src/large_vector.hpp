@@ -24,7 +24,7 @@ class LargeVector {
     end_ = std::uninitialized_default_construct_n(begin_, count);
   }
   LargeVector(LargeVector&& other) noexcept { swap(other); }
-  LargeVector& operator=(LargeVector other) noexcept {
+  LargeVector& operator=(LargeVector&& other) noexcept {
     swap(other);
     return *this;
   }
@@ -64,6 +64,9 @@ class LargeVector {
     --end_;
   }
   void erase(Row* first, Row* last) { end_ = std::copy(last, end_, first); }
+
+  // Unlike std::vector's, it gives the memory back.
+  void clear() { LargeVector().swap(*this); }
 
   [[gnu::noinline]] void reserve(std::size_t count) {
     if (count * kRowBytes <= bytes_) return;

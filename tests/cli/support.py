@@ -45,6 +45,10 @@ def summary(path, *arguments, **options):
     return json.loads(run("summary", path, "--format", "json", *arguments, **options).stdout)
 
 
+def expected(name):
+    return json.loads((CAPTURES / f"{name}.expected.json").read_text())
+
+
 def layers(document, *keys, network=0):
     rows = document["networks"][network]["layers"]
     return [tuple(row[key] for key in keys) if len(keys) > 1 else row[keys[0]] for row in rows]

@@ -11,7 +11,7 @@ import subprocess
 import tarfile
 
 import pytest
-from support import CAPTURES, SANITIZED, codes, run, summary
+from support import CAPTURES, SANITIZED, codes, expected, run, summary
 
 SIMPLE = (CAPTURES / "simple.bin").read_bytes()
 MOBILE = (CAPTURES / "mobile.bin").read_bytes()
@@ -174,3 +174,47 @@ def test_damage_never_crashes_hangs_or_breaks_the_json(name):
         )
         assert result.returncode in (0, 2) and "out of memory" not in result.stderr
         assert result.returncode == 2 or json.loads(result.stdout)
+
+
+def durations_in(data):
+    document = json.loads(run("export", "-", "-o", "-", "--format", "tree", input=data).stdout)
+    (network,) = document["networks"]
+    found = {("inference", row["duration_ns"]) for row in network["inferences"]}
+    for layer in network["layers"]:
+        for workload in layer["workloads"]:
+            found |= {(layer["name"], row["duration_ns"]) for row in workload["executions"]}
+    return {pair for pair in found if pair[1] is not None}
+
+
+def offsets_of(kind, data):
+    rows = map(json.loads, run("dump", "-", "--format", "jsonl", input=data).stdout.splitlines())
+    return [row["offset"] for row in rows if row["record"] == kind]
+
+
+def with_time(data, event, change):
+    (time,) = struct.unpack_from("<Q", data, event + 4)
+    return data[: event + 4] + struct.pack("<Q", change(time)) + data[event + 12 :]
+
+
+def test_an_inference_cannot_start_before_its_network():
+    # The first event is the network's start, and the second the first inference's.
+    data = with_time(SIMPLE, offsets_of("event", SIMPLE)[1], lambda _: 0)
+    first = expected("simple")["networks"][0]["inference_durations_ns"][0]
+    assert durations_in(data) == durations_in(SIMPLE) - {("inference", first)}
+    assert codes(summary("-", input=data)) == ["implausible-times"]
+
+
+def test_an_execution_is_checked_even_if_its_inference_has_no_duration():
+    # The events are the network's start, the inference's, two for each execution, and its end.
+    events = offsets_of("event", SIMPLE)
+    data = with_time(SIMPLE, events[8], lambda _: 0)
+    data = with_time(data, events[5], lambda time: time + 10**9)
+    assert len(durations_in(SIMPLE) - durations_in(data)) == 2
+    assert durations_in(data) < durations_in(SIMPLE)
+
+
+def test_losing_exactly_one_executions_worth_of_bytes_credits_no_wrong_layer():
+    truth = durations_in(MOBILE)
+    start = offsets_of("entity", MOBILE)[-20]
+    for at in range(start, start + 260, 10):
+        assert durations_in(MOBILE[:at] + MOBILE[at + 260 :]) < truth

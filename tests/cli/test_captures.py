@@ -10,15 +10,21 @@ import sys
 
 import numpy
 import pytest
-from support import CAPTURES, PUBLIC, TOOLS, needs_public, perfetto, run, summary, validate
+from support import (
+    CAPTURES,
+    PUBLIC,
+    TOOLS,
+    expected,
+    needs_public,
+    perfetto,
+    run,
+    summary,
+    validate,
+)
 
 NAMES = sorted(path.stem for path in CAPTURES.glob("*.bin"))
 LOSSY = {"dropped": "lost-packets", "aborted": "unfinished"}
 every_capture = pytest.mark.parametrize("name", NAMES)
-
-
-def expected(name):
-    return json.loads((CAPTURES / f"{name}.expected.json").read_text())
 
 
 def export(name, kind, *arguments):

@@ -10,17 +10,13 @@ from itertools import pairwise
 from statistics import median
 
 import pytest
-from support import CAPTURES, REPORTS, TOOLS, perfetto, require_program, run
+from support import CAPTURES, REPORTS, TOOLS, expected, perfetto, require_program, run
 
 NAMES = sorted(path.stem for path in CAPTURES.glob("*.bin"))
 SLICES = """SELECT s.name, s.category, s.ts, s.dur, p.category AS parent, t.name AS thread
     FROM slice s LEFT JOIN slice p ON p.id = s.parent_id
     JOIN thread_track k ON k.id = s.track_id JOIN thread t USING (utid)
     ORDER BY s.ts, t.name, s.depth"""
-
-
-def expected(name):
-    return json.loads((CAPTURES / f"{name}.expected.json").read_text())
 
 
 def layers_in(name):

@@ -93,8 +93,8 @@ class ExecutionList {
       });
     }
     add_parts_while([](Guid /*guid*/) { return true; });
-    parts_ = {};
-    origins_ = {};
+    parts_.clear();
+    origins_.clear();
   }
 
   // The position of the stream's first row in the table.

@@ -238,6 +238,11 @@ class Interpreter {
     const bool is_child = retention.attribute == TextOf(Word::kChild);
     const auto is_custom = [](Kind kind) { return kind == Kind::kOther || kind == Kind::kUntyped; };
 
+    // Where bytes are missing inside a link, its tail is that of a later one. That entity's
+    // declaration went with them, and its GUID was drawn after the link's.
+    const bool tail_is_guessed = !tail.declared && !tail.type && tail.kind == tail.role;
+    if (tail_is_guessed && tail.kind == Kind::kExecution && retention.link < tail.guid) return;
+
     if (is_custom(tail.kind)) {
       if (is_child) tail.SetOwner(retention.head);
       if (!is_child && !tail.subject) tail.subject = retention.head;
@@ -266,7 +271,7 @@ class Interpreter {
 
 Graph InterpretLinks(Stream& stream) {
   Graph graph = Interpreter(stream).Run();
-  stream.links = {};
+  stream.links.clear();
   return graph;
 }
 

@@ -65,10 +65,16 @@ class RunAdder {
       Node* const node = &stream_[nodes[place.position]];
       if (node->doubled_subject) Note(Problem::kConflictingOwners, *node, Kind::kInference);
       const NetworkId network = RowOf<Network>(stream_, node->Subject(), Kind::kNetwork);
-      const Span span = CheckedSpan(stream_, *node, Kind::kInference);
+      Span span = CheckedSpan(stream_, *node, Kind::kInference);
+      if (network && span.Finished() && Holds(span, stream_[node->Subject()].start)) {
+        Note(Problem::kImplausibleTimes, *node, Kind::kInference, " starts before its network");
+        span = {};
+      }
       node->row = model_.inferences.Add({node->guid, span, network, node->thread}).index;
     }
   }
+
+  static bool Holds(const Span& span, Nanos time) { return span.start < time && time < span.End(); }
 
   // One thread cannot run a network inside an inference of that same network.
   void DropEngulfingInferences() {
@@ -167,11 +173,32 @@ class RunAdder {
     }
     ++inference.execution_count;
     const Span& outer = inference.span;
-    if (!row.span.Finished() || !outer.Finished()) return;
+    if (!row.span.Finished()) return;
+    if (!outer.Finished()) {
+      if (!HoldsAnotherInference(row, inference)) return;
+      Note(Problem::kImplausibleTimes, facts, Kind::kExecution, " holds an inference");
+      row.span = {};
+      return;
+    }
     if (row.span.start < outer.start || row.span.End() > outer.End()) [[unlikely]] {
       Note(Problem::kImplausibleTimes, facts, Kind::kExecution, " lies outside its inference");
       if (row.span.duration > outer.duration) row.span = {};
     }
+  }
+
+  // The only check that is left for an execution whose own inference has no duration.
+  bool HoldsAnotherInference(const Execution& execution, const Inference& own) {
+    if (starts_.empty()) {
+      for (const Inference& inference : Inferences()) {
+        if (!inference.span.Finished()) continue;
+        starts_.emplace_back(inference.network, inference.thread, inference.span.start);
+      }
+      starts_.emplace_back();  // It sorts last.
+      std::sort(starts_.begin(), starts_.end());
+    }
+    const auto next = std::upper_bound(starts_.begin(), starts_.end() - 1,
+                                       Start(own.network, execution.thread, execution.span.start));
+    return own.network && *next < Start(own.network, execution.thread, execution.span.End());
   }
 
   static bool Precedes(const Execution& a, const Execution& b) {
@@ -211,6 +238,8 @@ class RunAdder {
   std::size_t first_inference_;
   std::size_t first_execution_;
   bool in_order_ = true;
+  using Start = std::tuple<NetworkId, ThreadId, Nanos>;
+  std::vector<Start> starts_;  // Of the finished inferences, once they are needed.
 };
 
 }  // namespace

@@ -158,7 +158,7 @@ void AddWorkloads(Stream& stream, Graph& graph) {
 
   Judge judge(stream, first);
   const LargeVector<Claim> claims = ClaimsByRound(stream, graph);
-  graph.claims = {};
+  graph.claims.clear();
   for (auto begin = claims.begin(); begin != claims.end();) {
     const auto end = std::find_if(begin, claims.end(),
                                   [&](const Claim& c) { return c.Round() != begin->Round(); });
