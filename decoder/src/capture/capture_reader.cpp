@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <vector>
 
 #include "capture/packet_decoder.hpp"
@@ -20,17 +22,19 @@ class CaptureReader::Framer {
   Framer(RecordSink& sink, const Limits& limits) : sink_(sink), decoder_(sink), limits_(limits) {}
 
   void Feed(Bytes chunk) {
-    while (!chunk.empty() && !held_.empty()) {
-      // Taking just what is wanted soon empties `held_`, and the rest is read in place. A large
-      // backlog doubles instead, which keeps the moving of it linear.
+    std::size_t taken = 0;
+    // Once all that is held is of this chunk, the rest is read in place.
+    while (held_.size() > taken) {
+      // A large backlog doubles, which keeps the moving of it linear.
       const std::size_t least = held_.size() > kMaxSoughtBytes ? held_.size() : 0;
-      const std::size_t count = std::min(chunk.size(), std::max(wanted_ - held_.size(), least));
-      held_.insert(held_.end(), chunk.begin(), chunk.begin() + static_cast<std::ptrdiff_t>(count));
-      chunk = chunk.subspan(count);
+      const std::size_t count = std::max(wanted_ - held_.size(), least);
+      const Bytes more = chunk.subspan(taken, std::min(chunk.size() - taken, count));
+      held_.insert(held_.end(), more.begin(), more.end());
+      taken += more.size();
       if (held_.size() < wanted_) return;
       held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(Consume(held_)));
     }
-    if (chunk.empty()) return;
+    chunk = chunk.subspan(taken - held_.size());
     const Bytes rest = chunk.subspan(Consume(chunk));
     held_.assign(rest.begin(), rest.end());
   }
@@ -186,8 +190,15 @@ class CaptureReader::Framer {
     const auto may_begin = [](capture::Cursor header) {
       return (header.U32() & kReservedBits) == 0 && header.U32() - 1 < (1U << 25);
     };
+    // A file that was given its size in advance may end in gigabytes of zeros.
+    constexpr std::size_t kStride = 64;
+    static constexpr std::array<std::byte, kStride + wire::kHeaderBytes> kZeros{};
     std::size_t at = 0;
     for (; at + kHeaderPeekBytes <= bytes.size(); ++at) {
+      while (at + kZeros.size() + kHeaderPeekBytes <= bytes.size() &&
+             std::memcmp(&bytes[at], kZeros.data(), kZeros.size()) == 0) {
+        at += kStride;
+      }
       const Bytes header = bytes.subspan(at, wire::kHeaderBytes);
       if (may_begin({header, std::endian::little}) || may_begin({header, std::endian::big})) break;
     }
