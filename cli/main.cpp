@@ -9,6 +9,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "output_file.hpp"
 
 namespace inferlap::cli {
 namespace {
@@ -34,7 +35,7 @@ constexpr auto kCommands = std::to_array<Command>({
 
 Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
   if (error.get_exit_code() == 0) {
-    app.exit(error);  // Prints the help or the version.
+    WriteOutput("-", [&](std::ostream& out) { app.exit(error, out); });  // The help or the version.
     return Exit::kDone;
   }
   const std::vector<CLI::App*> chosen = app.get_subcommands();

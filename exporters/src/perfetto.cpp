@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct Interned {
 struct EncodedKind {
   std::string fields;  // Of a TrackEvent: the category, name and arguments.
   std::vector<Interned> texts;
+  std::uint32_t last_sequence = 0;  // That used it, and so knows it.
 };
 
 struct OpenSlice {
@@ -43,7 +45,7 @@ struct Sequence {
   std::uint32_t id = 0;
   Nanos clock = 0;
   std::vector<OpenSlice> open;
-  std::vector<bool> knows_kind;
+  std::unordered_set<std::uint32_t> knows_kind;
   std::set<std::pair<std::uint32_t, std::uint64_t>> knows_text;
 };
 
@@ -197,11 +199,12 @@ class Writer final : public trace::Sink {
   }
 
   // Sends those of the kind's texts that the sequence has not had.
-  void Introduce(Message& packet, Sequence& sequence, std::uint32_t kind) const {
+  void Introduce(Message& packet, Sequence& sequence, std::uint32_t kind) {
     packet.add_uint32(packet::kSequenceFlags, packet::kNeedsState);
-    if (kind >= sequence.knows_kind.size()) sequence.knows_kind.resize(kind + 1);
-    if (sequence.knows_kind[kind]) return;
-    sequence.knows_kind[kind] = true;
+    if (std::exchange(kinds_[kind].last_sequence, sequence.id) == sequence.id ||
+        !sequence.knows_kind.insert(kind).second) {
+      return;
+    }
     Message data(packet, packet::kInternedData);
     for (const Interned& text : kinds_[kind].texts) {
       if (!sequence.knows_text.emplace(text.field, text.id).second) continue;

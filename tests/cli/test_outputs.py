@@ -113,6 +113,8 @@ def test_a_failed_write_leaves_the_older_file_and_no_other(tmp_path):
 def test_a_full_device_a_missing_folder_and_a_closed_pipe(tmp_path):
     full = run("export", MOBILE, "-o", "/dev/full", "--format", "csv", status=2)
     assert "No space left" in full.stderr
+    with open("/dev/full", "wb") as device:
+        assert subprocess.run([INFERLAP, "--help"], stdout=device, check=False).returncode == 2
     assert "No such file" in run("export", MOBILE, "-o", tmp_path / "no/t.csv", status=2).stderr
     reader, writer = os.pipe()
     os.close(reader)

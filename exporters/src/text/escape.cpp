@@ -95,8 +95,8 @@ std::string MarkdownText(std::string_view text) {
 }
 
 std::string XmlText(std::string_view text) {
-  constexpr std::string_view kSpecial = "<>&\"'";
-  constexpr std::array kEntities{"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
+  constexpr std::string_view kSpecial = "<>&\"'\n";
+  constexpr std::array kEntities{"&lt;", "&gt;", "&amp;", "&quot;", "&#39;", "&#10;"};
   std::string xml;
   for (const char c : ShowControls(text, "\n")) {
     const std::size_t special = kSpecial.find(c);
