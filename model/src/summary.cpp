@@ -17,9 +17,12 @@ std::uint64_t FinishedInferences(const Model& model, const Network& network) {
                        [&](InferenceId id) { return model.inferences[id].span.Finished(); });
 }
 
-// Adds up neighbouring rows of the same key, and passes each key and its sum on.
-template <typename Rows, typename KeyOf, typename Emit>
-void SumNeighbours(const Rows& rows, KeyOf key_of, Emit emit) {
+// Adds up neighbouring rows of the same key in one half, and passes each key and its sum on.
+template <typename KeyOf, typename Emit>
+void SumNeighbours(std::span<const KernelRun> all, std::size_t half, KeyOf key_of, Emit emit) {
+  std::size_t middle = all.size() / 2;
+  while (middle > 0 && key_of(all[middle - 1]) == key_of(all[middle])) --middle;
+  const std::span rows = half == 0 ? all.first(middle) : all.subspan(middle);
   for (auto row = rows.begin(); row != rows.end();) {
     const auto key = key_of(*row);
     Nanos sum = 0;
@@ -42,13 +45,14 @@ Table<LayerSummary, Layer> SummarizeLayers(const Model& model, const Counted& co
   const std::vector<Stats> wall = by_layer([](const Execution& e) { return e.span.duration; });
   const std::vector<Stats> cost =
       model.costs.empty() ? wall : by_layer([&](const Execution& e) { return model.CostOf(e); });
-  const std::vector<Stats> kernels = StatsByBucket(model.layers.size(), [&](auto add) {
-    SumNeighbours(
-        model.kernel_runs, [](const KernelRun& run) { return run.execution; },
-        [&](ExecutionId id, Nanos sum) {
-          if (counted(model.executions[id])) add(model.executions[id].layer.index, sum);
-        });
-  });
+  const std::vector<Stats> kernels =
+      StatsByBucket(model.layers.size(), model.kernel_runs.size(), [&](std::size_t half, auto add) {
+        SumNeighbours(
+            model.kernel_runs, half, [](const KernelRun& run) { return run.execution; },
+            [&](ExecutionId id, Nanos sum) {
+              if (counted(model.executions[id])) add(model.executions[id].layer.index, sum);
+            });
+      });
 
   Table<LayerSummary, Layer> layers;
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
@@ -106,12 +110,13 @@ void SummarizeInferences(const Model& model, const Counted& counted, Summary& su
       add_to_network(add, model.inferences.IdOf(inference), inference.span.duration);
     }
   });
-  const std::vector<Stats> kernels = StatsByBucket(model.networks.size(), [&](auto add) {
-    SumNeighbours(
-        model.kernel_runs,
-        [&](const KernelRun& run) { return model.executions[run.execution].inference; },
-        [&](InferenceId id, Nanos sum) { add_to_network(add, id, sum); });
-  });
+  const std::vector<Stats> kernels = StatsByBucket(
+      model.networks.size(), model.kernel_runs.size(), [&](std::size_t half, auto add) {
+        SumNeighbours(
+            model.kernel_runs, half,
+            [&](const KernelRun& run) { return model.executions[run.execution].inference; },
+            [&](InferenceId id, Nanos sum) { add_to_network(add, id, sum); });
+      });
   for (NetworkSummary& network : summary.networks) {
     network.inferences = durations[network.network.index];
     network.kernels = kernels[network.network.index];

@@ -2,9 +2,22 @@
 
 #include <utility>
 
+#include "halves.hpp"
 #include "pages.hpp"
 
 namespace inferlap::report {
+namespace {
+
+// Two tables that are filled together, each from its start.
+void PopulateInStep(std::span<std::byte> a, std::span<std::byte> b) {
+  constexpr std::size_t kSteps = 8;
+  for (std::size_t step = 1; step <= kSteps; ++step) {
+    for (const auto table : {a, b})
+      Advise(table.first(table.size() / kSteps * step), Advice::kPopulate);
+  }
+}
+
+}  // namespace
 
 NetworkFiller::NetworkFiller(Model& model, IdSource& ids, const Report& report, NetworkId network)
     : model_(model), ids_(ids), report_(report), network_(network) {
@@ -30,9 +43,17 @@ void NetworkFiller::AddSchedule(const Schedule& schedule) {
   }
   ReserveMore(model_.executions, executions);
   ReserveMore(model_.kernel_runs, kernel_runs);
-  for (std::uint32_t number = 0; number < schedule.Inferences().size(); ++number) {
-    AddInference(schedule, number);
-  }
+  // The second core has the pages cleared, which costs as much as filling them.
+  const std::span fresh_executions(model_.executions.data() + model_.executions.size(), executions);
+  const std::span fresh_runs(model_.kernel_runs.data() + model_.kernel_runs.size(), kernel_runs);
+  InHalves(executions, [&](std::size_t half) {
+    if (half == 1)
+      return PopulateInStep(std::as_writable_bytes(fresh_executions),
+                            std::as_writable_bytes(fresh_runs));
+    for (std::uint32_t number = 0; number < schedule.Inferences().size(); ++number) {
+      AddInference(schedule, number);
+    }
+  });
 }
 
 void NetworkFiller::AddDescribedLayers() {

@@ -1,8 +1,11 @@
 #include "report/schedule.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <utility>
+
+#include "halves.hpp"
 
 namespace inferlap::report {
 namespace {
@@ -47,6 +50,24 @@ std::vector<Outline::Part> InRunningOrder(const Outline& outline, const TimingRe
   return parts;
 }
 
+void AddSteps(const Outline::Part& part, const TimingReader& reader, std::vector<Step>& steps) {
+  Timings timings = reader.Read(*part.event);
+  if (!part.is_workload)
+    return steps.push_back({part.event, Step::Kind::kOverhead, std::move(timings)});
+  if (timings.kernels.empty()) {
+    AdoptKernels(*part.event, reader, timings);
+    std::stable_sort(
+        timings.kernel_samples.begin(), timings.kernel_samples.end(),
+        [](const KernelSample& a, const KernelSample& b) { return a.inference < b.inference; });
+  }
+  steps.push_back({part.event, Step::Kind::kWorkload, std::move(timings)});
+  for (const ReportEvent& child : part.event->children) {
+    if (child.name == kSynchronisationEvent && !child.measurements.empty()) {
+      return steps.push_back({&child, Step::Kind::kSynchronisation, reader.Read(child)});
+    }
+  }
+}
+
 // Moves a start to where the clock would be had it not wrapped. Returns whether it can be a start
 // that came no earlier than `earliest`.
 bool Unwrap(Nanos& start, Nanos earliest, bool clock_wraps) {
@@ -65,31 +86,24 @@ Nanos AddTimes(Nanos a, Nanos b) { return std::min(a + b, kMaxReportValue); }
 Schedule::Schedule(const Outline& outline, Nanos free_from, Model& model) {
   const TimingReader reader(outline, model);
   inferences_ = reader.Inferences();
-  ReadSteps(outline, reader);
+  ReadSteps(outline, reader, model);
   GroupByInference();
   placed_ = !KeepStarts();
   if (placed_) PlaceStarts(free_from);
 }
 
-void Schedule::ReadSteps(const Outline& outline, const TimingReader& reader) {
-  steps_.reserve(outline.parts.size());
-  for (const auto& [event, is_workload] : InRunningOrder(outline, reader)) {
-    Timings timings = reader.Read(*event);
-    if (is_workload && timings.kernels.empty()) {
-      AdoptKernels(*event, reader, timings);
-      std::stable_sort(
-          timings.kernel_samples.begin(), timings.kernel_samples.end(),
-          [](const KernelSample& a, const KernelSample& b) { return a.inference < b.inference; });
-    }
-    steps_.push_back(
-        {event, is_workload ? Step::Kind::kWorkload : Step::Kind::kOverhead, std::move(timings)});
-    for (const ReportEvent& child : event->children) {
-      if (is_workload && child.name == kSynchronisationEvent && !child.measurements.empty()) {
-        steps_.push_back({&child, Step::Kind::kSynchronisation, reader.Read(child)});
-        break;
-      }
-    }
-  }
+void Schedule::ReadSteps(const Outline& outline, const TimingReader& reader, Model& model) {
+  const std::vector<Outline::Part> parts = InRunningOrder(outline, reader);
+  std::vector<Step> later;
+  Model later_notes;
+  InHalves(parts.size() * inferences_.size(), [&](std::size_t half) {
+    const TimingReader own(reader, half == 0 ? model : later_notes);
+    std::vector<Step>& steps = half == 0 ? steps_ : later;
+    steps.reserve(half == 0 ? parts.size() : parts.size() / 2 + 1);
+    for (const Outline::Part& part : HalfOf(std::span(parts), half)) AddSteps(part, own, steps);
+  });
+  std::move(later.begin(), later.end(), std::back_inserter(steps_));
+  for (const Diagnostic& diagnostic : later_notes.diagnostics) model.Note(diagnostic);
 }
 
 void Schedule::GroupByInference() {

@@ -58,7 +58,7 @@ class Schedule {
   [[nodiscard]] Nanos End() const { return end_; }
 
  private:
-  void ReadSteps(const Outline& outline, const TimingReader& reader);
+  void ReadSteps(const Outline& outline, const TimingReader& reader, Model& model);
   void GroupByInference();
   bool KeepStarts();
   void PlaceStarts(Nanos from);

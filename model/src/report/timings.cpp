@@ -146,7 +146,7 @@ struct TimingReader::Slots {
 };
 
 TimingReader::TimingReader(const Outline& outline, Model& model)
-    : model_(model), clock_works_(ClockWorks(outline)) {
+    : model_(&model), clock_works_(ClockWorks(outline)) {
   Slots slots(*outline.inferences);
   const bool ends_agree = !slots.starts.empty() && slots.starts.size() == slots.stops.size();
   count_ = ends_agree ? slots.starts.size() : slots.durations.size();
@@ -171,7 +171,7 @@ TimingReader::TimingReader(const Outline& outline, Model& model)
 }
 
 void TimingReader::Note(Problem problem, const Slots& slots, std::string_view what) const {
-  model_.Note({problem, 1, slots.event.offset, fmt::format("{} {}", slots.event.name, what)});
+  model_->Note({problem, 1, slots.event.offset, fmt::format("{} {}", slots.event.name, what)});
 }
 
 void TimingReader::Repair(Slots& slots) const {

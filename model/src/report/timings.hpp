@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "inferlap/decoder/report.hpp"
@@ -39,6 +40,11 @@ class TimingReader {
  public:
   TimingReader(const Outline& outline, Model& model);
 
+  // One like `other` that makes its notes in another model, and so can work beside it.
+  TimingReader(TimingReader other, Model& model) : TimingReader(std::move(other)) {
+    model_ = &model;
+  }
+
   // One for each inference. Any may lack a start or a duration.
   [[nodiscard]] const std::vector<Span>& Inferences() const { return inferences_; }
 
@@ -59,7 +65,7 @@ class TimingReader {
   void ReadKernels(const Slots& slots, Timings& timings) const;
   void Note(Problem problem, const Slots& slots, std::string_view what) const;
 
-  Model& model_;
+  Model* model_;
   std::size_t count_ = 0;
   std::vector<Span> inferences_;
   bool clock_works_ = false;  // Most events' starts and stops bear out their durations.
