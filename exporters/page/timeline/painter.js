@@ -92,13 +92,11 @@ export class TimelinePainter {
    * @param {Caption[]} captions
    */
   #paintCaptions(pen, captions) {
-    pen.fillStyle = this.#theme["span-text"];
-    for (const { x, y, room, choices, fallback, opacity } of captions) {
+    for (const { x, y, room, choices, fallback, colour } of captions) {
       const fitting = choices.find((choice) => pen.measureText(choice).width <= room);
-      pen.globalAlpha = opacity;
+      pen.fillStyle = colour;
       pen.fillText(fitting ?? elide(pen, fallback, room), x, y);
     }
-    pen.globalAlpha = 1;
   }
 
   /**

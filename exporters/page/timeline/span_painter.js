@@ -26,7 +26,7 @@ const DIMMED = 0.22;
  * @property {number} room
  * @property {string[]} choices
  * @property {string} fallback
- * @property {number} opacity
+ * @property {string} colour
  */
 
 /**
@@ -46,7 +46,7 @@ function paletteOf(theme, opacity) {
   /** @param {string} colour */
   const ink = (colour) => inkOf(colour, opacity, theme.surface);
   return {
-    opacity,
+    caption: opacity < 1 ? theme.muted : theme["span-text"],
     layers: theme.spans.map(ink),
     inference: ink(theme["span-inference"]),
     overhead: ink(theme["span-overhead"]),
@@ -202,7 +202,7 @@ export class SpanPainter {
       room: width - 10,
       choices: titled ? [`${title}   ${duration}`, title, ...number] : [duration],
       fallback: titled && width > 3 * LEAST_CAPTION_WIDTH ? title : "",
-      opacity: this.#paletteFor(kind).opacity,
+      colour: this.#paletteFor(kind).caption,
     });
   }
 }
