@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from support import REPORTS, codes, layers, run, summary
@@ -75,13 +76,35 @@ def test_a_message_inside_a_line_gives_no_wrong_time():
 
 
 @pytest.mark.parametrize(
-    "line", [b"}\n", b"42\n", b"0.333334, 0.285714\n", b"\tat main\n", MESSAGE]
+    "line", [b"}\n", b"42\n", b"0.333334, 0.285714\n", b"\t\tidle\n", b"\t}\n", MESSAGE]
 )
 def test_other_output_on_lines_of_its_own_changes_nothing(line):
     head, tail = SIMPLE.split(b'"type": "Event",\n', 1)
     body, end = tail.rsplit(b"\t\t}\n\t}", 1)
     noisy = head + b'"type": "Event",\n' + body.replace(b"\n", b"\n" + line) + b"\t\t}\n\t}" + end
     assert times_in(noisy) == times_in(SIMPLE)
+
+
+def numbered(parts):
+    return parts[0] + b"".join(
+        b"_#%d" % i + p.lstrip(b"0123456789") for i, p in enumerate(parts[1:], 1)
+    )
+
+
+EDITS = {
+    "half with spaces": lambda data: data[:3000] + data[3000:].replace(b"\t", b"    "),
+    "notes after keys": lambda data: data.replace(b'Execute_#8": {', b'Execute_#8": { <-- slow'),
+    "every key numbered": lambda data: numbered(data.split(b"_#")),
+    "sorted keys": lambda data: json.dumps(json.loads(data), indent="\t", sort_keys=True).encode(),
+    "a high number": lambda data: data.replace(b'Execute_#6"', b'Execute_#999"'),
+    "equal numbers": lambda data: re.sub(rb'_Execute_#\d+"', b'_Execute_#1"', data),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_that_loses_nothing_is_no_damage(edit):
+    assert EDITS[edit](SIMPLE) != SIMPLE
+    assert times_in(EDITS[edit](SIMPLE)) == times_in(SIMPLE)
 
 
 def test_a_changed_digit_in_the_only_inference_is_found():

@@ -475,3 +475,4 @@ def test_a_public_gpu_log():
 def test_the_public_mock():
     document = assert_exact(PUBLIC / "pyarmnn-mock.json")
     assert layers(document, "backend") == ["CpuRef", "CpuAcc", "GpuAcc", "EthosNAcc"]
+    assert codes(document) == []

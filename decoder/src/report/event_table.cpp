@@ -187,11 +187,6 @@ TimeUnit EventTable::GuessUnit() const {
   return too_fine && too_fast ? TimeUnit::Milliseconds() : TimeUnit::Microseconds();
 }
 
-void EventTable::PassOver(std::string_view text, Place place) {
-  if (place.line == last_line_ + 1 && Contains(text, "_Execute"))
-    NoteLoss(place, "a row is broken");
-}
-
 void EventTable::NoteLoss(Place place, std::string_view what) {
   damaged_ = true;
   sink_.OnProblem(

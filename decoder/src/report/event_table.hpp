@@ -29,8 +29,6 @@ class EventTable {
   // Returns whether `text` is a row.
   bool AddRow(std::string_view text, Place place);
 
-  // For a line that is no row, but may be what is left of one.
-  void PassOver(std::string_view text, Place place);
   void NoteLoss(Place place, std::string_view what);
 
   // `end` is where the table was found to be over. The table is spent afterwards.

@@ -59,10 +59,6 @@ std::string_view WithoutTabs(std::string_view text) {
   return text.substr(std::countr_zero(LoadEight(text.data()) ^ InEachByte('\t')) / 8);
 }
 
-std::size_t CountTabs(std::string_view indent) {
-  return std::count(indent.begin(), indent.end(), '\t');
-}
-
 // Under some locales a value is printed as "697,366000", alone on its line.
 bool TakeDecimalComma(std::string_view& text, Decimal& number) {
   constexpr std::size_t kPlaces = 6;
@@ -99,7 +95,7 @@ bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
   MoveTo(text, line);
   const std::string_view indent = indented.substr(0, indented.size() - text.size());
   const auto is = [&](std::string_view usual) {
-    return text == usual && tree_.BeginLine(CountTabs(indent), text);
+    return text == usual && tree_.BeginLine(indent, text);
   };
   if (is("],")) {
     tree_.CloseArray();
@@ -122,27 +118,25 @@ bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
 
 void JsonScanner::Scan(std::string_view& text, const Line& line, std::size_t reserve) {
   bool is_whole_line = line.begins && line.ends;
-  const std::string_view indented = text;
-  const std::string_view trimmed = Trim(text);
-  const std::size_t tabs = CountTabs(text.substr(0, text.size() - TrimLeft(text).size()));
-  if (line.begins && !trimmed.empty() && key_state_ != KeyState::kBroken) {
+  if (const std::string_view trimmed = Trim(text);
+      line.begins && !trimmed.empty() && key_state_ != KeyState::kBroken) {
     MoveTo(trimmed, line);
-    if (!tree_.BeginLine(tabs, trimmed)) return;
+    if (!tree_.BeginLine(text.substr(0, trimmed.data() - text.data()), trimmed)) return;
   }
+  bool took_any = false;
   while (!Done() && !tree_.IsLost()) {
     text = TrimLeft(text);
     if (text.size() <= reserve) return;
     // What a key opens is where the key is.
     if (key_state_ != KeyState::kRead) MoveTo(text, line);
     if (!TakeToken(text, is_whole_line)) {
-      // A line that begins as one of ours, and goes on as something else.
-      const bool was_ours = text.data() != trimmed.data() || tree_.IsAsDeep(tabs) ||
-                            (text.data() != indented.data() && text.front() == '"');
-      if (was_ours && !FindJsonStart(text, false)) Interrupt(text, line, "other text breaks in");
+      const bool broken = (took_any && key_state_ == KeyState::kRead) || tree_.IsBrokenBy(text);
+      if (broken && !FindJsonStart(text, false)) Interrupt(text, line, "other text breaks in");
       return;
     }
     Skip(text, ",");
     is_whole_line = false;
+    took_any = true;
   }
   if (!Done()) key_state_ = KeyState::kNone;
 }

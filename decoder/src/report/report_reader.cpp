@@ -61,7 +61,7 @@ class ReportReader::Router final : public report::LineSink {
 
   // Storage that was never written reads as zeros, or on flash as ones. Empty if there is none.
   static std::string_view FromHoleOn(std::string_view text) {
-    constexpr std::size_t kLeastBytes = 16;
+    constexpr std::size_t kLeastBytes = 64;
     static const std::string zeros(kLeastBytes, '\0');
     static const std::string ones(kLeastBytes, '\xFF');
     return text.substr(std::min({text.find(zeros), text.find(ones), text.size()}));
@@ -111,7 +111,6 @@ class ReportReader::Router final : public report::LineSink {
     } else if (report::Contains(text, report::kTableRepeat)) {
       next_table_repeats_ = true;
     } else {
-      if (table_) table_->PassOver(text, line.place);
       log_.Read(text, line.place);
     }
   }

@@ -1,53 +1,69 @@
-// Arm NN numbers a report's events from 1 in the order in which it prints them, as in "Execute_#4",
-// and gives each measurement its event's number. Whole events that are lost or repeated leave the
-// brackets and the indentation sound, and show only in these numbers.
+// Arm NN numbers a report's events in the order in which it prints them, as in "Execute_#4", and
+// gives each measurement its event's number. Text that is lost or repeated between two places of
+// the same depth leaves the brackets and the indentation sound, and shows only in these numbers.
+// Other writers' numbers may mean nothing, so they count only while they follow that rule.
 #pragma once
 
-#include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
-#include "inferlap/decoder/report.hpp"
+#include "report/lines.hpp"
 #include "report/text.hpp"
 
 namespace inferlap::report {
 
-class Serials {
- public:
-  enum class Verdict : std::uint8_t { kFits, kAfterGap, kOutOfPlace };
+// 0 if the key has none.
+inline std::uint64_t SerialOf(std::string_view key) {
+  const std::size_t digits = WithoutSerial(key).size() + 2;
+  std::uint64_t serial = 0;
+  if (digits < key.size()) std::from_chars(&key[digits], key.data() + key.size(), serial);
+  return serial;
+}
 
-  // Of a line that opens an object; 0 if it has none.
-  static std::uint64_t Of(std::string_view line) {
-    const std::string_view key = line.substr(0, line.rfind('"'));
-    const std::size_t digits = WithoutSerial(key).size() + 2;
-    std::uint64_t serial = 0;
-    if (digits < key.size()) std::from_chars(&key[digits], key.data() + key.size(), serial);
-    return serial;
+struct EventSerial {
+  enum class Order : std::uint8_t { kUnknown, kNext, kAfterGap, kGoesBack };
+  std::uint64_t value = 0;
+  Order order = Order::kUnknown;
+  bool is_borne_out = false;  // By a measurement.
+
+  // For the event that is printed after this one. Only a number that is borne out sets an order.
+  [[nodiscard]] EventSerial Next(std::uint64_t next) const {
+    if (!is_borne_out || next == 0) return {next};
+    if (next <= value) return {next, Order::kGoesBack};
+    return {next, next == value + 1 ? Order::kNext : Order::kAfterGap};
   }
 
-  // `parent` is the number of the event around the line, or 0 if that is unknown.
-  Verdict Judge(std::string_view line, std::uint64_t serial, std::uint64_t parent) {
-    if (serial == 0 || serial == parent || distrusted_) return Verdict::kFits;
-    Verdict verdict = Verdict::kFits;
-    if (line.substr(1).starts_with(kWallTime)) {
-      if (parent != 0) verdict = Verdict::kOutOfPlace;
-    } else if (!Contains(line, "KernelTimer/")) {
-      if (serial <= last_) verdict = Verdict::kOutOfPlace;
-      if (serial > last_ + 1 && last_ > 0) verdict = Verdict::kAfterGap;
-      last_ = std::max(last_, serial);
-      ++events_;
-    }
-    // Another writer's numbers mean nothing.
-    constexpr std::uint64_t kEventsToTrust = 3;
-    distrusted_ = verdict != Verdict::kFits && events_ <= kEventsToTrust;
-    return distrusted_ ? Verdict::kFits : verdict;
+  // Says whether a measurement with that number can be this event's.
+  bool Admit(std::uint64_t serial) {
+    if (serial == 0 || value == 0) return true;
+    is_borne_out = is_borne_out || serial == value;
+    return serial == value || !(is_borne_out || (order == Order::kNext && serial > value));
+  }
+};
+
+// Tells lost events from numbers that were never consecutive, or that a tool has reordered.
+class SerialGaps {
+ public:
+  void Count(EventSerial::Order order, Place place) {
+    if (order == EventSerial::Order::kNext) ++consecutive_;
+    if (order == EventSerial::Order::kGoesBack) went_back_ = true;
+    if (order == EventSerial::Order::kAfterGap && gaps_++ == 0) first_ = place;
+  }
+
+  // Of the first event after a loss.
+  [[nodiscard]] std::optional<Place> Loss() const {
+    constexpr std::uint64_t kConsecutivePerGap = 4;
+    if (gaps_ == 0 || went_back_ || consecutive_ < kConsecutivePerGap * gaps_) return std::nullopt;
+    return first_;
   }
 
  private:
-  std::uint64_t last_ = 0;
-  std::uint64_t events_ = 0;
-  bool distrusted_ = false;
+  std::uint64_t consecutive_ = 0;
+  std::uint64_t gaps_ = 0;
+  bool went_back_ = false;
+  Place first_;
 };
 
 }  // namespace inferlap::report

@@ -56,7 +56,7 @@ void TreeBuilder::Push(Kind kind) {
   const std::size_t tabs = std::exchange(line_tabs_, 0);
   if (nodes_.empty()) tabbed_ = kind == Kind::kNode && tabs == kSectionTabs;
   if (kind == Kind::kNode && tabbed_ && tabs > 0) frames_.back().child_tabs = tabs;
-  frames_.push_back({kind, tabbed_ ? tabs : 0, std::exchange(line_serial_, 0)});
+  frames_.push_back({kind, tabbed_ ? tabs : 0});
 }
 
 void TreeBuilder::Pop() {
@@ -83,7 +83,13 @@ void TreeBuilder::OpenObject(std::optional<std::string_view> key) {
     Pop();
     line_tabs_ = tabs;
   }
-  if (Inside(Kind::kRoot) || Inside(Kind::kNode)) return OpenNode(name);
+  if (Inside(Kind::kRoot) || Inside(Kind::kNode)) {
+    EventSerial serial;
+    if (!TakeSerial(*key, serial)) return;
+    OpenNode(name);
+    nodes_.back().serial = serial;
+    return;
+  }
   if (!Inside(Kind::kDetails)) return Push(Kind::kOtherObject);
   budget_.Spend(sizeof(ReportDetails::Tensor) + name.size(), place_);
   report_.details.back().tensors.push_back({std::string(name), {}, {}});
@@ -222,6 +228,9 @@ void TreeBuilder::CloseNode() {
     event.measurements.insert(event.measurements.begin(),
                               {std::string(kWallTime), event.offset, std::move(*node.nanos)});
   }
+  const bool may_repeat = node.serial.order == EventSerial::Order::kGoesBack ||
+                          (report_.damaged && node.serial.value != 0);
+  if (may_repeat && RepeatsASibling(node)) return Damaged("an event is repeated");
   if (!node.nanos && node.wall_measurements == (kHasStarts | kHasStops)) DeriveWallTime(event);
   (nodes_.empty() ? report_.sections : nodes_.back().event.children).push_back(std::move(event));
 }
@@ -232,6 +241,10 @@ Report TreeBuilder::Finish() {
     if (InValues()) nodes_.back().has_values = false;
     if (Inside(Kind::kDetails)) report_.details.pop_back();
     Pop();
+  }
+  if (const std::optional<Place> loss = gaps_.Loss(); loss && !report_.damaged) {
+    MoveTo(*loss);
+    Damaged("by its number, events are missing before this one");
   }
   report_.bytes = budget_.Spent();
   return std::move(report_);

@@ -24,16 +24,14 @@ class TreeBuilder {
   // Where the tokens that follow are.
   void MoveTo(Place place) { place_ = place; }
 
-  // Says whether a line with that many tabs before it is to be read. See tree_recovery.cpp.
-  bool BeginLine(std::size_t tabs, std::string_view text);
+  // Says whether a line with that before it is to be read. See tree_recovery.cpp.
+  bool BeginLine(std::string_view indent, std::string_view text);
   // A quick test that a line with so much before it can be a value of the open list.
   [[nodiscard]] bool FitsValue(std::size_t indent) const {
     return indent > frames_.back().tabs || frames_.back().tabs == 0;
   }
-  // Whether a line with that many tabs is indented like the report's own are here.
-  [[nodiscard]] bool IsAsDeep(std::size_t tabs) const {
-    return tabs >= kSectionTabs && tabs >= frames_.back().tabs;
-  }
+  // The line goes on with `rest`, which is no token. Says whether that took a part of the report.
+  [[nodiscard]] bool IsBrokenBy(std::string_view rest) const;
   // Text is missing or broken here, so an unfinished measurement is dropped. Where tabs can tell
   // the place of a later line, the builder is lost until that comes, and takes no tokens.
   void Interrupt(std::string_view what);
@@ -82,6 +80,7 @@ class TreeBuilder {
     bool is_measurement = false;
     bool has_type = false;
     unsigned wall_measurements = 0;  // A bit for each of the three that it has.
+    EventSerial serial;
     bool is_stand_in = false;  // For an event whose beginning is lost. It takes no measurement.
     bool has_values = false;   // In `values_`, until the unit is known.
     std::optional<TimeUnit> unit;
@@ -90,8 +89,7 @@ class TreeBuilder {
 
   struct Frame {
     Kind kind;
-    std::size_t tabs = 0;  // Of the line that opened it; 0 where that tells nothing.
-    std::uint64_t serial = 0;
+    std::size_t tabs = 0;        // Of the line that opened it; 0 where that tells nothing.
     std::size_t child_tabs = 0;  // Of those that opened the objects inside it.
   };
 
@@ -100,7 +98,8 @@ class TreeBuilder {
   }
   void Damaged(std::string_view what);
   [[nodiscard]] bool FitsIndentation(std::size_t tabs, std::string_view text) const;
-  bool TakeSerial(std::string_view text);
+  bool TakeSerial(std::string_view key, EventSerial& serial);
+  bool RepeatsASibling(const Node& node);
   bool Resumes(std::size_t tabs, std::string_view text);
   void DeriveWallTime(ReportEvent& event);
   void ReturnToRoot();
@@ -123,8 +122,9 @@ class TreeBuilder {
   std::vector<Node> nodes_;
   std::vector<Decimal> values_;
   std::size_t line_tabs_ = 0;  // Until something on the line opens or closes.
-  std::uint64_t line_serial_ = 0;
-  Serials serials_;
+  bool line_is_deep_ = false;  // As far in as the report's own lines are here.
+  EventSerial last_serial_;
+  SerialGaps gaps_;
   bool tabbed_ = false;       // The open section is indented as Arm NN does it.
   bool lost_ = false;         // Lines are passed over until one has a sure place.
   std::string details_name_;  // 21.08 prints it before the details' opening brace.

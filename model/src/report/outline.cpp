@@ -58,7 +58,7 @@ Outline OutlineOf(const Report& report) {
     }
     if (outline.inferences == nullptr && HasWallTime(child)) {
       outline.inferences = &child;
-      outline.inferences_are_lost = report.damaged;
+      outline.inferences_are_lost = report.damaged || !section->measurements.empty();
     }
     for (const ReportEvent& event : child.children) {
       add(event, event.name != "Working Memory Allocation" && event.name != kSynchronisationEvent);

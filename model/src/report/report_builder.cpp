@@ -103,7 +103,7 @@ struct ReportModelBuilder::State {
   }
 
   // The position of the kept report that is of the same network as `next`.
-  [[nodiscard]] std::optional<std::size_t> FindNetwork(const report::KeptReport& next) const {
+  [[nodiscard]] std::optional<std::size_t> FindNetwork(const report::KeptReport& next) {
     const auto same = by_first_inference.find(HashOfFirstInference(next.outline));
     if (same != by_first_inference.end() && BeginAlike(kept[same->second].outline, next.outline)) {
       return same->second;
@@ -117,7 +117,12 @@ struct ReportModelBuilder::State {
     // Damage may have taken what the hashes are made of. A log prints its networks in turn.
     constexpr std::size_t kMostInTurn = 32;
     for (std::size_t i = kept.size(); i-- > kept.size() - std::min(kept.size(), kMostInTurn);) {
-      if (report::AreAlikeButForDamage(kept[i], next)) return i;
+      if (!report::AreAlikeButForDamage(kept[i], next)) continue;
+      if (!kept[i].report.damaged && !next.report.damaged) {
+        model.Note({Problem::kDamagedReport, 1, next.report.offset,
+                    "it differs from an earlier one on their first inference"});
+      }
+      return i;
     }
     return std::nullopt;
   }
@@ -261,6 +266,7 @@ Model ReportModelBuilder::Finish() {
     const report::Schedule schedule(entry.outline, end, model);
     filler.AddSchedule(schedule);
     if (entry.outline.inferences_are_lost) {
+      model.Note({Problem::kDamagedReport, 1, entry.report.offset, "its inferences have no times"});
       for (const InferenceId id : model.networks[network].inferences) {
         model.inferences[id].span.duration = kNoTime;
       }

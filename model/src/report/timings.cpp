@@ -29,7 +29,12 @@ std::optional<Nanos> Confirmed(Nanos duration, Nanos start, Nanos stop) {
     error = std::min(error % kReportClockPeriod, kReportClockPeriod - error % kReportClockPeriod);
   }
   if (duration < 0 && may_wrap && start >= 0 && stop < 0) duration += kReportClockPeriod;
-  return duration >= 0 && error <= RoundingAt(stop) ? std::optional(duration) : std::nullopt;
+  // A tool that rewrote the report may have rounded all three.
+  const auto is_rounding = [&](Nanos unit) {
+    return error <= unit && duration % unit == 0 && start % unit == 0 && stop % unit == 0;
+  };
+  const bool fits = error <= RoundingAt(stop) || is_rounding(100) || is_rounding(1000);
+  return duration >= 0 && fits ? std::optional(duration) : std::nullopt;
 }
 
 // The first inference made the slots, so its values are where they belong.
@@ -195,25 +200,19 @@ Timings TimingReader::Read(const ReportEvent& event) const {
   return timings;
 }
 
-// Nothing outlasts the inference around it. Where the report's own times are rough, only what
-// dwarfs it is dropped, as does a time of day that has slid into a duration.
+// A time of day, which is what slides into a duration, dwarfs the inference around it.
 void TimingReader::DropImpossible(const Slots& slots, Timings& timings) const {
-  constexpr Nanos kDwarfing = 1000;
-  const auto outlasts = [&](std::uint32_t inference, Nanos duration, Nanos factor) {
+  const auto dwarfs = [&](std::uint32_t inference, Nanos duration) {
+    constexpr Nanos kFactor = 1000;
     const Span& around = inferences_[inference];
-    return duration > around.duration + kDwarfing && around.Finished() &&
-           duration / factor > around.duration;
+    return around.Finished() && duration / kFactor > around.duration;
   };
   const std::size_t dropped =
       std::erase_if(timings.samples,
-                    [&](const Sample& sample) {
-                      return outlasts(sample.inference, sample.span.duration,
-                                      clock_works_ ? 1 : kDwarfing);
-                    }) +
-      std::erase_if(timings.kernel_samples, [&](const KernelSample& sample) {
-        return outlasts(sample.inference, sample.duration, kDwarfing);
-      });
-  if (dropped > 0) Note(Problem::kDroppedValues, slots, "has times that outlast their inference");
+                    [&](const Sample& s) { return dwarfs(s.inference, s.span.duration); }) +
+      std::erase_if(timings.kernel_samples,
+                    [&](const KernelSample& s) { return dwarfs(s.inference, s.duration); });
+  if (dropped > 0) Note(Problem::kDroppedValues, slots, "has times that dwarf their inference");
 }
 
 Timings TimingReader::ReadAsFiled(const Slots& slots) const {
@@ -258,9 +257,9 @@ void TimingReader::ReadAligned(const Slots& slots, Timings& timings) const {
   const auto confirmed = [&](std::size_t i) {
     return Confirmed(slots.durations[i], slots.starts[i], slots.stops[i]);
   };
-  // Where no start and stop ever fit, here or in other events, they are what is wrong. Otherwise it
-  // is the duration.
-  bool clock_works = checkable && clock_works_;
+  // Where no start and stop ever fit, they are what is wrong. Otherwise it is the duration. One
+  // inference alone cannot tell, so then the other events do.
+  bool clock_works = checkable && count_ == 1 && clock_works_;
   for (std::size_t i = 0; checkable && i < count_ && !clock_works; ++i) {
     clock_works = confirmed(i).has_value();
   }
