@@ -80,17 +80,18 @@ bool TreeBuilder::TakeSerial(std::string_view key, EventSerial& serial) {
   return false;
 }
 
-// Keys may repeat, but not with the same starts to the nanosecond. Where damage may have taken
-// those, the same durations are enough.
+// Keys may repeat, but not with the same starts to the nanosecond. Where damage has taken those,
+// the same durations are enough.
 bool TreeBuilder::RepeatsASibling(const Node& node) {
-  const auto share = [&](const ReportEvent& other, std::string_view name) {
-    const auto* const ours = ValuesNamed(node.event, name);
-    const auto* const theirs = ValuesNamed(other, name);
-    return ours != nullptr && theirs != nullptr && *ours == *theirs;
-  };
   const auto is_same = [&](const ReportEvent& other) {
-    return other.name == node.event.name &&
-           (share(other, kWallStart) || (report_.damaged && share(other, kWallTime)));
+    if (other.name != node.event.name) return false;
+    for (const std::string_view name : {kWallStart, kWallTime}) {
+      const auto* const ours = ValuesNamed(node.event, name);
+      const auto* const theirs = ValuesNamed(other, name);
+      if (ours != nullptr && theirs != nullptr) return *ours == *theirs;
+      if (!report_.damaged) break;
+    }
+    return false;
   };
   if (nodes_.empty()) return false;
   const auto is_among_last = [&](std::span<const ReportEvent> events) {

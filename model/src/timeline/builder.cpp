@@ -39,10 +39,11 @@ struct ModelBuilder::State {
   void BeginStream() {
     stream.emplace(model, ProcessId(model.processes.size()));
     const std::uint64_t most = options.limits.memory_bytes / sizeof(Execution);
-    const std::uint64_t fitting = options.expected_bytes / RecordRun::kWireBytes;
-    stream->executions.Expect(fitting > 0            ? std::min(most, fitting)
-                              : AddressSpaceIsFree() ? most
-                                                     : 0);
+    if (options.expected_bytes > 0) {
+      stream->executions.Expect(std::min(most, options.expected_bytes / RecordRun::kWireBytes));
+    } else if (AddressSpaceIsFree()) {
+      stream->executions.Expect(most);
+    }
     count_at_stream = CountOf(model.census);
   }
 
