@@ -60,7 +60,7 @@ void LineSplitter::SplitUtf16() {
   Split(text);
 }
 
-[[gnu::flatten]] void LineSplitter::Split(std::string_view text) {
+void LineSplitter::Split(std::string_view text) {
   std::size_t feed = text.find('\n');
   std::size_t carriage = text.find('\r');
   std::size_t escape = text.find('\x1B');
@@ -108,7 +108,7 @@ void LineSplitter::DeliverHeld(bool ends) {
   offset_ += colours;
 }
 
-std::size_t LineSplitter::Deliver(std::string_view text, bool ends) {
+inline std::size_t LineSplitter::Deliver(std::string_view text, bool ends) {
   std::size_t used = text.empty() ? 0 : sink_.OnLine({text, Here(), begins_, ends});
   if (ends) used = text.size();
   offset_ += SizeInInput(text.substr(0, used));
