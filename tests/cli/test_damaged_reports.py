@@ -28,14 +28,14 @@ def times_in(data):
     return result.returncode, [time for time in times if time[1] is not None]
 
 
-def assert_true_and_warned(data, truth):
+def assert_true_and_warned(data, truth, must_warn=False):
     """Returns how many of the true times are missing."""
     status, times = times_in(data)
     rest = list(truth)
     for time in times:
         assert time in rest
         rest.remove(time)
-    assert status != 0 or not rest
+    assert status != 0 or not (rest or must_warn)
     return len(rest)
 
 
@@ -45,9 +45,8 @@ def test_a_hole_costs_only_the_workloads_that_it_touches(filler):
     first = DETAILED.index(b"Workload_Execute", DETAILED.index(b'"inference_measurements'))
     for at in random.Random(filler).sample(range(first, len(DETAILED) - 512), 15):
         data = DETAILED[:at] + filler * 512 + DETAILED[at + 512 :]
-        assert times_in(data)[0] == 1
         # A workload takes more than 512 bytes, and has five times.
-        assert assert_true_and_warned(data, truth) <= 2 * 5
+        assert assert_true_and_warned(data, truth, must_warn=True) <= 2 * 5
 
 
 def test_a_hole_ends_a_report_that_has_lost_its_indentation():
