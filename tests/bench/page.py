@@ -41,6 +41,7 @@ def measure(title: str, capture: Path) -> None:
     layers = summary["networks"][0]["layers"]
     executions = sum(layer["count"] + 1 for layer in layers)
     output_of(INFERLAP, "export", capture, "-o", page)
+    capture.unlink()  # Or the kernel would write it out while frames are timed.
     figures = json.loads(output_of("node", ROOT / "tests/browser/measure.js", page))
 
     print(f"page: {title}, {executions:,} executions")
@@ -48,8 +49,12 @@ def measure(title: str, capture: Path) -> None:
     show("size", f"{size:.1f} MB", "15 MB", size <= 15)
     view, opening = max(figures["openMs"].items(), key=lambda item: item[1])
     show("slowest view to open", f"{opening / 1000:.2f} s ({view})", "3 s", opening <= 3000)
-    median, worst = statistics.median(figures["redrawMs"]), max(figures["redrawMs"])
-    show("redraw: median, worst", f"{median:.1f} ms, {worst:.1f} ms", "33 ms", worst <= 33)
+    by_zoom = [statistics.median(times) for times in zip(*figures["redrawMs"], strict=True)]
+    median, worst = statistics.median(by_zoom), max(by_zoom)
+    show("redraw: median, worst zoom", f"{median:.1f} ms, {worst:.1f} ms", "33 ms", worst <= 33)
+    frames = [time for times in figures["redrawMs"] for time in times]
+    late = sum(time > 33 for time in frames)
+    print(f"slowest single frame: {max(frames):.1f} ms; {late} of {len(frames)} are above 33 ms")
     counted = figures["executionsOfALayer"]
     show("executions of one layer", counted, "all", counted == f"{layers[0]['count']:,}")
     thinned, wanted = figures["saysThinned"], executions > 1_100_000

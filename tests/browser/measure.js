@@ -32,8 +32,9 @@ async function timeRedraws() {
 
 const browser = await launchBrowser();
 const viewport = { width: 1920, height: 1080 };
-const figures = { openMs: {} };
-for (const view of ["overview", "layers", "graph", "latency", "timeline"]) {
+const figures = { openMs: {}, redrawMs: [] };
+// The timeline is opened afresh three times, so that each round begins with cold code.
+for (const view of ["overview", "layers", "graph", "latency", ...Array(3).fill("timeline")]) {
   const { page, problems } = await openPage(browser, process.argv[2], {
     fragment: `view=${view}`,
     viewport,
@@ -42,7 +43,7 @@ for (const view of ["overview", "layers", "graph", "latency", "timeline"]) {
   figures.openMs[view] = await page.evaluate(() => performance.now());
   if (view === "timeline") {
     figures.saysThinned = (await page.getByRole("main").textContent()).includes("is thinned");
-    figures.redrawMs = await page.evaluate(timeRedraws);
+    figures.redrawMs.push(await page.evaluate(timeRedraws));
   }
   if (view === "layers") {
     await page.locator("tbody tr").first().click();

@@ -13,7 +13,8 @@ export const SPAN_MARGIN = 2;
 // Neighbours that start within this many pixels of each other are painted as one crowd.
 const CROWD_WIDTH = 1.5;
 const LAYER_MARK_WIDTH = 2;
-// A layer's row becomes a skyline when it has more spans than columns of this width.
+// A layer's row becomes a skyline when it has fewer pixels than this for each span.
+const LEAST_MARK_PITCH = 16;
 const SKYLINE_PITCH = 6;
 const LEAST_CAPTION_WIDTH = 30;
 const DIMMED = 0.22;
@@ -84,7 +85,7 @@ export class SpanPainter {
     const { viewport } = this.#scene;
     const first = lowerBound(track.ends, viewport.from);
     const end = lowerBound(track.starts, viewport.to + 1);
-    if (row.kind !== undefined && end - first > viewport.width / SKYLINE_PITCH) {
+    if (row.kind !== undefined && end - first > viewport.width / LEAST_MARK_PITCH) {
       this.#skyline(row, track);
     } else {
       this.#spans(row, track, track.unfinished.has(first - 1) ? first - 1 : first, end);
