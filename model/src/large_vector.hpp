@@ -11,7 +11,7 @@
 
 namespace inferlap {
 
-// NOLINTBEGIN(readability-identifier-naming): the standard's names let its algorithms use it.
+// It has the standard's names, so that the standard's algorithms can use it.
 template <typename Row>
 class LargeVector {
   static_assert(std::is_trivially_copyable_v<Row>);
@@ -93,6 +93,5 @@ class LargeVector {
   Row* limit_ = nullptr;
   std::size_t bytes_ = 0;
 };
-// NOLINTEND(readability-identifier-naming)
 
 }  // namespace inferlap

@@ -1,7 +1,5 @@
 #include "report/event_table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -189,8 +187,7 @@ TimeUnit EventTable::GuessUnit() const {
 
 void EventTable::NoteLoss(Place place, std::string_view what) {
   damaged_ = true;
-  sink_.OnProblem(
-      {Problem::kDamagedReport, 1, place.offset, fmt::format("line {}: {}", place.line, what)});
+  sink_.OnProblem(DamageAt(place, what));
 }
 
 bool EventTable::EndsInUnknownDevice() const {

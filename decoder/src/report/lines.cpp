@@ -1,11 +1,17 @@
 #include "report/lines.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "report/text.hpp"
 
 namespace inferlap::report {
+
+Diagnostic DamageAt(Place place, std::string_view what) {
+  return {Problem::kDamagedReport, 1, place.offset, fmt::format("line {}: {}", place.line, what)};
+}
 
 void LineSplitter::Feed(std::string_view bytes) {
   if (encoding_ == Encoding::kUtf8) return Split(bytes);

@@ -6,12 +6,17 @@
 #include <string>
 #include <string_view>
 
+#include "inferlap/decoder/problems.hpp"
+
 namespace inferlap::report {
 
 struct Place {
   std::uint64_t offset = 0;  // In bytes of the input.
   std::uint64_t line = 1;
 };
+
+// Says that a report is damaged there, and how.
+Diagnostic DamageAt(Place place, std::string_view what);
 
 // A line that is not empty, or a window onto a long one.
 struct Line {

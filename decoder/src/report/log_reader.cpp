@@ -1,7 +1,5 @@
 #include "report/log_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -56,8 +54,7 @@ void LogReader::Read(std::string_view text, Place place) {
   saw_fragment_ = saw_fragment_ || Contains(text, kWallTime) || Contains(text, "KernelTimer/") ||
                   Contains(text, kTableEnd);
   if (Contains(text, "\"Wall clock time") && !std::exchange(saw_stray_measurement_, true)) {
-    sink_.OnProblem({Problem::kDamagedReport, 1, place.offset,
-                     fmt::format("line {}: a measurement is outside any report", place.line)});
+    sink_.OnProblem(DamageAt(place, "a measurement is outside any report"));
   }
   ReadVersion(text, place);
   ReadPhase(text, place);

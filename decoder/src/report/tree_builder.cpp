@@ -1,7 +1,5 @@
 #include "report/tree_builder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <utility>
@@ -40,8 +38,7 @@ TreeBuilder::TreeBuilder(ReportSink& sink, const Limits& limits, Place start, bo
 
 void TreeBuilder::Damaged(std::string_view what) {
   report_.damaged = true;
-  sink_.OnProblem(
-      {Problem::kDamagedReport, 1, place_.offset, fmt::format("line {}: {}", place_.line, what)});
+  sink_.OnProblem(DamageAt(place_, what));
 }
 
 // The brace around the root counts too: a lost closing brace shows only in that none is left for

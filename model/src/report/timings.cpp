@@ -37,16 +37,20 @@ std::optional<Nanos> Confirmed(Nanos duration, Nanos start, Nanos stop) {
   return duration >= 0 && fits ? std::optional(duration) : std::nullopt;
 }
 
+// Whether its first start and stop bear out its first duration; nothing if it lacks one of them.
 // The first inference made the slots, so its values are where they belong.
+std::optional<bool> FirstIsConfirmed(Values durations, Values starts, Values stops) {
+  if (durations.empty() || starts.empty() || stops.empty()) return std::nullopt;
+  return Confirmed(durations[0], starts[0], stops[0]).has_value();
+}
+
 bool ClockWorks(const Outline& outline) {
   constexpr std::size_t kEnoughParts = 32;
   std::ptrdiff_t votes = 0;
   const auto vote = [&](const ReportEvent& event) {
-    const Values durations = ValuesOf(event, kWallTime);
-    const Values starts = ValuesOf(event, kWallStart);
-    const Values stops = ValuesOf(event, kWallStop);
-    const bool has_all = !durations.empty() && !starts.empty() && !stops.empty();
-    votes += has_all && Confirmed(durations[0], starts[0], stops[0]) ? 1 : -1;
+    const std::optional<bool> confirmed = FirstIsConfirmed(
+        ValuesOf(event, kWallTime), ValuesOf(event, kWallStart), ValuesOf(event, kWallStop));
+    votes += confirmed.value_or(false) ? 1 : -1;
   };
   vote(*outline.inferences);
   for (std::size_t i = 0; i < std::min(outline.parts.size(), kEnoughParts); ++i) {
@@ -234,9 +238,9 @@ Timings TimingReader::ReadAsFiled(const Slots& slots) const {
   } else {
     // The first inference made the slots, so its values are where they belong.
     timings.samples.clear();
-    const bool denied = clock_works_ && !slots.durations.empty() && !slots.starts.empty() &&
-                        !slots.stops.empty() &&
-                        !Confirmed(slots.durations[0], slots.starts[0], slots.stops[0]);
+    const bool denied =
+        clock_works_ &&
+        !FirstIsConfirmed(slots.durations, slots.starts, slots.stops).value_or(true);
     if (!slots.durations.empty() && slots.durations[0] >= 0 && !denied) {
       timings.samples.push_back(
           {0, {slots.starts.empty() ? kNoTime : slots.starts[0], slots.durations[0]}});
