@@ -7,9 +7,9 @@
 #include <map>
 #include <new>
 
-#include "command.hpp"
-#include "console.hpp"
-#include "output_file.hpp"
+#include "commands/command.hpp"
+#include "io/console.hpp"
+#include "io/output_file.hpp"
 
 namespace inferlap::cli {
 namespace {

@@ -6,3 +6,5 @@ find_package(Boost CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(inferlap_model PRIVATE
   $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# It takes as long to compile as all the rest, and never changes.
+set_source_files_properties(src/gate/student.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

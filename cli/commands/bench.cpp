@@ -1,19 +1,19 @@
 // `inferlap bench`: runs two builds in turn, so that both meet the same machine, and gates on that.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <filesystem>
 #include <fstream>
 #include <memory>
 
-#include "bench_runner.hpp"
-#include "console.hpp"
-#include "gating.hpp"
+#include "commands/gating.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/load.hpp"
 #include "inferlap/model/units.hpp"
-#include "loading.hpp"
-#include "output_file.hpp"
+#include "io/console.hpp"
+#include "io/loading.hpp"
+#include "io/output_file.hpp"
+#include "process/bench_runner.hpp"
 
 namespace inferlap::cli {
 namespace {

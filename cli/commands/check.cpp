@@ -1,11 +1,11 @@
 // inferlap check: is this input whole?
 #include <memory>
 
-#include "command.hpp"
-#include "console.hpp"
+#include "commands/command.hpp"
 #include "inferlap/exporters/inspect.hpp"
-#include "loading.hpp"
-#include "output_file.hpp"
+#include "io/console.hpp"
+#include "io/loading.hpp"
+#include "io/output_file.hpp"
 
 namespace inferlap::cli {
 

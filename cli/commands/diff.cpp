@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <memory>
 
-#include "gating.hpp"
+#include "commands/gating.hpp"
 #include "inferlap/decoder/error.hpp"
-#include "loading.hpp"
+#include "io/loading.hpp"
 
 namespace inferlap::cli {
 namespace {

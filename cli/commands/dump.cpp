@@ -2,11 +2,11 @@
 #include <exception>
 #include <memory>
 
-#include "command.hpp"
+#include "commands/command.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/exporters/inspect.hpp"
-#include "loading.hpp"
-#include "output_file.hpp"
+#include "io/loading.hpp"
+#include "io/output_file.hpp"
 
 namespace inferlap::cli {
 

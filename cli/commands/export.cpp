@@ -6,10 +6,10 @@
 
 #include <memory>
 
-#include "command.hpp"
+#include "commands/command.hpp"
 #include "inferlap/decoder/error.hpp"
-#include "loading.hpp"
-#include "output_file.hpp"
+#include "io/loading.hpp"
+#include "io/output_file.hpp"
 
 namespace inferlap::cli {
 namespace {

@@ -1,12 +1,13 @@
 // inferlap manual: the man page and shell completions, made from the options as they are declared.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <memory>
 #include <ostream>
 
-#include "command.hpp"
-#include "output_file.hpp"
+#include "commands/command.hpp"
+#include "io/output_file.hpp"
 
 namespace inferlap::cli {
 namespace {

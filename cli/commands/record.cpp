@@ -1,5 +1,5 @@
 // inferlap record: takes captures from running applications.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -8,15 +8,15 @@
 #include <memory>
 #include <ostream>
 
-#include "command.hpp"
-#include "console.hpp"
+#include "commands/command.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/exporters/summary_formats.hpp"
 #include "inferlap/model/summary.hpp"
 #include "inferlap/model/units.hpp"
-#include "loading.hpp"
-#include "output_file.hpp"
-#include "recording/recorder.hpp"
+#include "io/console.hpp"
+#include "io/loading.hpp"
+#include "io/output_file.hpp"
+#include "process/recording/recorder.hpp"
 
 namespace inferlap::cli {
 namespace {

@@ -7,15 +7,15 @@
 #include <memory>
 #include <ostream>
 
-#include "command.hpp"
-#include "console.hpp"
-#include "files.hpp"
+#include "commands/command.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
 #include "inferlap/runtime/format.hpp"
 #include "inferlap/runtime/network_file.hpp"
 #include "inferlap/runtime/profile.hpp"
-#include "output_file.hpp"
+#include "io/console.hpp"
+#include "io/files.hpp"
+#include "io/output_file.hpp"
 
 namespace inferlap::cli {
 namespace {

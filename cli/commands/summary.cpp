@@ -2,11 +2,11 @@
 #include <map>
 #include <memory>
 
-#include "command.hpp"
-#include "console.hpp"
+#include "commands/command.hpp"
 #include "inferlap/exporters/summary_formats.hpp"
-#include "loading.hpp"
-#include "output_file.hpp"
+#include "io/console.hpp"
+#include "io/loading.hpp"
+#include "io/output_file.hpp"
 
 namespace inferlap::cli {
 

@@ -5,13 +5,13 @@
 #include <memory>
 #include <ostream>
 
-#include "browser.hpp"
-#include "command.hpp"
-#include "console.hpp"
-#include "files.hpp"
+#include "commands/command.hpp"
 #include "inferlap/exporters/export.hpp"
-#include "loading.hpp"
-#include "output_file.hpp"
+#include "io/console.hpp"
+#include "io/files.hpp"
+#include "io/loading.hpp"
+#include "io/output_file.hpp"
+#include "process/browser.hpp"
 
 namespace inferlap::cli {
 namespace {

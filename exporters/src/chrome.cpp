@@ -1,5 +1,6 @@
 // The Trace Event Format, which Perfetto, Chrome's DevTools and speedscope open.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <vector>

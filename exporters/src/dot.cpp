@@ -1,5 +1,5 @@
 // The network's graph for Graphviz, each layer coloured by its median time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

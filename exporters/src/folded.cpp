@@ -1,5 +1,5 @@
 // Folded stacks for flame-graph tools: frames with semicolons between, a space, and nanoseconds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

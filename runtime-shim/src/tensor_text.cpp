@@ -1,5 +1,6 @@
 // Tensors and their descriptions as text.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

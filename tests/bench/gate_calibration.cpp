@@ -1,6 +1,6 @@
 // Prints the gate's error rates on runs of one build, and whether each target is met.
 // usage: gate_calibration DRAWS CAPTURE...
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 

@@ -1,6 +1,7 @@
 #include "inferlap/decoder/report_reader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // The quick form of tests/bench/gate.py: the gate's error rates on real runs of a shared machine.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "support/calibration.hpp"

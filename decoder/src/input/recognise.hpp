@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "inferlap/decoder/capture_reader.hpp"
+#include "inferlap/decoder/armnn/capture_reader.hpp"
 #include "inferlap/decoder/error.hpp"
 
 namespace inferlap::input {

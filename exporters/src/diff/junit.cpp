@@ -1,5 +1,5 @@
 // A comparison as JUnit XML: a suite per network, with a case for each layer and budget.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <ostream>

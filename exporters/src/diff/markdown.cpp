@@ -1,5 +1,5 @@
 // A comparison as a pull-request comment: the verdict first, and never too long to be posted.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // A comparison for a terminal or a CI log. The verdict comes last, where the eye ends up.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "dump/line_writer.hpp"
-#include "inferlap/decoder/capture_reader.hpp"
+#include "inferlap/decoder/armnn/capture_reader.hpp"
 
 namespace inferlap {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "dump/line_writer.hpp"
-#include "inferlap/decoder/report_reader.hpp"
+#include "inferlap/decoder/armnn/report_reader.hpp"
 
 namespace inferlap {
 

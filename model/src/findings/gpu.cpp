@@ -1,6 +1,6 @@
 // Findings about GPU times. A GPU workload returns once its kernels are queued, and whichever layer
 // next needs their results waits for them all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

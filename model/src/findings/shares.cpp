@@ -1,5 +1,5 @@
 // Findings about where the time goes: the reference back end, moving data, and no workload at all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Findings about how inferences differ: a costly first one, outliers, and a drift over the run.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

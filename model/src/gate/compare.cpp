@@ -1,5 +1,5 @@
 // The gate's steps in order, and its verdict.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "inferlap/model/comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

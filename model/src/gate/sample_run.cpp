@@ -5,10 +5,10 @@
 #include <unordered_map>
 
 #include "gate/robust.hpp"
+#include "import/armnn/report/names.hpp"
 #include "inferlap/model/gate.hpp"
 #include "inferlap/model/stats.hpp"
 #include "inferlap/model/summary.hpp"
-#include "report/names.hpp"
 
 namespace inferlap::gate {
 namespace {

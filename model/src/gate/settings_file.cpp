@@ -1,6 +1,7 @@
 // Reads gate settings from JSON. It is strict, because a setting that is silently dropped leaves
 // the gate guarding something other than what its owner believes.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

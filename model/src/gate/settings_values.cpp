@@ -1,5 +1,5 @@
 // The values of gate settings, as they are written in flags and in files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

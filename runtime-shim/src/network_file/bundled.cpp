@@ -1,5 +1,6 @@
 // The networks that come with inferlap. They are network files like any other.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <vector>

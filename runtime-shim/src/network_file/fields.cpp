@@ -1,5 +1,6 @@
 #include "network_file/fields.hpp"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <strings.h>
 

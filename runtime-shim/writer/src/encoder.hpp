@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "inferlap/decoder/wire.hpp"
+#include "inferlap/decoder/armnn/wire.hpp"
 #include "inferlap/writer/timeline_writer.hpp"
 #include "packet_buffer.hpp"
 

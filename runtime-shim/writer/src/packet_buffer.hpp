@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "inferlap/decoder/wire.hpp"
+#include "inferlap/decoder/armnn/wire.hpp"
 
 namespace inferlap::writer {
 

@@ -1,35 +1,4 @@
-// Turns the bytes of a capture, in chunks of any size, into records.
+// The path under which this header was first released.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <span>
-
-#include "inferlap/decoder/limits.hpp"
-#include "inferlap/decoder/records.hpp"
-
-namespace inferlap {
-
-using Bytes = std::span<const std::byte>;
-
-// Damage is reported to the sink and skipped; the reader throws only what the sink throws.
-// How the bytes are split into chunks makes no difference to the records.
-class CaptureReader {
- public:
-  explicit CaptureReader(RecordSink& sink, const Limits& limits = {});
-  ~CaptureReader();
-
-  void Feed(Bytes chunk);
-  // Ends the input, and delivers what is whole of a packet that was cut off.
-  void Finish();
-
-  // Where the packet or message that the sink is receiving begins.
-  [[nodiscard]] std::uint64_t RecordOffset() const;
-
- private:
-  class Framer;
-  std::unique_ptr<Framer> framer_;
-};
-
-}  // namespace inferlap
+#include "inferlap/decoder/armnn/capture_reader.hpp"

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "inferlap/decoder/capture_reader.hpp"
+#include "inferlap/decoder/armnn/capture_reader.hpp"
 #include "inferlap/decoder/limits.hpp"
 #include "inferlap/decoder/problems.hpp"
 

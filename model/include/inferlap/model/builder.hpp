@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "inferlap/decoder/armnn/records.hpp"
 #include "inferlap/decoder/limits.hpp"
-#include "inferlap/decoder/records.hpp"
 #include "inferlap/model/model.hpp"
 
 namespace inferlap {

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "inferlap/decoder/armnn/records.hpp"
 #include "inferlap/decoder/problems.hpp"
-#include "inferlap/decoder/records.hpp"
 #include "inferlap/model/table.hpp"
 #include "inferlap/model/text_pool.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "inferlap/decoder/armnn/report.hpp"
 #include "inferlap/decoder/limits.hpp"
-#include "inferlap/decoder/report.hpp"
 #include "inferlap/model/model.hpp"
 
 namespace inferlap {

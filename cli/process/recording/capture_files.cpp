@@ -1,0 +1,100 @@
+#include "process/recording/capture_files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <new>
+#include <system_error>
+#include <utility>
+
+#include "inferlap/decoder/error.hpp"
+#include "io/console.hpp"
+#include "io/output_file.hpp"
+
+namespace inferlap::cli {
+namespace {
+
+[[noreturn]] void FailToRecord(const std::string& path) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(fmt::format("cannot write {}: {}", path == "-" ? "standard output" : path, cause));
+}
+
+// Keeps nothing back, even when it compresses, so all that was written survives SIGKILL.
+class LiveCaptureFile final : public CaptureOutput {
+ public:
+  LiveCaptureFile(int descriptor, std::string path)
+      : path_(std::move(path)),
+        // 1 is the fastest compression, and T is none.
+        file_(gzdopen(descriptor, path_.ends_with(".gz") ? "w1" : "wT"), gzclose_w) {
+    if (!file_) throw std::bad_alloc();
+  }
+
+  void Write(Bytes bytes) override {
+    if (gzfwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
+        gzflush(file_.get(), Z_SYNC_FLUSH) != Z_OK) {
+      FailToRecord(path_);
+    }
+  }
+
+  void Close() override {
+    if (gzclose_w(file_.release()) != Z_OK) FailToRecord(path_);
+  }
+
+ private:
+  std::string path_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+};
+
+// "run.bin.gz" with the tag "7" is "run.7.bin.gz".
+std::string TaggedPath(std::string_view path, const std::string& tag) {
+  const std::string_view compression = path.ends_with(".gz") ? ".gz" : "";
+  std::filesystem::path plain = path.substr(0, path.size() - compression.size());
+  const std::string extension = plain.extension();
+  return fmt::format("{}.{}{}{}", plain.replace_extension().string(), tag, extension, compression);
+}
+
+int OpenToRecord(const std::string& path, bool overwrite) {
+  if (path == "-") return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  return open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (overwrite ? O_TRUNC : O_EXCL), 0666);
+}
+
+}  // namespace
+
+CaptureFiles::CaptureFiles(std::string path, bool force) : path_(std::move(path)), force_(force) {
+  if (path_ == "-" && isatty(STDOUT_FILENO) != 0) {
+    throw Error("a capture is binary, and standard output is a terminal; name a file with -o");
+  }
+  CheckOutput(path_, {});
+  std::error_code ignored;
+  is_stream_ = path_ == "-" || std::filesystem::is_other(path_, ignored);
+  if (!is_stream_ && !force && exists(std::filesystem::symlink_status(path_, ignored))) {
+    throw Error(path_ + " already exists; --force overwrites it");
+  }
+}
+
+std::unique_ptr<CaptureOutput> CaptureFiles::Open(const Application& application) {
+  const std::string who = fmt::format("{} (process {}, {})", application.process, application.pid,
+                                      ReleaseOf(application.software));
+  if (is_stream_ && !paths_.empty()) {
+    LogWarning(who + " is not recorded: a pipe or a device takes only one process");
+    return nullptr;
+  }
+  std::string path = path_;
+  int descriptor = OpenToRecord(path, paths_.empty() && (force_ || is_stream_));
+  // The user did not name these files, so not even --force overwrites one.
+  for (int attempt = 1; descriptor < 0 && errno == EEXIST; ++attempt) {
+    path = TaggedPath(path_, attempt == 1 ? std::to_string(application.pid)
+                                          : fmt::format("{}-{}", application.pid, attempt));
+    descriptor = OpenToRecord(path, false);
+  }
+  if (descriptor < 0) FailToRecord(path);
+  paths_.push_back(path);
+  LogNote(fmt::format("recording {} to {}", who, path == "-" ? "standard output" : path));
+  return std::make_unique<LiveCaptureFile>(descriptor, path);
+}
+
+}  // namespace inferlap::cli

@@ -1,0 +1,30 @@
+// Finds which inferences of a capture are those of a report. Two runs of one program have the same
+// layers and even the same GUIDs, so only their times tell them apart.
+#pragma once
+
+#include <vector>
+
+#include "import/armnn/join/layer_match.hpp"
+#include "inferlap/model/model.hpp"
+
+namespace inferlap::join {
+
+struct InferencePair {
+  InferenceId captured;
+  InferenceId reported;
+};
+
+struct ExecutionPair {
+  ExecutionId captured;
+  ExecutionId reported;
+};
+
+// In order. Empty if the two are not of one run. Either side may lack inferences of the other.
+std::vector<InferencePair> MatchInferences(const Side& capture, const Side& report,
+                                           const LayerMatch& layers);
+
+// The finished executions that both sides have of one inference.
+std::vector<ExecutionPair> MatchExecutions(const Model& capture, const Model& report,
+                                           const LayerMatch& layers, const InferencePair& pair);
+
+}  // namespace inferlap::join

@@ -1,0 +1,280 @@
+#include "inferlap/model/report_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+#include "import/armnn/report/gpu_costs.hpp"
+#include "import/armnn/report/network_filler.hpp"
+#include "import/armnn/report/outline.hpp"
+#include "import/armnn/report/schedule.hpp"
+#include "inferlap/decoder/error.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap {
+namespace report {
+
+// The model and the schedule that a report becomes take about this many times its own memory.
+constexpr std::uint64_t kGrowthInModel = 4;
+
+struct KeptReport {
+  Report report;
+  Outline outline;  // Points to the report's events, which stay where they are when it moves.
+  std::size_t run = 0;
+};
+
+// What a log tells of one run of a program.
+struct LoggedRun {
+  Process process;
+  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> fallback_positions;
+  bool has_report = false;
+};
+
+namespace {
+
+void AddPhase(std::vector<StartupPhase>& phases, std::string_view name, Nanos duration) {
+  auto phase = std::find_if(phases.begin(), phases.end(),
+                            [&](const StartupPhase& known) { return known.name == name; });
+  if (phase == phases.end()) phase = phases.insert(phase, {std::string(name), 0});
+  phase->duration = AddTimes(phase->duration, duration);
+}
+
+void AddSectionTime(const Report& report, std::string_view section, std::string_view phase,
+                    std::vector<StartupPhase>& phases) {
+  const ReportEvent* const event = FindSection(report, section);
+  const ReportMeasurement* const times = event ? FindMeasurement(*event, kWallTime) : nullptr;
+  if (times == nullptr) return;
+  for (const Nanos duration : times->values) {
+    if (duration >= 0) AddPhase(phases, phase, duration);
+  }
+}
+
+// A report's own times are exact, where the log's are rounded.
+std::vector<StartupPhase> MergePhases(const std::vector<StartupPhase>& reported,
+                                      const std::vector<StartupPhase>& logged) {
+  std::vector<StartupPhase> merged;
+  for (const std::string_view name :
+       {kInitialisationPhase, kParsingPhase, kOptimisationPhase, kLoadingPhase}) {
+    const auto has_name = [&](const StartupPhase& phase) { return phase.name == name; };
+    const auto& source =
+        std::any_of(reported.begin(), reported.end(), has_name) ? reported : logged;
+    std::copy_if(source.begin(), source.end(), std::back_inserter(merged), has_name);
+  }
+  return merged;
+}
+
+bool IsSound(const Report& report) { return report.whole && !report.damaged; }
+
+// A changed digit leaves no mark, but also leaves nearly all the other times the same.
+bool AreAlikeButForDamage(const KeptReport& a, const KeptReport& b) {
+  if (a.report.damaged || b.report.damaged) return ShareOfFirstTimes(a.outline, b.outline) > 0.5;
+  return LookCumulative(a.outline, b.outline) && ShareOfFirstTimes(a.outline, b.outline) > 0.8;
+}
+
+// Whether a later report of the same network is the better one. One that was cut off or damaged
+// lacks layers, so the sound one before it serves better unless that is far behind.
+bool Supersedes(const KeptReport& later, const KeptReport& earlier) {
+  const std::uint64_t times = CountTimes(later.outline);
+  const std::uint64_t earlier_times = CountTimes(earlier.outline);
+  if (IsSound(later.report) != IsSound(earlier.report)) {
+    return IsSound(later.report) ? 2 * times >= earlier_times : times > 2 * earlier_times;
+  }
+  // The table has no kernels and no GUIDs.
+  return later.report.form == ReportForm::kJson ? times >= earlier_times : times > earlier_times;
+}
+
+}  // namespace
+}  // namespace report
+
+struct ReportModelBuilder::State {
+  explicit State(const Limits& limits_to_keep) : limits(limits_to_keep), runs(1) {}
+
+  void Spend(std::uint64_t added, std::uint64_t freed = 0) {
+    bytes = bytes + added - freed;
+    if (bytes <= limits.memory_bytes) return;
+    throw LimitError(
+        fmt::format("it needs more than the memory limit of {}. Raise --max-memory to read it",
+                    FormatBytes(limits.memory_bytes)));
+  }
+
+  // The position of the kept report that is of the same network as `next`.
+  [[nodiscard]] std::optional<std::size_t> FindNetwork(const report::KeptReport& next) {
+    const auto same = by_first_inference.find(HashOfFirstInference(next.outline));
+    if (same != by_first_inference.end() && BeginAlike(kept[same->second].outline, next.outline)) {
+      return same->second;
+    }
+    const auto similar = by_first_time.find(HashOfFirstTime(next.outline));
+    if (similar != by_first_time.end()) {
+      const report::KeptReport& earlier = kept[similar->second];
+      const bool one_is_cut = !earlier.report.whole || !next.report.whole;
+      if (one_is_cut && BeginAlike(earlier.outline, next.outline)) return similar->second;
+    }
+    // Damage may have taken what the hashes are made of. A log prints its networks in turn.
+    constexpr std::size_t kMostInTurn = 32;
+    for (std::size_t i = kept.size(); i-- > kept.size() - std::min(kept.size(), kMostInTurn);) {
+      if (!report::AreAlikeButForDamage(kept[i], next)) continue;
+      if (!kept[i].report.damaged && !next.report.damaged) {
+        model.Note({Problem::kDamagedReport, 1, next.report.offset,
+                    "it differs from an earlier one on their first inference"});
+      }
+      return i;
+    }
+    return std::nullopt;
+  }
+
+  void Keep(report::KeptReport next) {
+    const std::size_t position = FindNetwork(next).value_or(kept.size());
+    if (position == kept.size()) {
+      runs.back().has_report = true;
+      kept.push_back({.run = runs.size() - 1});
+    } else if (!report::Supersedes(next, kept[position])) {
+      return;
+    }
+    Spend(report::kGrowthInModel * next.report.bytes,
+          report::kGrowthInModel * kept[position].report.bytes);
+    by_first_inference[HashOfFirstInference(next.outline)] = position;
+    by_first_time[HashOfFirstTime(next.outline)] = position;
+    next.run = kept[position].run;
+    kept[position] = std::move(next);
+  }
+
+  // Returns the process of each run that has one.
+  std::vector<ProcessId> AddProcesses() {
+    std::vector<std::vector<StartupPhase>> reported(runs.size());
+    std::vector<bool> used(runs.size());
+    for (const report::KeptReport& entry : kept) {
+      used[entry.run] = true;
+      auto& phases = reported[entry.run];
+      report::AddSectionTime(entry.report, kOptimizeSection, kOptimisationPhase, phases);
+      report::AddSectionTime(entry.report, kLoadSection, kLoadingPhase, phases);
+    }
+    std::vector<ProcessId> ids(runs.size());
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      if (!used[run]) continue;
+      Process& process = runs[run].process;
+      process.startup = report::MergePhases(reported[run], process.startup);
+      ids[run] = model.processes.Add(std::move(process));
+    }
+    return ids;
+  }
+
+  // Networks are numbered from 1, so that they are easy to select.
+  [[nodiscard]] report::IdSource ReserveIds() const {
+    report::IdSource ids;
+    std::size_t layers = 0;
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      ids.Reserve(i + 1);
+      for (const report::Outline::Part& part : kept[i].outline.parts) {
+        if (part.event->guid) ids.Reserve(*part.event->guid);
+        layers += part.is_workload ? 1 : 0;
+      }
+      for (const ReportDetails& details : kept[i].report.details) {
+        if (details.guid) ids.Reserve(*details.guid);
+        layers += kept[i].outline.inferences == nullptr ? 1 : 0;
+      }
+    }
+    if (layers > limits.layers) {
+      throw LimitError(fmt::format("it holds {} layers, past the layer count limit of {}", layers,
+                                   limits.layers));
+    }
+    return ids;
+  }
+
+  Limits limits;
+  Model model;
+  std::vector<report::LoggedRun> runs;
+  std::vector<report::KeptReport> kept;
+  std::optional<report::KeptReport> untimed;  // The last report with details but no inference.
+  std::unordered_map<std::uint64_t, std::size_t> by_first_inference;
+  std::unordered_map<std::uint64_t, std::size_t> by_first_time;
+  std::uint64_t bytes = 0;
+};
+
+ReportModelBuilder::ReportModelBuilder(const Limits& limits)
+    : state_(std::make_unique<State>(limits)) {}
+
+ReportModelBuilder::~ReportModelBuilder() = default;
+
+void ReportModelBuilder::OnReport(Report report) {
+  ++state_->model.census.reports;
+  report::KeptReport next{.report = std::move(report), .run = state_->runs.size() - 1};
+  next.outline = report::OutlineOf(next.report);
+  if (next.outline.inferences != nullptr) {
+    state_->Keep(std::move(next));
+  } else if (!next.report.details.empty()) {
+    state_->untimed = std::move(next);
+  }
+}
+
+void ReportModelBuilder::OnVersion(const LoggedVersion& version) {
+  if (state_->runs.back().has_report) {
+    state_->Spend(sizeof(report::LoggedRun));
+    state_->runs.emplace_back();
+  }
+  state_->runs.back().process.runtime = ReleaseOf("ArmNN v" + version.version);
+}
+
+void ReportModelBuilder::OnPhase(const LoggedPhase& phase) {
+  report::AddPhase(state_->runs.back().process.startup, phase.name,
+                   std::clamp<Nanos>(phase.duration, 0, kMaxReportValue));
+}
+
+void ReportModelBuilder::OnFallback(const LoggedFallback& fallback) {
+  report::LoggedRun& run = state_->runs.back();
+  std::vector<Fallback>& fallbacks = run.process.fallbacks;
+  const auto [entry, is_new] = run.fallback_positions.try_emplace(
+      {fallback.op, fallback.backend, fallback.reason}, fallbacks.size());
+  if (is_new) {
+    state_->Spend(2 * (sizeof(Fallback) + fallback.reason.size()));
+    fallbacks.push_back({fallback.op, fallback.backend, fallback.reason});
+  } else {
+    ++fallbacks[entry->second].count;
+  }
+}
+
+void ReportModelBuilder::OnProblem(const Diagnostic& diagnostic) { state_->model.Note(diagnostic); }
+
+Model ReportModelBuilder::Finish() {
+  const std::unique_ptr<State> state =
+      std::exchange(state_, std::make_unique<State>(state_->limits));
+  Model& model = state->model;
+  // A report that was cut off or damaged before its first workload adds nothing to others.
+  const auto is_stub = [](const report::KeptReport& entry) {
+    return !report::IsSound(entry.report) && entry.outline.parts.empty();
+  };
+  if (!std::all_of(state->kept.begin(), state->kept.end(), is_stub)) {
+    std::erase_if(state->kept, is_stub);
+  }
+  if (state->kept.empty() && state->untimed) state->kept.push_back(std::move(*state->untimed));
+
+  const std::vector<ProcessId> processes = state->AddProcesses();
+  report::IdSource ids = state->ReserveIds();
+  Nanos end = 0;
+  for (const report::KeptReport& entry : state->kept) {
+    const NetworkId network =
+        model.networks.Add({.id = model.networks.size() + 1, .process = processes[entry.run]});
+    report::NetworkFiller filler(model, ids, entry.report, network);
+    if (entry.outline.inferences == nullptr) {
+      filler.AddDescribedLayers();
+      continue;
+    }
+    const report::Schedule schedule(entry.outline, end, model);
+    filler.AddSchedule(schedule);
+    if (entry.outline.inferences_are_lost) {
+      model.Note({Problem::kDamagedReport, 1, entry.report.offset, "its inferences have no times"});
+      for (const InferenceId id : model.networks[network].inferences) {
+        model.inferences[id].span.duration = kNoTime;
+      }
+    }
+    end = schedule.End();
+  }
+  report::SetGpuCosts(model);
+  return std::move(model);
+}
+
+}  // namespace inferlap

@@ -1,0 +1,77 @@
+// What ran in each inference of a report, in order, on a clock that never goes back.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "import/armnn/report/outline.hpp"
+#include "import/armnn/report/timings.hpp"
+#include "inferlap/model/model.hpp"
+
+namespace inferlap::report {
+
+// The sum, held to the range of a report's values so that further sums cannot overflow.
+Nanos AddTimes(Nanos a, Nanos b);
+
+// `rows[position]`. Inferences visit their steps in turn, which is more streams of rows than a
+// processor follows by itself.
+template <typename Rows>
+auto& ReadAhead(Rows& rows, std::size_t position) {
+  __builtin_prefetch(&rows[std::min(position + 8, rows.size() - 1)]);
+  return rows[position];
+}
+
+// Something that inferences do.
+struct Step {
+  enum class Kind : std::uint8_t {
+    kOverhead,
+    kWorkload,
+    kSynchronisation,  // Inside the workload before it.
+  };
+  const ReportEvent* event = nullptr;
+  Kind kind = Kind::kOverhead;
+  Timings timings;
+};
+
+class Schedule {
+ public:
+  struct Entry {
+    std::uint32_t step;
+    std::uint32_t sample;
+  };
+
+  // If the report's own starts cannot be used, they are laid end to end from `free_from` on.
+  Schedule(const Outline& outline, Nanos free_from, Model& model);
+
+  [[nodiscard]] const std::vector<Step>& Steps() const { return steps_; }
+  // All have a start.
+  [[nodiscard]] const std::vector<Span>& Inferences() const { return inferences_; }
+  [[nodiscard]] std::span<const Entry> EntriesOf(std::size_t inference) const {
+    return {entries_.data() + firsts_[inference], firsts_[inference + 1] - firsts_[inference]};
+  }
+  [[nodiscard]] Span SpanOf(const Entry& entry) const {
+    return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;
+  }
+  [[nodiscard]] bool StartsArePlaced() const { return placed_; }
+  [[nodiscard]] Nanos End() const { return end_; }
+
+ private:
+  void ReadSteps(const Outline& outline, const TimingReader& reader, Model& model);
+  void GroupByInference();
+  bool KeepStarts();
+  void PlaceStarts(Nanos from);
+  Span& MutableSpanOf(const Entry& entry) {
+    return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;
+  }
+
+  std::vector<Step> steps_;
+  std::vector<Span> inferences_;
+  std::vector<Entry> entries_;
+  std::vector<std::size_t> firsts_;  // Of each inference's entries, and one past the last.
+  bool placed_ = false;
+  Nanos end_ = 0;
+};
+
+}  // namespace inferlap::report

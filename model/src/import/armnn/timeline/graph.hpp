@@ -1,0 +1,64 @@
+// The steps from a stream's records to rows of the model, in the order in which they run.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "import/armnn/timeline/stream.hpp"
+#include "inferlap/decoder/limits.hpp"
+#include "support/sorting.hpp"
+
+namespace inferlap::timeline {
+
+// What the links say beyond what fits in a Node. Each list is in the order of the links' GUIDs,
+// which is the order in which the runtime made them.
+struct Graph {
+  std::vector<NodeId> layers;          // As their networks claim them, repeats included.
+  std::vector<Retention> connections;  // From layer to layer.
+  LargeVector<Retention> claims;       // From layer to workload.
+  std::map<NodeId, NetworkGuids> networks;
+  std::vector<std::pair<NodeId, Property>> properties;
+
+  // By GUID.
+  LargeVector<NodeId>& NodesOf(Kind kind) { return by_kind.at(static_cast<std::size_t>(kind)); }
+  std::array<LargeVector<NodeId>, kKindCount> by_kind;
+};
+
+// Rewrites links without an attribute, as sent up to 20.05, into the current dialect.
+void ModerniseLinks(Stream& stream);
+
+// Gives each node its kind, names, owners and times.
+Graph InterpretLinks(Stream& stream);
+
+// Adds networks, layers and their connections.
+void AddStructure(Stream& stream, Graph& graph, const Limits& limits);
+
+// Adds workloads, each under the one layer that it belongs to.
+void AddWorkloads(Stream& stream, Graph& graph);
+
+// Adds inferences and executions.
+void AddRuns(Stream& stream, Graph& graph);
+
+// Puts each network's layers in the order in which they run.
+void OrderLayers(Model& model, std::size_t first_network, std::size_t first_execution);
+
+// Adds entities of other types, and events that start and end nothing.
+void AddOthers(Stream& stream, Graph& graph);
+
+// Shared by the steps.
+
+// Such as "layer with GUID 7".
+std::string Mention(Kind kind, Guid guid);
+// The facts' span, or as much of it as can be believed. Notes the rest as problems.
+Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind);
+
+// The row that a node of the kind that `Row` stands for was given; none for any other node.
+template <typename Row>
+Id<Row> RowOf(const Stream& stream, NodeId id, Kind kind) {
+  if (!id || stream.nodes[id.index].kind != kind) return {};
+  return Id<Row>(stream.nodes[id.index].row);
+}
+
+}  // namespace inferlap::timeline

@@ -1,0 +1,177 @@
+// Which layer each workload belongs to.
+//
+// When reporting is turned on after loading, Arm NN hangs every workload under every inner layer.
+// So claims are judged by declaration, oldest first. An owner that is known already is kept, and
+// otherwise the n-th contested workload belongs to the n-th layer that contests it.
+#include <fmt/format.h>
+
+#include <tuple>
+
+#include "import/armnn/timeline/graph.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap::timeline {
+namespace {
+
+struct Claim {
+  NetworkId network;
+  std::uint32_t declaration = 0;  // How many times the network had been declared by then.
+  LayerId layer;
+  WorkloadId workload;
+  std::uint32_t packet = 0;
+  bool late = false;     // The workload is older than that declaration.
+  bool loading = false;  // That declaration was made while the network was being loaded.
+
+  [[nodiscard]] auto Round() const { return std::pair(network, declaration); }
+};
+
+LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
+  LargeVector<Claim> claims;
+  claims.reserve(graph.claims.size());
+  for (const Retention& edge : graph.claims) {
+    const LayerId layer = RowOf<Layer>(stream, edge.head, Kind::kLayer);
+    if (!layer) continue;
+    const NetworkGuids& network = graph.networks.at(stream[edge.head].owner);
+    const std::vector<Guid>& declared = network.declarations;
+    const auto round = static_cast<std::uint32_t>(
+        std::upper_bound(declared.begin(), declared.end(), edge.link) - declared.begin());
+    claims.push_back({stream.model.layers[layer].network, round, layer,
+                      RowOf<Workload>(stream, edge.tail, Kind::kWorkload), edge.packet,
+                      round > 0 && stream[edge.tail].guid < declared[round - 1],
+                      round == 1 && network.declared_on_loading});
+  }
+  const auto earlier = [](const Claim& a, const Claim& b) { return a.Round() < b.Round(); };
+  if (!std::is_sorted(claims.begin(), claims.end(), earlier)) {
+    std::stable_sort(claims.begin(), claims.end(), earlier);
+  }
+  return claims;
+}
+
+// Lists each id once, in the order in which they first come.
+template <typename Row>
+struct FirstComers {
+  void Add(Id<Row> id) {
+    if (seen.Insert(id.index, Id<Row>(ids.size())).index == ids.size()) ids.push_back(id);
+  }
+  GuidMap<Id<Row>> seen;
+  std::vector<Id<Row>> ids;
+};
+
+class Judge {
+ public:
+  Judge(Stream& stream, std::size_t first_workload)
+      : stream_(stream),
+        model_(stream.model),
+        first_(first_workload),
+        cases_(model_.workloads.size() - first_workload) {}
+
+  void Settle(std::span<const Claim> round) {
+    FindContests(round);
+    FirstComers<Workload> workloads;
+    FirstComers<Layer> layers;
+    std::size_t contests = 0;
+    for (const Claim& claim : round) {
+      if (!CaseOf(claim.workload).contested) {
+        Award(claim, claim.workload, claim.layer);
+        continue;
+      }
+      workloads.Add(claim.workload);
+      layers.Add(claim.layer);
+      ++contests;
+    }
+    // Lost claims disturb the order of the workloads, but their GUIDs have it too.
+    const std::size_t count = workloads.ids.size();
+    if (contests != count * count) std::sort(workloads.ids.begin(), workloads.ids.end());
+
+    // A late start involves all layers but the input and the output, and follows the loading.
+    const Claim& first = round.front();
+    if (first.loading && layers.ids.size() + 2 < model_.networks[first.network].layers.size()) {
+      for (const WorkloadId id : workloads.ids) Disown(first, id);
+      return;
+    }
+    bool all_owned = true;
+    for (std::size_t n = 0; n < count; ++n) {
+      if (count == layers.ids.size()) Award(first, workloads.ids[n], layers.ids[n]);
+      all_owned = all_owned && model_.workloads[workloads.ids[n]].layer;
+    }
+    if (all_owned) return;
+    stream_.Note(
+        Problem::kUnknownAttribution, first.packet,
+        fmt::format("the declaration has {} for {}", FormatCount(layers.ids.size(), "layer"),
+                    FormatCount(count, "workload")));
+  }
+
+  void Close() {
+    for (const WorkloadId id : disowned_) model_.workloads[id].layer = {};
+  }
+
+ private:
+  struct Case {
+    LayerId claimant;
+    bool contested = false;
+  };
+
+  Case& CaseOf(WorkloadId id) { return cases_[id.index - first_]; }
+
+  void FindContests(std::span<const Claim> round) {
+    for (const Claim& claim : round) CaseOf(claim.workload) = {claim.layer};
+    // Where a late declaration is partly lost, the one layer that is left claims without a rival.
+    bool claims_all = false;
+    GuidMap<WorkloadId> late_claims;
+    for (const Claim& claim : round) {
+      CaseOf(claim.workload).contested |= CaseOf(claim.workload).claimant != claim.layer;
+      claims_all |=
+          claim.late && late_claims.Insert(claim.layer.index, claim.workload) != claim.workload;
+    }
+    for (const Claim& claim : round) CaseOf(claim.workload).contested |= claims_all && claim.late;
+  }
+
+  void Award(const Claim& claim, WorkloadId id, LayerId layer) {
+    Workload& workload = model_.workloads[id];
+    if (!workload.layer) workload.layer = layer;
+    if (model_.layers[workload.layer].network != claim.network) Disown(claim, id);
+  }
+
+  void Disown(const Claim& claim, WorkloadId id) {
+    stream_.Note(Problem::kConflictingOwners, claim.packet,
+                 Mention(Kind::kWorkload, model_.workloads[id].id));
+    disowned_.push_back(id);
+  }
+
+  Stream& stream_;
+  Model& model_;
+  std::size_t first_;
+  LargeVector<Case> cases_;
+  std::vector<WorkloadId> disowned_;
+};
+
+}  // namespace
+
+void AddWorkloads(Stream& stream, Graph& graph) {
+  Model& model = stream.model;
+  const std::size_t first = model.workloads.size();
+  ReserveMore(model.workloads, graph.NodesOf(Kind::kWorkload).size());
+  for (const NodeId id : graph.NodesOf(Kind::kWorkload)) {
+    Node& node = stream[id];
+    node.row = model.workloads.Add({node.guid, {}, node.backend}).index;
+  }
+
+  Judge judge(stream, first);
+  const LargeVector<Claim> claims = ClaimsByRound(stream, graph);
+  graph.claims.clear();
+  for (auto begin = claims.begin(); begin != claims.end();) {
+    const auto end = std::find_if(begin, claims.end(),
+                                  [&](const Claim& c) { return c.Round() != begin->Round(); });
+    judge.Settle({begin, end});
+    begin = end;
+  }
+  judge.Close();
+
+  for (const Workload& workload : std::span(model.workloads).subspan(first)) {
+    if (workload.layer && workload.backend) {
+      model.layers[workload.layer].backend = model.text[workload.backend];
+    }
+  }
+}
+
+}  // namespace inferlap::timeline
