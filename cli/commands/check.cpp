@@ -14,17 +14,19 @@ Action DeclareCheck(CLI::App& command) {
     std::string input;
     std::string format = "text";
     Limits limits;
+    LoadOptions reading;
   };
   const auto arguments = std::make_shared<Arguments>();
   DeclareInput(command, arguments->input);
   command.add_option("--format", arguments->format, "How to write it (text)")
       ->check(CLI::IsMember({"text", "json"}));
+  DeclareReading(command, arguments->reading);
   DeclareLimits(command, arguments->limits);
   command.footer(
       "Exits with 1 if it finds damage or loss.\n\nExample:\n  inferlap check capture.bin");
 
   return [arguments] {
-    const Model model = LoadFile(arguments->input, arguments->limits);
+    const Model model = LoadFile(arguments->input, arguments->limits, arguments->reading);
     WriteOutput("-", [&](std::ostream& out) {
       if (arguments->format == "json") return WriteCheckJson(model, out);
       WriteCheckText(model, StandardOutputTerminal(), out);

@@ -16,18 +16,20 @@ Action DeclareDump(CLI::App& command) {
     std::string format = "text";
     bool strict = false;
     Limits limits;
+    LoadOptions reading;
   };
   const auto arguments = std::make_shared<Arguments>();
   DeclareInput(command, arguments->input);
   command.add_option("--format", arguments->format, "How to write it (text)")
       ->check(CLI::IsMember({"text", "jsonl"}));
   DeclareStrict(command, arguments->strict);
+  DeclareReading(command, arguments->reading);
   DeclareLimits(command, arguments->limits);
   command.footer("Example:\n  inferlap dump capture.bin | less");
 
   return [arguments] {
     CheckOutput("-", {arguments->input});
-    Input input = Input::Open(arguments->input, arguments->limits);
+    Input input = Input::Open(arguments->input, arguments->limits, Input::Accept::kAnything);
     const DumpFormat format =
         arguments->format == "text" ? DumpFormat::kText : DumpFormat::kJsonLines;
     Model model;
@@ -35,7 +37,7 @@ Action DeclareDump(CLI::App& command) {
     std::exception_ptr refusal;
     WriteOutput("-", [&](std::ostream& out) {
       try {
-        model = Dump(input, format, out);
+        model = Dump(input, format, out, arguments->reading);
       } catch (const Error&) {
         refusal = std::current_exception();
       }

@@ -43,8 +43,7 @@ void DeclareSize(CLI::App& command, const std::string& name, std::uint64_t& byte
 
 void DeclareInput(CLI::App& command, std::string& input) {
   command
-      .add_option("INPUT", input,
-                  "A capture, or a log with a profiler report; may be gzip, zstd or -")
+      .add_option("INPUT", input, "A runtime's profile, or a log with one; may be gzip, zstd or -")
       ->type_name("FILE")
       ->required();
 }
@@ -60,6 +59,23 @@ void DeclareWarmup(CLI::App& command, std::optional<std::uint32_t>& warmup) {
       ->type_name("N");
 }
 
+void DeclareReading(CLI::App& command, LoadOptions& reading) {
+  command.add_option("--input-format", reading.format, "What it is (by its content)")
+      ->check(OneOf(InputFormats()))
+      ->group("Reading");
+  command
+      .add_option("--inference", reading.inference,
+                  "In a trace, the name of the slice that is one inference")
+      ->type_name("NAME")
+      ->group("Reading");
+  command
+      .add_option("--tick-rate", reading.ticks_per_second,
+                  "Ticks a second, where a profile counts ticks (1e9)")
+      ->check(CLI::Range(1.0, 1e12).description(""))
+      ->type_name("HZ")
+      ->group("Reading");
+}
+
 void DeclareLimits(CLI::App& command, Limits& limits) {
   DeclareSize(command, "--max-memory", limits.memory_bytes, "Refuse input that needs more (8GiB)");
   DeclareSize(command, "--max-decompressed", limits.decompressed_bytes,
@@ -68,7 +84,7 @@ void DeclareLimits(CLI::App& command, Limits& limits) {
 
 void DeclareModelArguments(CLI::App& command, ModelArguments& arguments) {
   DeclareInput(command, arguments.input);
-  command.add_option("--report", arguments.report, "Join the same process's profiler report")
+  command.add_option("--report", arguments.report, "Join a second profile of the same process")
       ->type_name("FILE");
   command.add_option("--network", arguments.selection.network, "Only the network with this id")
       ->type_name("ID");
@@ -80,11 +96,12 @@ void DeclareModelArguments(CLI::App& command, ModelArguments& arguments) {
       ->type_name("A:B");
   DeclareWarmup(command, arguments.warmup);
   DeclareStrict(command, arguments.strict);
+  DeclareReading(command, arguments.reading);
   DeclareLimits(command, arguments.limits);
 }
 
-Model LoadFile(const std::string& path, const Limits& limits) {
-  Input input = Input::Open(path, limits);
+Model LoadFile(const std::string& path, const Limits& limits, const LoadOptions& reading) {
+  Input input = Input::Open(path, limits, Input::Accept::kAnything);
   StatusLine status;
   input.OnProgress([&](std::uint64_t read, std::optional<std::uint64_t> total) {
     if (total && *total > 0) {
@@ -94,23 +111,18 @@ Model LoadFile(const std::string& path, const Limits& limits) {
       status.Show(fmt::format("reading {}: {}", input.Name(), FormatBytes(read)));
     }
   });
-  return Load(input);
+  return Load(input, reading);
 }
 
 Model LoadModel(const ModelArguments& arguments) {
   if (arguments.input == "-" && arguments.report == "-") {
     throw Error("INPUT and --report cannot both be standard input");
   }
-  Model model = LoadFile(arguments.input, arguments.limits);
+  Model model = LoadFile(arguments.input, arguments.limits, arguments.reading);
   if (!arguments.report.empty()) {
     model = JoinReport(std::move(model), LoadFile(arguments.report, arguments.limits));
   }
-  if (model.census.reports > 0 && model.inferences.empty()) {
-    throw Error(fmt::format(
-        "{} describes workloads but times none. Join it to a capture with --report, or run "
-        "ExecuteNetwork with -e (--event-based-profiling) and --output-network-details.",
-        model.name));
-  }
+  if (!model.why_not_alone.empty()) throw Error(model.name + ' ' + model.why_not_alone);
   WarnOfDiagnostics(model);
   return Select(std::move(model), arguments.selection);
 }

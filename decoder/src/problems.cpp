@@ -35,7 +35,7 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
      "The capture holds no timeline",
      "Add --timeline-profiling to ExecuteNetwork, or set m_ProfilingOptions.m_TimelineEnabled."},
     {Problem::kLostPackets, "lost-packets", Severity::kWarning, kLoses, "Packets were lost",
-     "Arm NN drops packets when its reader lags. Use `inferlap record`, or pause between "
+     "The runtime drops packets when its reader lags. Use `inferlap record`, or pause between "
      "inferences."},
     {Problem::kUnfinished, "unfinished", Severity::kWarning, kLoses,
      "Some work started but never finished",
@@ -48,7 +48,7 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
     {Problem::kUnknownAttribution, "unknown-attribution", Severity::kWarning, kLoses,
      "Attribution is unknown: some executions belong to no known layer",
      "They count for no layer. Have the timeline on while the network loads, and record without "
-     "--delay: Arm NN cuts the late declaration of a large network short."},
+     "--delay: the runtime cuts the late declaration of a large network short."},
     {Problem::kConflictingLabel, "conflicting-label", Severity::kWarning, kKeeps,
      "A label or property was declared with two different texts",
      "One of them is used. The capture may be damaged."},
@@ -69,14 +69,14 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
     {Problem::kDamagedReport, "damaged-report", Severity::kWarning, kLoses, "A report is damaged",
      "The rest was read. Have the report written to a file of its own, where no line is lost."},
     {Problem::kRealignedValues, "realigned-values", Severity::kInfo, kKeeps,
-     "Times that Arm NN filed under the wrong names were put back",
+     "Times that the runtime filed under the wrong names were put back",
      "It does that where a kernel runs only in the first inference. Nothing needs doing."},
     {Problem::kUnknownKernels, "unknown-kernels", Severity::kWarning, kKeeps,
      "The report does not tell which kernels ran after the first inference",
      "They count as (unidentified). Their layers' times are exact."},
     {Problem::kMissingValues, "missing-values", Severity::kWarning, kLoses,
      "Some events are missing from some inferences",
-     "Arm NN files times by position, so those of the events just before may be another's."},
+     "The runtime files times by position, so those of the events just before may be another's."},
     {Problem::kDroppedValues, "dropped-values", Severity::kWarning, kLoses,
      "Some of a report's times cannot be right, or fit no inference",
      "They are left out of the statistics. `inferlap dump` shows them as they were filed."},
@@ -86,6 +86,21 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
     {Problem::kPartialJoin, "partial-join", Severity::kInfo, kKeeps,
      "The report and the capture match only in part",
      "The rest of the capture is shown as it is. Profile with both from the start of the run."},
+    {Problem::kDamagedProfile, "damaged-profile", Severity::kWarning, kLoses,
+     "The profile is damaged",
+     "What stood there is missing from the figures. Copy the file again, as the runtime wrote it."},
+    {Problem::kRecordingStopped, "recording-stopped", Severity::kWarning, kLoses,
+     "The runtime's profiler ran out of room, and left out later events",
+     "Profile fewer inferences, or give the profiler more room."},
+    {Problem::kUnknownInference, "unknown-inference", Severity::kInfo, kKeeps,
+     "The profile does not say which inference some executions belong to",
+     "They count for their layers, warm-up or not. To tell them apart, profile one caller at a "
+     "time."},
+    {Problem::kUnmatchedDeviceWork, "unmatched-device-work", Severity::kInfo, kKeeps,
+     "Some of the device's work belongs to no layer",
+     "It is in the inference's time, but in no layer's."},
+    {Problem::kProfileLimitation, "profile-limitation", Severity::kInfo, kKeeps,
+     "This form of profile cannot tell everything", "Read its figures with that in mind."},
 });
 
 constexpr bool ProblemsAreInOrder() {

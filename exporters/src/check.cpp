@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "inferlap/exporters/inspect.hpp"
+#include "inferlap/model/averages.hpp"
 #include "inferlap/model/units.hpp"
 #include "json_parts.hpp"
 #include "text/text_table.hpp"
@@ -11,14 +12,18 @@ namespace inferlap {
 void WriteCheckText(const Model& model, const Terminal& terminal, std::ostream& out) {
   const std::string verdict = model.IsWhole() ? Paint("whole", Ink::kGreen, terminal)
                                               : Paint("not whole", Ink::kRed, terminal);
-  const Census& census = model.census;
-  out << fmt::format("{}: {}\n  {}, {}, {}, {}, {}\n", Printable(model.name), verdict,
-                     census.reports > 0 ? FormatCount(census.reports, "report")
-                                        : FormatCount(census.packets, "packet"),
+  std::string read;
+  for (const auto& [count, noun] :
+       {std::pair(model.census.packets, "packet"), std::pair(model.census.reports, "report"),
+        std::pair(model.census.records, "record")}) {
+    if (count > 0) read += FormatCount(count, noun) + ", ";
+  }
+  out << fmt::format("{}: {}\n  {}{}, {}, {}\n", Printable(model.name), verdict, read,
                      FormatCount(model.networks.size(), "network"),
                      FormatCount(model.layers.size(), "layer"),
-                     FormatCount(model.inferences.size(), "inference"),
-                     FormatCount(model.executions.size(), "execution"));
+                     HasAverages(model) ? "averages only"
+                                        : FormatCount(model.inferences.size(), "inference") + ", " +
+                                              FormatCount(model.executions.size(), "execution"));
   for (const Diagnostic& diagnostic : model.diagnostics) {
     const ProblemInfo& info = InfoOf(diagnostic.problem);
     const Ink ink = info.severity == Severity::kInfo ? Ink::kBlue : Ink::kYellow;
@@ -38,7 +43,8 @@ void WriteCheckJson(const Model& model, std::ostream& out) {
       .Field("lost_data", model.LostData())
       .Field("streams", model.processes.size())
       .Field("reports", census.reports)
-      .Field("packets", census.packets);
+      .Field("packets", census.packets)
+      .Field("records", census.records);
   json.Key("messages")
       .BeginObject()
       .Field("labels", census.labels)

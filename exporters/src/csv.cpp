@@ -2,12 +2,15 @@
 #include <fmt/format.h>
 
 #include "formats.hpp"
+#include "inferlap/model/averages.hpp"
 #include "text/buffer.hpp"
 #include "text/escape.hpp"
 
 namespace inferlap {
 
-void WriteExecutionsCsv(const Model& model, const ExportOptions& /*options*/, std::ostream& out) {
+namespace {
+
+void WriteExecutionRows(const Model& model, bool is_mean, std::ostream& out) {
   Table<std::string, Layer> layers;
   for (const Layer& layer : model.layers) {
     const Network& network = model.networks[layer.network];
@@ -38,7 +41,8 @@ void WriteExecutionsCsv(const Model& model, const ExportOptions& /*options*/, st
     }
     if (execution.inference) {
       const Inference& inference = model.inferences[execution.inference];
-      csv << inference.number << ',' << inference.id << ',';
+      is_mean ? csv << "mean" : csv << inference.number;
+      csv << ',' << inference.id << ',';
     } else {
       csv << ",,";
     }
@@ -52,6 +56,13 @@ void WriteExecutionsCsv(const Model& model, const ExportOptions& /*options*/, st
     }
   }
   csv.Flush();
+}
+
+}  // namespace
+
+void WriteExecutionsCsv(const Model& model, const ExportOptions& /*options*/, std::ostream& out) {
+  HasAverages(model) ? WriteExecutionRows(WithMeanInference(model), true, out)
+                     : WriteExecutionRows(model, false, out);
 }
 
 }  // namespace inferlap

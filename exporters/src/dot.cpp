@@ -44,7 +44,7 @@ class NetworkGraph {
   NetworkGraph(const Model& model, const NetworkSummary& summary, Buffer& out)
       : model_(model), network_(model.networks[summary.network]), summary_(summary), out_(out) {
     for (const LayerSummary& row : summary.layers) {
-      if (row.cost.count > 0) slowest_ = std::max(slowest_, row.cost.median);
+      slowest_ = std::max(slowest_, row.per_inference.value_or(0));
       connected_ = connected_ || !model.layers[row.layer].inputs.empty();
     }
   }
@@ -68,6 +68,8 @@ class NetworkGraph {
     if (summary_.inferences.count > 0) {
       text += fmt::format(": median {} over {}", FormatDuration(summary_.inferences.median),
                           FormatCount(summary_.inferences.count, "inference"));
+    } else if (summary_.latency) {
+      text += fmt::format(": {} on average", FormatDuration(*summary_.latency));
     }
     text += R"(\nDarker layers take longer. A dashed blue line is a change of back end.)";
     if (std::ranges::any_of(summary_.layers,
@@ -75,14 +77,14 @@ class NetworkGraph {
       text += R"(\nTimes marked \"to enqueue\" leave out the GPU's own work.)";
     }
     if (!connected_ && network_.layers.size() > 1) {
-      text += R"(\nThis input has no connections; a profiler report never has.)"
+      text += R"(\nThis input has no connections.)"
               R"(\nThe lines show only the order in which the layers ran.)";
     }
     return text;
   }
 
-  [[nodiscard]] bool IsOnlyQueued(const LayerSummary& row) const {
-    return model_.layers[row.layer].backend == kGpuBackend && model_.costs.empty();
+  static bool IsOnlyQueued(const LayerSummary& row) {
+    return row.meaning == TimeMeaning::kQueueing;
   }
 
   void WriteNode(const LayerSummary& row) {
@@ -92,14 +94,15 @@ class NetworkGraph {
       const std::string_view between = layer.op.empty() || layer.backend.empty() ? "" : " on ";
       out_ << "\\n" << Escaped(layer.op) << between << Escaped(layer.backend);
     }
-    if (row.cost.count == 0) {
+    if (layer.parent) out_ << "\\nin " << Escaped(DisplayName(model_.layers[layer.parent]));
+    if (!row.per_inference) {
       out_ << "\\nnot timed\"];\n";
       return;
     }
-    const double fraction = slowest_ > 0 ? row.cost.median / slowest_ : 0;
+    const double fraction = slowest_ > 0 ? *row.per_inference / slowest_ : 0;
     const auto shade = static_cast<std::size_t>(std::lround(fraction * (kFills.size() - 1)));
     out_ << fmt::format(R"dot(\n{}{} ({})", fillcolor="{}"{}];)dot",
-                        FormatDuration(row.cost.median), IsOnlyQueued(row) ? " to enqueue" : "",
+                        FormatDuration(*row.per_inference), IsOnlyQueued(row) ? " to enqueue" : "",
                         FormatPercent(row.share), kFills.at(shade),
                         shade >= kFirstDarkFill ? ", fontcolor=white" : "")
          << '\n';

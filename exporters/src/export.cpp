@@ -5,6 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "armnn/text.hpp"
 #include "formats.hpp"
 #include "html/html.hpp"
 

@@ -11,6 +11,5 @@ void WritePerfetto(const Model& model, const ExportOptions& options, std::ostrea
 void WriteDot(const Model& model, const ExportOptions& options, std::ostream& out);
 void WriteFolded(const Model& model, const ExportOptions& options, std::ostream& out);
 void WriteExecutionsCsv(const Model& model, const ExportOptions& options, std::ostream& out);
-void WriteArmnnText(const Model& model, const ExportOptions& options, std::ostream& out);
 
 }  // namespace inferlap

@@ -1,5 +1,8 @@
 #include "json_parts.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace inferlap {
 
 void AddStats(JsonWriter& json, const Stats& stats) {
@@ -15,6 +18,23 @@ void AddStats(JsonWriter& json, const Stats& stats) {
       .Field("p99_ns", known_from(1, stats.p99))
       .Field("max_ns", known_from(1, stats.max))
       .Field("stddev_ns", known_from(2, stats.stddev));
+}
+
+void AddStats(JsonWriter& json, const Average& average, std::optional<double> total) {
+  if (average.count && average.mean) total = *average.mean * static_cast<double>(*average.count);
+  const auto whole = [](std::optional<double> time) -> std::optional<Nanos> {
+    if (!time) return {};
+    return std::llround(std::min(*time, static_cast<double>(kMaxTime)));
+  };
+  json.Field("count", average.count)
+      .Field("total_ns", whole(total))
+      .Field("min_ns", whole(average.min))
+      .Field("median_ns", average.median)
+      .Field("mean_ns", average.mean)
+      .Field("p90_ns", average.p90)
+      .Field("p99_ns", average.p99)
+      .Field("max_ns", whole(average.max))
+      .Field("stddev_ns", average.stddev);
 }
 
 void AddDiagnostics(JsonWriter& json, const Model& model) {
@@ -44,6 +64,10 @@ void AddProperties(JsonWriter& json, std::string_view key, const Model& model,
 
 void AddLayerIdentity(JsonWriter& json, const Model& model, const Layer& layer) {
   json.IdField("id", layer.id).TextField("name", layer.name).TextField("backend", layer.backend);
+  json.TextField("operator", layer.op);
+  json.IdField("parent",
+               layer.parent ? std::optional(model.layers[layer.parent].id) : std::nullopt);
+  if (!layer.module.empty()) json.Field("module", layer.module);
   if (!layer.tensors.empty()) {
     json.Key("tensors").BeginArray();
     for (const TensorDescription& tensor : layer.tensors) {
@@ -62,6 +86,7 @@ void AddNetworkIdentity(JsonWriter& json, const Network& network) {
   json.IdField("id", network.id)
       .TextField("name", network.name)
       .Field("stream", network.process.index);
+  if (!network.inferences_are.empty()) json.Field("inferences_are", network.inferences_are);
 }
 
 }  // namespace inferlap

@@ -11,6 +11,8 @@ namespace inferlap {
 
 // count, total_ns, min_ns and the rest.
 void AddStats(JsonWriter& json, const Stats& stats);
+// The same keys, with null for all that the input does not give.
+void AddStats(JsonWriter& json, const Average& average, std::optional<double> total = {});
 void AddDiagnostics(JsonWriter& json, const Model& model);
 // As an object under `key`, unless there are none.
 void AddProperties(JsonWriter& json, std::string_view key, const Model& model,

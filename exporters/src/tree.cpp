@@ -41,10 +41,18 @@ class TreeWriter {
     json_.EndArray();
   }
 
+  void WriteAverage(const std::optional<Average>& average) {
+    if (!average) return;
+    json_.Key("average").BeginObject().Field("per_inference_ns", average->per_inference);
+    AddStats(json_, *average);
+    json_.EndObject();
+  }
+
   void WriteNetwork(const Network& network) {
     AddNetworkIdentity(json_.BeginObject(), network);
     if (network.starts_are_placed) json_.Field("starts_are_placed", true);
     AddProperties(json_, "properties", model_, network.properties);
+    WriteAverage(network.average);
     List("inferences", network.inferences,
          [&](InferenceId id) { WriteInference(model_.inferences[id]); });
     List("layers", network.layers, [&](LayerId id) { WriteLayer(id); });
@@ -54,6 +62,7 @@ class TreeWriter {
   void WriteLayer(LayerId id) {
     const Layer& layer = model_.layers[id];
     AddLayerIdentity(json_.BeginObject(), model_, layer);
+    WriteAverage(layer.average);
     List("inputs", layer.inputs,
          [&](LayerId input) { json_.Value(std::to_string(model_.layers[input].id)); });
     List("workloads", workloads_[id], [&](std::uint32_t row) { WriteWorkload(WorkloadId(row)); });
@@ -88,10 +97,13 @@ class TreeWriter {
   void WriteKernel(KernelId id) {
     const Kernel& kernel = model_.kernels[id];
     json_.BeginObject().Field("name", kernel.name).TextField("launch", kernel.launch);
+    if (!kernel.stream.empty()) json_.Field("device_stream", kernel.stream);
+    WriteAverage(kernel.average);
     List("runs", kernel_runs_[id], [&](std::uint32_t row) {
       const KernelRun& run = model_.kernel_runs[row];
       json_.Next() << R"({"inference":)";
       WriteInferenceId(model_.executions[run.execution].inference);
+      if (!kernel.stream.empty()) buffer_ << R"(,"start_ns":)" << run.span.start - origin_;
       buffer_ << R"(,"duration_ns":)" << run.span.duration << '}';
     });
     json_.EndObject();

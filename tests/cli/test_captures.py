@@ -172,11 +172,15 @@ def test_groups_pool_the_executions_of_a_back_end():
     assert_stats(group, [ns for _, ns in expected_executions("two-threads")])
 
 
-def test_a_group_counts_executions_of_unfinished_inferences_as_runs():
-    (group,) = summary(CAPTURES / "aborted.bin", "--by", "backend")["groups"]
+def test_an_unfinished_inference_is_in_no_time_per_inference():
+    document = summary(CAPTURES / "aborted.bin", "--by", "backend")
     layers = expected("aborted")["networks"][0]["layers"]
-    means = [numpy.mean(layer["durations_ns"]) for layer in layers]
-    assert group["per_inference_ns"] == pytest.approx(sum(means))
+    of_the_finished_one = [layer["durations_ns"][0] for layer in layers]
+    rows = document["networks"][0]["layers"]
+    assert [row["per_inference_ns"] for row in rows] == of_the_finished_one
+    total = sum(of_the_finished_one)
+    assert [row["share"] for row in rows] == pytest.approx([t / total for t in of_the_finished_one])
+    assert document["groups"][0]["per_inference_ns"] == total
 
 
 def test_a_long_capture_is_the_same_from_a_file_and_from_a_pipe(tmp_path):

@@ -117,7 +117,7 @@ def test_operators_are_grouped():
 
 def test_a_report_without_kernels_says_where_they_come_from():
     output = run("summary", REPORTS / "mobile.json", "--by", "kernel").stdout
-    assert "only for layers that ran on CpuAcc or GpuAcc" in " ".join(output.split())
+    assert "for layers that ran on CpuAcc or GpuAcc" in " ".join(output.split())
     assert "--report" not in output
 
 
@@ -143,8 +143,6 @@ SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16-le": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
-    "utf-16-le-unmarked": lambda text: text.encode("utf-16-le"),
-    "utf-16-be-unmarked": lambda text: text.encode("utf-16-be"),
     "colours": lambda text: re.sub(r"(\S+)", "\x1b[1;32m\\1\x1b[0m", text),
     "quoted": prefixed(lambda _: "> > "),
     "ci": prefixed(lambda i: f"2024-02-29T23:59:{i // 100:02}.{i * 7919 % 10**7:07}Z "),
@@ -223,10 +221,10 @@ def test_a_report_without_its_beginning_is_read():
     ("text", "words"),
     [
         ("Info: ArmNN v33.1.0\n", ["Arm NN log", " -e ", "--event-based", "enable-internal-prof"]),
-        ("Dear diary\n", ["no profiler report", " -e ", "To get a capture"]),
-        ('{"name": "x"}', ["is JSON", " -e "]),
+        ("Dear diary\n", ["no profile in it", "(-e)", "--outgoing-capture-file"]),
+        ('{"name": "x"}', ["is JSON", "(-e)"]),
         ('{"schema": "inferlap.summary/1"}', ["output of inferlap"]),
-        ('{"traceEvents": []}', ["Chrome trace"]),
+        ("{\0\n\0", ["UTF-16 with no byte-order mark"]),
         ('"Wall clock time_#8": {\n', ["part of a profiler report"]),
         ('{\n"ArmNN": {\n"inference_measurements_#1": {\n"type": "Event"\n}}}', ["empty", " -e "]),
     ],

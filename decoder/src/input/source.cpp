@@ -10,8 +10,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "inferlap/decoder/encoding.hpp"
 #include "inferlap/decoder/error.hpp"
-#include "input/recognise.hpp"
 
 namespace inferlap::input {
 namespace {
@@ -41,8 +41,8 @@ class FileSource final : public Source {
   void Inspect() {
     struct stat status {};
     if (::fstat(fd_, &status) != 0) Fail("cannot be read");
-    if (S_ISDIR(status.st_mode)) throw Refusal(context_.name, "is a folder, not a file");
-    if (::isatty(fd_) != 0) throw Refusal(context_.name, "is a terminal, with nothing piped in");
+    if (S_ISDIR(status.st_mode)) throw Error(context_.name + " is a folder, not a file");
+    if (::isatty(fd_) != 0) throw Error(context_.name + " is a terminal, with nothing piped in");
     if (S_ISREG(status.st_mode)) context_.stored_total = status.st_size;
 #ifdef F_SETPIPE_SZ
     if (S_ISFIFO(status.st_mode)) ::fcntl(fd_, F_SETPIPE_SZ, 1 << 20);  // Fewer wake-ups.
@@ -90,6 +90,27 @@ class MemorySource final : public Source {
  private:
   Bytes bytes_;
   Context& context_;
+};
+
+class Utf16Source final : public Source {
+ public:
+  explicit Utf16Source(SourcePtr source) : source_(std::move(source)) {}
+
+  std::size_t Read(std::span<std::byte> space) override {
+    while (unread_.empty()) {
+      const std::size_t count = source_->Read(space);
+      if (count == 0) return 0;
+      text_ = decoder_.Decode(AsText(space.first(count)));
+      unread_ = std::as_bytes(std::span(text_));
+    }
+    return MoveFront(unread_, space);
+  }
+
+ private:
+  SourcePtr source_;
+  Utf16Decoder decoder_;
+  std::string text_;
+  Bytes unread_;
 };
 
 class NewlineRepair final : public Source {
@@ -155,6 +176,8 @@ SourcePtr OpenFile(const std::string& path, Context& context) {
 SourcePtr OpenMemory(Bytes bytes, Context& context) {
   return std::make_unique<MemorySource>(bytes, context);
 }
+
+SourcePtr DecodeUtf16(SourcePtr source) { return std::make_unique<Utf16Source>(std::move(source)); }
 
 SourcePtr UndoNewlineTranslation(SourcePtr source) {
   return std::make_unique<NewlineRepair>(std::move(source));

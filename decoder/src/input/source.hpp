@@ -1,4 +1,5 @@
-// The stages through which an input's bytes pass: storage, decompression, newline repair.
+// The stages through which an input's bytes pass: storage, decompression, decoding, newline
+// repair.
 #pragma once
 
 #include <atomic>
@@ -9,7 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "inferlap/decoder/armnn/capture_reader.hpp"
+#include "inferlap/decoder/bytes.hpp"
+#include "inferlap/decoder/limits.hpp"
 #include "inferlap/decoder/problems.hpp"
 
 namespace inferlap::input {
@@ -39,7 +41,10 @@ std::size_t ReadFully(Source& source, std::span<std::byte> space);
 class PeekedSource final : public Source {
  public:
   explicit PeekedSource(SourcePtr source);
-  [[nodiscard]] Bytes Head() const { return head_; }
+  // Both only before the first Read.
+  [[nodiscard]] Bytes Head() const { return unread_; }
+  void Drop(std::size_t count) { unread_ = unread_.subspan(count); }
+
   std::size_t Read(std::span<std::byte> space) override;
 
  private:
@@ -52,6 +57,7 @@ SourcePtr OpenFile(const std::string& path, Context& context);
 SourcePtr OpenMemory(Bytes bytes, Context& context);
 SourcePtr Gunzip(SourcePtr source, Context& context);
 SourcePtr Unzstd(SourcePtr source, Context& context);
+SourcePtr DecodeUtf16(SourcePtr source);
 // Takes one carriage return from before each line feed.
 SourcePtr UndoNewlineTranslation(SourcePtr source);
 

@@ -1,4 +1,4 @@
-// Turns bytes into lines of plain UTF-8, whatever their encoding, line ends and colours.
+// Splits UTF-8 into plain lines, whatever their line ends and colours.
 #pragma once
 
 #include <cstddef>
@@ -34,27 +34,19 @@ class LineSplitter {
   // A line longer than `window` comes in parts, so that no line has to fit in memory.
   LineSplitter(LineSink& sink, std::size_t window) : sink_(sink), window_(window) {}
 
-  void Feed(std::string_view bytes);
-  void Finish();
+  void Feed(std::string_view text);
+  void Finish() { DeliverHeld(true); }
 
   // Where the next line would begin.
   [[nodiscard]] Place Here() const { return {offset_, 1 + (feeds_ > 0 ? feeds_ : returns_)}; }
 
  private:
-  enum class Encoding : std::uint8_t { kUnknown, kUtf8, kUtf16Little, kUtf16Big };
-
-  void DetectEncoding();
-  void SplitUtf16();
-  void Split(std::string_view text);
   void Hold(std::string_view text);
   std::size_t Deliver(std::string_view text, bool ends);
   void DeliverHeld(bool ends);
-  [[nodiscard]] std::uint64_t SizeInInput(std::string_view text) const;
 
   LineSink& sink_;
   std::size_t window_;
-  Encoding encoding_ = Encoding::kUnknown;
-  std::string undecoded_;
   std::string held_;  // The start of a line whose end has not come.
   bool begins_ = true;
   std::uint64_t offset_ = 0;

@@ -67,9 +67,6 @@ constexpr std::string_view TakeWhile(std::string_view& text, Predicate belongs) 
   return taken;
 }
 
-// Half a surrogate pair becomes U+FFFD.
-void AppendUtf8(std::u16string_view units, std::string& out);
-
 // Removes the escape sequences with which a terminal is told to colour or erase.
 void RemoveColours(std::string& text);
 

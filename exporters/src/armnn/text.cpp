@@ -1,6 +1,7 @@
 // The layout of Arm NN's JSONTimelineDecoder, for scripts that read it. It is not JSON, and its
 // odd spaces and unclosed brace are part of it. Only the unit differs: the values are nanoseconds.
-#include "formats.hpp"
+#include "armnn/text.hpp"
+
 #include "inferlap/exporters/terminal.hpp"
 #include "row_index.hpp"
 #include "text/buffer.hpp"

@@ -20,6 +20,16 @@ std::string StatsFields(const Stats& s) {
                      s.p99, s.max, s.count > 1 ? fmt::to_string(s.stddev) : "");
 }
 
+std::string Optional(std::optional<double> number) { return number ? fmt::to_string(*number) : ""; }
+
+std::string StatsFields(const Average& a, std::optional<double> total = {}) {
+  if (a.count && a.mean) total = *a.mean * static_cast<double>(*a.count);
+  return fmt::format("{},{},{},{},{},{},{},{},{}", a.count ? fmt::to_string(*a.count) : "",
+                     total ? fmt::format("{:.0f}", *total) : "", Optional(a.min),
+                     Optional(a.median), Optional(a.mean), Optional(a.p90), Optional(a.p99),
+                     Optional(a.max), Optional(a.stddev));
+}
+
 void AppendFinding(std::string& cell, const Finding& finding) {
   cell += fmt::format("{}[{}] {} {}", cell.empty() ? "" : " ", finding.code, finding.message,
                       finding.advice);
@@ -31,9 +41,10 @@ void WriteGroupRows(const Summary& summary, std::size_t top, Buffer& csv) {
   csv << "name," << kStatsColumns << ",layers,per_inference_ns,share,findings\n";
   for (const Group& group :
        std::span(summary.groups).first(RowsShown(summary.groups.size(), top))) {
-    csv << fmt::format("{},{},{},{},{},{}\n", CsvField(group.name), StatsFields(group.cost),
-                       group.layers, group.per_inference, group.share,
-                       CsvField(std::exchange(findings, {})));
+    csv << fmt::format(
+        "{},{},{},{},{},{}\n", CsvField(group.name),
+        group.is_of_averages ? StatsFields({}, group.total_of_averages) : StatsFields(group.cost),
+        group.layers, group.per_inference, group.share, CsvField(std::exchange(findings, {})));
   }
 }
 
@@ -54,15 +65,18 @@ void WriteLayerRows(const Model& model, const Summary& summary, std::size_t top,
   }
 
   csv << "stream,network,id,name,backend,operator," << kStatsColumns
-      << ",cost_median_ns,share,findings\n";
+      << ",cost_median_ns,share,findings,per_inference_ns,self_ns,parent\n";
   for (const LayerSummary* row : rows) {
     const Layer& layer = model.layers[row->layer];
     const Network& network = model.networks[layer.network];
-    csv << fmt::format("{},{},{},{},{},{},{},{},{},{}\n", network.process.index, network.id,
-                       layer.id, CsvField(layer.name), CsvField(layer.backend), CsvField(layer.op),
-                       StatsFields(row->wall),
+    csv << fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\n", network.process.index,
+                       network.id, layer.id, CsvField(layer.name), CsvField(layer.backend),
+                       CsvField(layer.op),
+                       layer.average ? StatsFields(*layer.average) : StatsFields(row->wall),
                        row->cost.count > 0 ? fmt::to_string(row->cost.median) : "", row->share,
-                       CsvField(findings[row->layer]));
+                       CsvField(findings[row->layer]), Optional(row->per_inference),
+                       row->self ? fmt::to_string(*row->self) : "",
+                       layer.parent ? fmt::to_string(model.layers[layer.parent].id) : "");
   }
 }
 

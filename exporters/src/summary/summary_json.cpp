@@ -1,5 +1,8 @@
 // The summary for programs: inferlap.summary/1.
+#include <array>
+
 #include "json_parts.hpp"
+#include "row_index.hpp"
 #include "summary/summary_writers.hpp"
 
 namespace inferlap {
@@ -24,20 +27,49 @@ void AddStreams(JsonWriter& json, const Model& model) {
   json.EndArray();
 }
 
+// Each layer's kernels, with their times.
+struct KernelLists {
+  RowIndex<Layer> of_layer;
+  Table<std::optional<double>, Kernel> times;
+};
+
+void AddLayerSummary(JsonWriter& json, const Model& model, const LayerSummary& row,
+                     const KernelLists& kernels) {
+  static constexpr std::array kMeanings{"work", "device-work", "queueing", "waiting"};
+  const Layer& layer = model.layers[row.layer];
+  AddLayerIdentity(json.BeginObject(), model, layer);
+  layer.average ? AddStats(json, *layer.average) : AddStats(json, row.wall);
+  json.Field("per_inference_ns", row.per_inference).Field("self_ns", row.self);
+  json.Field("calls_per_inference", row.calls);
+  json.Field("time_is", kMeanings.at(static_cast<std::size_t>(row.meaning)));
+  json.Field("share", row.share).Field("first_ns", row.first);
+  if (!model.costs.empty()) AddStatsObject(json, "cost", row.cost);
+  if (row.kernels.count > 0) AddStatsObject(json, "kernels", row.kernels);
+  if (!kernels.of_layer[row.layer].empty()) {
+    json.Key("kernel_times").BeginArray();
+    for (const std::uint32_t kernel : kernels.of_layer[row.layer]) {
+      json.BeginObject().Field("name", model.kernels[kernel].name);
+      json.Field("per_inference_ns", kernels.times[kernel]).EndObject();
+    }
+    json.EndArray();
+  }
+  json.EndObject();
+}
+
 void AddNetworkSummary(JsonWriter& json, const Model& model, const NetworkSummary& network,
-                       std::size_t top) {
-  AddNetworkIdentity(json.BeginObject(), model.networks[network.network]);
+                       const KernelLists& kernels, std::size_t top) {
+  const Network& source = model.networks[network.network];
+  AddNetworkIdentity(json.BeginObject(), source);
   json.Field("warmup", network.warmup).Field("first_inference_ns", network.first);
-  AddStatsObject(json, "inferences", network.inferences);
+  json.Key("inferences").BeginObject();
+  const bool by_average = source.average && source.inferences.empty();
+  by_average ? AddStats(json, *source.average) : AddStats(json, network.inferences);
+  json.EndObject();
+  if (by_average) json.Field("inferences_are_sum_of_layers", source.average_is_sum_of_layers);
   if (network.kernels.count > 0) AddStatsObject(json, "kernels", network.kernels);
   json.Key("layers").BeginArray();
   for (const LayerSummary* layer : TopLayersInRunOrder(network, top)) {
-    AddLayerIdentity(json.BeginObject(), model, model.layers[layer->layer]);
-    AddStats(json.TextField("operator", model.layers[layer->layer].op), layer->wall);
-    json.Field("share", layer->share).Field("first_ns", layer->first);
-    if (!model.costs.empty()) AddStatsObject(json, "cost", layer->cost);
-    if (layer->kernels.count > 0) AddStatsObject(json, "kernels", layer->kernels);
-    json.EndObject();
+    AddLayerSummary(json, model, *layer, kernels);
   }
   json.EndArray().Key("overheads").BeginArray();
   for (const OverheadSummary& overhead : network.overheads) {
@@ -52,7 +84,8 @@ void AddGroups(JsonWriter& json, const Summary& summary, std::size_t top) {
   json.Field("by", NameOf(summary.by)).Key("groups").BeginArray();
   for (const Group& group :
        std::span(summary.groups).first(RowsShown(summary.groups.size(), top))) {
-    AddStats(json.BeginObject().TextField("name", group.name), group.cost);
+    json.BeginObject().TextField("name", group.name);
+    group.is_of_averages ? AddStats(json, {}, group.total_of_averages) : AddStats(json, group.cost);
     json.Field("layers", group.layers).Field("per_inference_ns", group.per_inference);
     json.Field("share", group.share).EndObject();
   }
@@ -106,8 +139,11 @@ void WriteSummaryJson(const Model& model, const Summary& summary, const SummaryS
   json.BeginObject().Field("schema", "inferlap.summary/1");
   AddStreams(json, model);
   json.Key("networks").BeginArray();
-  for (const NetworkSummary& network : summary.networks)
-    AddNetworkSummary(json, model, network, top);
+  const KernelLists kernels{{model.layers, model.kernels, &Kernel::layer},
+                            KernelTimes(model, summary)};
+  for (const NetworkSummary& network : summary.networks) {
+    AddNetworkSummary(json, model, network, kernels, top);
+  }
   json.EndArray();
   AddGroups(json, summary, top);
   AddCounters(json, model, summary);

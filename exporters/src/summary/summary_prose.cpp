@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "inferlap/model/units.hpp"
+#include "summary/layer_table.hpp"
 #include "summary/prose.hpp"
 #include "summary/summary_writers.hpp"
 
@@ -9,7 +10,6 @@ namespace inferlap {
 namespace {
 
 constexpr std::size_t kDefaultTop = 20;
-constexpr std::size_t kBarWidth = 12;
 constexpr auto kRight = TextTable::Align::kRight;
 constexpr auto kLeft = TextTable::Align::kLeft;
 
@@ -29,7 +29,7 @@ class SummaryProse {
         prose_.Heading(DisplayName(model_, model_.networks[network.network]), SizeOf(network));
       }
       WriteFigures(network);
-      if (summary_.by == GroupBy::kLayer) WriteLayers(network);
+      if (summary_.by == GroupBy::kLayer) WriteLayerTable(model_, network, top_, prose_);
     }
     if (summary_.by != GroupBy::kLayer) WriteGroups();
     WriteCounters();
@@ -48,9 +48,27 @@ class SummaryProse {
   }
 
  private:
-  static std::vector<std::string> SizeOf(const NetworkSummary& network) {
-    return {FormatCount(network.layers.size(), "layer"),
-            FormatCount(network.finished, "inference")};
+  [[nodiscard]] std::vector<std::string> SizeOf(const NetworkSummary& network) const {
+    const Network& source = model_.networks[network.network];
+    std::vector<std::string> size = {FormatCount(network.layers.size(), "layer")};
+    if (!source.average || !source.inferences.empty()) {
+      size.push_back(FormatCount(network.finished, "inference"));
+    } else {
+      const std::optional<std::uint64_t> runs = source.average->count;
+      size.push_back(runs ? "averages of " + FormatCount(*runs, "inference") : "averages");
+    }
+    return size;
+  }
+
+  static std::vector<std::string> FiguresOf(const Average& average) {
+    std::vector<std::string> figures;
+    for (const auto& [name, time] :
+         {std::pair("mean", average.mean), std::pair("median", average.median),
+          std::pair("p90", average.p90), std::pair("min", average.min),
+          std::pair("max", average.max), std::pair("deviation", average.stddev)}) {
+      if (time) figures.push_back(fmt::format("{} {}", name, FormatDuration(*time)));
+    }
+    return figures;
   }
 
   void WriteTitle() {
@@ -73,17 +91,23 @@ class SummaryProse {
   }
 
   void WriteFigures(const NetworkSummary& network) {
+    const Network& source = model_.networks[network.network];
+    if (!source.inferences_are.empty()) prose_.Figures("taken as", {source.inferences_are});
     std::vector<std::string> figures;
     if (network.inferences.count > 0) {
       figures = {"median " + FormatDuration(network.inferences.median),
                  "p90 " + FormatDuration(network.inferences.p90)};
     } else if (network.finished > 0) {
       figures = {"none after the warm-up"};
+    } else if (source.average) {
+      figures = FiguresOf(*source.average);
+      if (source.average_is_sum_of_layers) figures.emplace_back("(the sum of the layers)");
     }
-    if (network.first && network.warmup > 0) {
+    if (network.first && (network.warmup > 0 || source.first_inference)) {
       figures.push_back("first " + FormatDuration(static_cast<double>(*network.first)));
     }
     prose_.Figures("inference", figures);
+    WriteLosses(source);
     if (network.kernels.total > 0) {
       prose_.Figures("kernels", {"median " + FormatDuration(network.kernels.median)});
     }
@@ -96,75 +120,50 @@ class SummaryProse {
     prose_.Figures("GPU wait", figures);
   }
 
-  void WriteLayers(const NetworkSummary& network) {
-    TextTable table({{"layer", kLeft, true},
-                     {"operator"},
-                     {"backend"},
-                     {"median", kRight},
-                     {"p90", kRight},
-                     {"share", kRight},
-                     {""}});
-    const std::size_t shown = RowsShown(network.ranking.size(), top_);
-    double largest = 0;
-    bool timed_gpu = false;
-    bool untimed_gpu = false;
-    for (const LayerSummary& row : network.layers) {
-      largest = std::max(largest, row.share);
-      if (model_.layers[row.layer].backend != kGpuBackend) continue;
-      (row.kernels.total > 0 ? timed_gpu : untimed_gpu) = true;
+  void WriteLosses(const Network& network) {
+    if (network.losses.empty()) return;
+    std::uint64_t inferences = 0;
+    double time = 0;
+    for (const Loss& loss : network.losses) {
+      inferences += loss.inferences;
+      time += static_cast<double>(loss.span.duration);
     }
-    for (const std::size_t position : std::span(network.ranking).first(shown)) {
-      const LayerSummary& row = network.layers[position];
-      const Layer& layer = model_.layers[row.layer];
-      table.AddRow({{DisplayName(layer)},
-                    {layer.op},
-                    {layer.backend},
-                    {MedianOrDash(row.cost)},
-                    {row.cost.count > 0 ? FormatDuration(row.cost.p90) : "-"},
-                    {FormatPercent(row.share)},
-                    {Bar(row.share / largest, kBarWidth), Ink::kBlue}});
-    }
-    prose_.Table(table);
-    NoteHiddenRows(network.ranking.size() - shown);
-    if (timed_gpu) {
-      prose_.Footnote(
-          "GpuAcc layers show their kernels' time. Waiting for them is not counted again.");
-    } else if (untimed_gpu) {
-      prose_.Footnote("GpuAcc times are the time to enqueue, not to run.");
-    }
+    prose_.Figures("lost", {"about " + FormatCount(inferences, "inference"),
+                            fmt::format("{} in {}", FormatDuration(time),
+                                        FormatCount(network.losses.size(), "gap"))});
   }
 
   void WriteGroups() {
     const std::string title(NameOf(summary_.by));
     TextTable table({{title, kLeft, true},
                      {"layers", kRight},
-                     {"per inference", kRight},
+                     {"mean per inference", kRight},
                      {"median call", kRight},
                      {"share", kRight},
                      {""}});
     const std::size_t shown = RowsShown(summary_.groups.size(), top_);
     for (const Group& group : std::span(summary_.groups).first(shown)) {
-      table.AddRow({{group.name.empty() ? "(unknown)" : group.name},
-                    {std::to_string(group.layers)},
-                    {FormatDuration(group.per_inference)},
-                    {MedianOrDash(group.cost)},
-                    {FormatPercent(group.share)},
-                    {Bar(group.share / summary_.groups.front().share, kBarWidth), Ink::kBlue}});
+      const std::string& name = group.short_name.empty() ? group.name : group.short_name;
+      table.AddRow(
+          {{name.empty() ? "(unknown)" : name},
+           {std::to_string(group.layers)},
+           {FormatDuration(group.per_inference)},
+           {group.is_of_averages ? "" : MedianOrDash(group.cost)},
+           {FormatPercent(group.share)},
+           {Bar(group.share / summary_.groups.front().share, kShareBarWidth), Ink::kBlue}});
     }
     prose_.Table(table);
-    NoteHiddenRows(summary_.groups.size() - shown);
+    NoteHiddenRows(summary_.groups.size() - shown, prose_);
     const bool untold = std::all_of(summary_.groups.begin(), summary_.groups.end(),
                                     [](const Group& group) { return group.name.empty(); });
-    if (untold && summary_.by != GroupBy::kBackend) {
-      prose_.Footnote(fmt::format("This input names no {}s. Profiler reports name them{}.", title,
-                                  summary_.by == GroupBy::kKernel
-                                      ? " only for layers that ran on CpuAcc or GpuAcc"
-                                      : ", and --report joins one to a capture"));
+    // With nothing after the warm-up there are no groups, whatever the input names.
+    const bool has_none =
+        summary_.by == GroupBy::kKernel ? model_.kernels.empty() : !summary_.groups.empty();
+    if (untold && has_none && summary_.by != GroupBy::kBackend) {
+      const std::string tip = model_.runtime->TipOn(fmt::format("no-{}s", title));
+      prose_.Footnote(
+          fmt::format("This input names no {}s.{}{}", title, tip.empty() ? "" : " ", tip));
     }
-  }
-
-  void NoteHiddenRows(std::size_t count) {
-    if (count > 0) prose_.Footnote(fmt::format("… {} more (--top 0 shows all)", count));
   }
 
   void WriteCounters() {

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "inferlap/model/averages.hpp"
+
 namespace inferlap {
 namespace {
 
@@ -27,7 +29,9 @@ class TimeBreaker {
     std::vector<TimeNode> trees;
     for (const Network& network : model_.networks) {
       TimeNode tree{.name = DisplayName(model_, network), .self = UnexplainedIn(network)};
-      for (const LayerId layer : network.layers) tree.parts.push_back(std::move(layers[layer]));
+      for (const LayerId layer : network.layers) {
+        if (!model_.layers[layer].parent) tree.parts.push_back(std::move(layers[layer]));
+      }
       trees.push_back(std::move(tree));
     }
     trees.push_back({.name = "(unknown network)"});
@@ -89,12 +93,21 @@ class TimeBreaker {
     for (const Layer& layer : model_.layers) {
       nodes.Add({DisplayName(layer), layers_[model_.layers.IdOf(layer)]});
     }
+    Table<std::ptrdiff_t, Layer> kernel_counts(nodes.size());
     for (const Kernel& kernel : model_.kernels) {
       if (!kernel.layer) continue;
+      ++kernel_counts[kernel.layer];
       const Nanos time = kernels_[model_.kernels.IdOf(kernel)];
       TimeNode& node = nodes[kernel.layer];
       node.self -= std::min(node.self, time);
-      node.parts.push_back({kernel.name, time});
+      node.parts.push_back({DisplayName(kernel), time});
+    }
+    // A parent has the lower id, so each layer is whole by the time that it is moved.
+    for (std::size_t i = nodes.size(); i-- > 0;) {
+      std::reverse(nodes[i].parts.begin() + kernel_counts[i], nodes[i].parts.end());
+      if (const LayerId parent = model_.layers[i].parent) {
+        nodes[parent].parts.push_back(std::move(nodes[i]));
+      }
     }
     return nodes;
   }
@@ -120,6 +133,7 @@ class TimeBreaker {
 }  // namespace
 
 std::vector<TimeNode> BreakDownTime(const Model& model, std::uint32_t warmup) {
+  if (HasAverages(model)) return BreakDownTime(WithMeanInference(model));
   return TimeBreaker(model, warmup).Trees();
 }
 

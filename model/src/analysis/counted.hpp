@@ -11,7 +11,7 @@ namespace inferlap {
 class Counted {
  public:
   // The summary need only hold each network's warm-up.
-  Counted(const Model& model, const Summary& summary) {
+  Counted(const Model& model, const Summary& summary) : model_(model) {
     inferences_.reserve(model.inferences.size());
     for (const Inference& inference : model.inferences) {
       const bool warm =
@@ -27,7 +27,14 @@ class Counted {
     return execution.span.Finished() && execution.layer && (*this)(execution.inference);
   }
 
+  // Whether it is one of those that its network's statistics are of.
+  [[nodiscard]] bool IsSample(const Inference& inference) const {
+    return inference.network && inference.span.Finished() &&
+           (*this)(model_.inferences.IdOf(inference));
+  }
+
  private:
+  const Model& model_;
   std::vector<std::uint8_t> inferences_;
 };
 

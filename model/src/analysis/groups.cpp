@@ -9,100 +9,142 @@
 namespace inferlap {
 namespace {
 
-// Numbers the distinct names among a table's rows.
-class GroupNames {
+// Puts each row of one table, that of kernels, workloads or layers, into the group of its name.
+class Grouping {
  public:
-  template <typename Rows, typename NameOfRow>
-  GroupNames(const Rows& rows, NameOfRow name_of) {
-    std::unordered_map<std::string_view, std::uint32_t> numbers;
-    for (const auto& row : rows) {
-      const auto [at, added] = numbers.emplace(name_of(row), names.size());
-      if (added) names.push_back(at->first);
-      group_of_row.push_back(at->second);
+  Grouping(const Model& model, const Summary& summary, GroupBy by)
+      : model_(model), summary_(summary), by_(by), counted_(model, summary) {
+    if (by == GroupBy::kKernel) {
+      for (const Kernel& row : model.kernels) AddRow(row.name, row.layer, row.short_name);
+    } else if (by == GroupBy::kBackend) {
+      for (const Workload& row : model.workloads) AddRow(model.text[row.backend], row.layer);
+    } else {
+      for (const Layer& row : model.layers) AddRow(row.op, model.layers.IdOf(row));
     }
   }
 
-  std::vector<std::string_view> names;
-  std::vector<std::uint32_t> group_of_row;
+  std::vector<Group> Finish() && {
+    AddExecutions();
+    AddAverages();
+    std::vector<std::pair<std::uint32_t, LayerId>> members;
+    double total = 0;
+    for (const Row& row : rows_) {
+      if (!row.is_timed) continue;
+      members.emplace_back(row.group, row.layer);
+      groups_[row.group].share += row.weight;
+      total += row.weight;
+    }
+    std::sort(members.begin(), members.end());
+    members.erase(std::unique(members.begin(), members.end()), members.end());
+    for (const auto& member : members) ++groups_[member.first].layers;
+
+    std::erase_if(groups_, [](const Group& group) { return group.layers == 0; });
+    for (Group& group : groups_) group.share = total > 0 ? group.share / total : 0;
+    std::stable_sort(groups_.begin(), groups_.end(),
+                     [](const Group& a, const Group& b) { return a.share > b.share; });
+    return std::move(groups_);
+  }
+
+ private:
+  struct Row {
+    std::uint32_t group = 0;
+    LayerId layer;
+    bool is_timed = false;
+    double weight = 0;  // Its time over the whole run, from which shares come.
+  };
+
+  void AddRow(std::string_view name, LayerId layer, const std::string& short_name = {}) {
+    const auto [at, added] = numbers_.emplace(name, groups_.size());
+    if (added) groups_.push_back({.name = std::string(name), .short_name = short_name});
+    rows_.push_back({at->second, layer});
+  }
+
+  // Calls `visit(row, execution, cost)` for each counted cost.
+  template <typename Visit>
+  void ForEachCost(Visit visit) {
+    if (by_ == GroupBy::kKernel) {
+      for (const KernelRun& run : model_.kernel_runs) {
+        const Execution& execution = model_.executions[run.execution];
+        if (counted_(execution)) visit(rows_[run.kernel.index], execution, run.span.duration);
+      }
+      return;
+    }
+    for (const Execution& execution : model_.executions) {
+      if (!counted_(execution)) continue;
+      const std::uint32_t row =
+          by_ == GroupBy::kBackend ? execution.workload.index : execution.layer.index;
+      visit(rows_[row], execution, model_.CostOf(execution));
+    }
+  }
+
+  void AddExecutions() {
+    const std::vector<Stats> stats = StatsByBucket(groups_.size(), [&](auto add) {
+      ForEachCost([&](Row& row, const Execution& /*of*/, Nanos cost) { add(row.group, cost); });
+    });
+    for (std::size_t i = 0; i < stats.size(); ++i) groups_[i].cost = stats[i];
+
+    Table<std::uint64_t, Layer> calls(model_.layers.size());
+    for (const NetworkSummary& network : summary_.networks) {
+      for (const LayerSummary& row : network.layers) calls[row.layer] = row.cost.count;
+    }
+    const bool lost_data = model_.LostData();
+    // How many inferences an execution's cost is spread over; 0 if it is in none that counts.
+    const auto inferences_for = [&](const Execution& execution) -> std::uint64_t {
+      const NetworkSummary& network = summary_.networks[model_.layers[execution.layer].network];
+      if (network.inferences.count == 0) return calls[execution.layer];
+      if (!execution.inference) return lost_data ? 0 : network.finished;
+      return model_.inferences[execution.inference].span.Finished() ? network.inferences.count : 0;
+    };
+    ForEachCost([&](Row& row, const Execution& execution, Nanos cost) {
+      row.is_timed = true;
+      if (const std::uint64_t inferences = inferences_for(execution)) {
+        groups_[row.group].per_inference +=
+            static_cast<double>(cost) / static_cast<double>(inferences);
+        row.weight += static_cast<double>(cost);
+      }
+    });
+  }
+
+  void AddAverages() {
+    const Table<double, Layer> own = AverageLayerTimes(model_);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      Row& row = rows_[i];
+      if (!row.layer) continue;
+      const Layer& layer = model_.layers[row.layer];
+      const std::optional<Average>& average =
+          by_ == GroupBy::kKernel ? model_.kernels[i].average : layer.average;
+      if (!average) continue;
+      row.is_timed = true;
+      row.weight = by_ == GroupBy::kKernel ? average->per_inference : own[row.layer];
+      Group& group = groups_[row.group];
+      group.per_inference += row.weight;
+      group.is_of_averages = true;
+      if (const std::optional<double> runs = RunsOf(layer)) {
+        group.total_of_averages = group.total_of_averages.value_or(0) + row.weight * *runs;
+      }
+    }
+  }
+
+  [[nodiscard]] std::optional<double> RunsOf(const Layer& layer) const {
+    const std::optional<Average>& average = model_.networks[layer.network].average;
+    if (!average || !average->count) return {};
+    return static_cast<double>(*average->count);
+  }
+
+  const Model& model_;
+  const Summary& summary_;
+  GroupBy by_;
+  Counted counted_;
+  std::unordered_map<std::string_view, std::uint32_t> numbers_;
+  std::vector<Row> rows_;
+  std::vector<Group> groups_;
 };
-
-GroupNames NamesFor(const Model& model, GroupBy by) {
-  if (by == GroupBy::kKernel) {
-    return {model.kernels, [](const Kernel& kernel) -> std::string_view { return kernel.name; }};
-  }
-  if (by == GroupBy::kBackend) {
-    return {model.workloads, [&](const Workload& w) { return model.text[w.backend]; }};
-  }
-  return {model.layers, [](const Layer& layer) -> std::string_view { return layer.op; }};
-}
-
-// Calls `visit(row, layer, cost)` for each counted cost. `row` is in the table of NamesFor.
-template <typename Visit>
-void ForEachCost(const Model& model, const Counted& counted, GroupBy by, Visit visit) {
-  if (by == GroupBy::kKernel) {
-    for (const KernelRun& run : model.kernel_runs) {
-      const Execution& execution = model.executions[run.execution];
-      if (counted(execution)) visit(run.kernel.index, execution.layer, run.span.duration);
-    }
-    return;
-  }
-  for (const Execution& execution : model.executions) {
-    if (!counted(execution)) continue;
-    const std::uint32_t row =
-        by == GroupBy::kBackend ? execution.workload.index : execution.layer.index;
-    visit(row, execution.layer, model.CostOf(execution));
-  }
-}
 
 }  // namespace
 
 std::vector<Group> GroupCosts(const Model& model, const Summary& summary, GroupBy by) {
   if (by == GroupBy::kLayer) return {};
-  const Counted counted(model, summary);
-  const GroupNames names = NamesFor(model, by);
-  const std::vector<Stats> stats = StatsByBucket(names.names.size(), [&](auto add) {
-    ForEachCost(model, counted, by, [&](std::uint32_t row, LayerId /*layer*/, Nanos cost) {
-      add(names.group_of_row[row], cost);
-    });
-  });
-  std::vector<Group> groups;
-  for (std::size_t i = 0; i < stats.size(); ++i) {
-    groups.push_back({std::string(names.names[i]), stats[i]});
-  }
-
-  // Each row belongs to one layer, so totals by row tell the layers and networks of a group.
-  std::vector<std::pair<LayerId, double>> rows(names.group_of_row.size());
-  ForEachCost(model, counted, by, [&](std::uint32_t row, LayerId layer, Nanos cost) {
-    rows[row] = {layer, rows[row].second + static_cast<double>(cost)};
-  });
-  // A layer may also have run in inferences that never finished.
-  Table<std::uint64_t, Layer> calls(model.layers.size());
-  for (const NetworkSummary& network : summary.networks) {
-    for (const LayerSummary& row : network.layers) calls[row.layer] = row.cost.count;
-  }
-  std::vector<std::pair<std::uint32_t, LayerId>> members;
-  double total = 0;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const auto [layer, cost] = rows[row];
-    if (!layer) continue;
-    const std::uint64_t runs =
-        std::max(summary.networks[model.layers[layer].network].inferences.count, calls[layer]);
-    groups[names.group_of_row[row]].per_inference +=
-        cost / static_cast<double>(std::max<std::uint64_t>(runs, 1));
-    members.emplace_back(names.group_of_row[row], layer);
-    total += cost;
-  }
-  std::sort(members.begin(), members.end());
-  members.erase(std::unique(members.begin(), members.end()), members.end());
-  for (const auto& member : members) ++groups[member.first].layers;
-
-  std::erase_if(groups, [](const Group& group) { return group.cost.count == 0; });
-  for (Group& group : groups) {
-    group.share = total > 0 ? static_cast<double>(group.cost.total) / total : 0;
-  }
-  std::stable_sort(groups.begin(), groups.end(),
-                   [](const Group& a, const Group& b) { return a.cost.total > b.cost.total; });
-  return groups;
+  return Grouping(model, summary, by).Finish();
 }
 
 }  // namespace inferlap

@@ -30,27 +30,13 @@ std::vector<InferenceId> SlowestInferences(const Model& model, const Network& ne
   return ids;
 }
 
-// One part for each layer that took longer than its median, in no particular order.
-std::vector<Explanation::Part> PartsAboveMedian(const Model& model, const Inference& inference,
-                                                const Table<double, Layer>& medians) {
-  std::vector<std::pair<LayerId, double>> costs;
-  for (const Execution& execution : model.ExecutionsOf(inference)) {
-    if (!execution.layer || !execution.span.Finished()) continue;
-    costs.emplace_back(execution.layer, static_cast<double>(model.CostOf(execution)));
-  }
-  // A layer may run several workloads, each of which counts towards its median.
-  std::sort(costs.begin(), costs.end());
+// One part for each layer that took longer than usual, in no particular order.
+std::vector<Explanation::Part> PartsAboveUsual(std::span<const LayerTimes::Entry> times,
+                                               const Table<double, Layer>& usual) {
   std::vector<Explanation::Part> parts;
-  for (std::size_t i = 0; i < costs.size();) {
-    const LayerId layer = costs[i].first;
-    double cost = 0;
-    double usual = 0;
-    for (; i < costs.size() && costs[i].first == layer; ++i) {
-      cost += costs[i].second;
-      usual += medians[layer];
-    }
-    const Nanos added = NearestNanos(cost - usual);
-    if (added > 0) parts.push_back({layer, NearestNanos(cost), added});
+  for (const LayerTimes::Entry& entry : times) {
+    const Nanos added = NearestNanos(static_cast<double>(entry.time) - usual[entry.layer]);
+    if (added > 0) parts.push_back({entry.layer, entry.time, added});
   }
   return parts;
 }
@@ -84,8 +70,10 @@ Histogram MakeHistogram(std::span<Nanos> values) {
 Table<NetworkSpread, Network> MeasureSpread(const Model& model, const Summary& summary) {
   const Counted counted(model, summary);
   Table<std::vector<Nanos>, Layer> costs(model.layers.size());
-  for (const Execution& execution : model.executions) {
-    if (counted(execution)) costs[execution.layer].push_back(model.CostOf(execution));
+  LayerTimes times(model);
+  for (const Inference& inference : model.inferences) {
+    if (!counted.IsSample(inference)) continue;
+    for (const auto& entry : times.In(inference)) costs[entry.layer].push_back(entry.time);
   }
 
   Table<NetworkSpread, Network> spreads;
@@ -106,18 +94,19 @@ Table<NetworkSpread, Network> MeasureSpread(const Model& model, const Summary& s
 std::vector<Explanation> ExplainInferences(const Model& model, const Summary& summary,
                                            std::span<const InferenceId> inferences,
                                            std::size_t max_parts) {
-  Table<double, Layer> medians(model.layers.size());
+  Table<double, Layer> usual(model.layers.size());
   for (const NetworkSummary& network : summary.networks) {
     for (const LayerSummary& layer : network.layers) {
-      if (layer.cost.count > 0) medians[layer.layer] = layer.cost.median;
+      usual[layer.layer] = layer.per_inference.value_or(0);
     }
   }
 
+  LayerTimes times(model);
   std::vector<Explanation> explanations;
   for (const InferenceId id : inferences) {
     const Inference& inference = model.inferences[id];
     if (!inference.network || summary.networks[inference.network].inferences.count == 0) continue;
-    std::vector<Explanation::Part> parts = PartsAboveMedian(model, inference, medians);
+    std::vector<Explanation::Part> parts = PartsAboveUsual(times.In(inference), usual);
     std::stable_sort(parts.begin(), parts.end(),
                      [](const auto& a, const auto& b) { return a.added > b.added; });
     parts.resize(std::min(parts.size(), max_parts));

@@ -6,6 +6,12 @@
 
 namespace inferlap {
 
+std::string Runtime::TipOn(std::string_view topic, std::string_view general) const {
+  const auto found =
+      std::find_if(tips.begin(), tips.end(), [&](const Tip& tip) { return tip.topic == topic; });
+  return std::string(found == tips.end() ? general : found->text);
+}
+
 Nanos Model::Origin() const {
   Nanos origin = std::numeric_limits<Nanos>::max();
   const auto spans = [&](const auto& rows) {
@@ -52,6 +58,10 @@ bool Model::LostData() const {
 
 std::string DisplayName(const Layer& layer) {
   return layer.name.empty() ? fmt::format("(layer {})", layer.id) : layer.name;
+}
+
+const std::string& DisplayName(const Kernel& kernel) {
+  return kernel.short_name.empty() ? kernel.name : kernel.short_name;
 }
 
 std::string DisplayName(const Model& model, const Network& network) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/averages.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap {
@@ -99,6 +100,10 @@ void KeepTimeOfInferences(Model& model) {
 Model Select(Model model, const Selection& selection) {
   const bool ranged = selection.first > 0 || selection.end;
   if (selection.network.empty() && !ranged) return model;
+  if (ranged && HasAverages(model)) {
+    throw Error(fmt::format("{} holds only averages of its layers, so no inferences can be chosen",
+                            model.name));
+  }
   RequireMatch(model, selection);
 
   const Renumbering networks(model.networks,
@@ -125,7 +130,10 @@ Model Select(Model model, const Selection& selection) {
     layers.Update(network.layers);
     inferences.Update(network.inferences);
   }
-  for (Layer& layer : model.layers) layers.Update(layer.inputs);
+  for (Layer& layer : model.layers) {
+    layers.Update(layer.inputs);
+    layers.Update(layer.parent);
+  }
   for (Inference& inference : model.inferences) {
     ExecutionId first(inference.execution_count > 0 ? inference.first_execution
                                                     : ExecutionId::kNone);

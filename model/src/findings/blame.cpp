@@ -26,17 +26,30 @@ void Breakdown::Add(const Breakdown& other, double factor) {
 
 Breakdown BreakdownOf(const Subject& subject, const Inference& inference) {
   const Model& model = subject.model;
-  Breakdown parts{.layers = std::vector<double>(subject.network.layers.size()),
-                  .between = static_cast<double>(inference.span.duration)};
-  for (const Execution& execution : model.ExecutionsOf(inference)) {
-    if (!execution.span.Finished()) continue;
-    parts.between -= static_cast<double>(execution.span.duration);
-    if (!execution.layer || model.layers[execution.layer].network != inference.network) continue;
-    // Queueing GPU work can take longer than the work, as when its kernels are first compiled.
-    const bool queues = subject.has_gpu_kernels[execution.layer.index];
-    const Nanos cost = std::max(model.CostOf(execution), queues ? execution.span.duration : 0);
-    parts.layers[subject.positions[execution.layer]] += static_cast<double>(cost);
+  Breakdown parts{.layers = std::vector<double>(subject.network.layers.size())};
+  const auto row_of = [&](LayerId layer) {
+    return model.layers[layer].network == inference.network
+               ? &parts.layers[subject.positions[layer]]
+               : nullptr;
+  };
+  for (const LayerTimes::Entry& entry : subject.times.In(inference)) {
+    if (double* time = row_of(entry.layer)) *time = static_cast<double>(entry.time);
   }
+  Coverage coverage(inference.span);
+  for (const Execution& execution : model.ExecutionsOf(inference)) {
+    coverage.Add(execution.span);
+    double* const time = execution.layer ? row_of(execution.layer) : nullptr;
+    if (time == nullptr || !execution.span.Finished()) continue;
+    // Queueing can take longer than the work, as when its kernels are first compiled. A copy's
+    // time on the host is a wait for other layers instead.
+    const LayerSummary& layer = subject.summary.layers[subject.positions[execution.layer]];
+    if (layer.meaning == TimeMeaning::kDeviceWork &&
+        subject.facts[execution.layer].role != LayerRole::kMovesData) {
+      *time +=
+          std::max(0.0, static_cast<double>(execution.span.duration - model.CostOf(execution)));
+    }
+  }
+  parts.between = coverage.Uncovered();
   const InferenceId id = model.inferences.IdOf(inference);
   auto overhead = std::partition_point(model.overheads.begin(), model.overheads.end(),
                                        [&](const Overhead& other) { return other.inference < id; });
@@ -96,7 +109,7 @@ Blame BlameFor(const Subject& subject, const Breakdown& extra) {
   std::vector<std::string> named;
   for (const Part& part : std::span(parts).first(std::min(parts.size(), kMostNamed))) {
     if (!named.empty() && part.time < kLeastBlame * total) break;
-    std::string place = "between workloads";
+    std::string place = "between layers";
     if (!part.overhead.empty()) place = fmt::format("in {}", part.overhead);
     if (part.layer) {
       place = "in " + DisplayName(subject.model.layers[part.layer]);
@@ -112,17 +125,17 @@ Blame BlameFor(const Subject& subject, const Breakdown& extra) {
   return blame;
 }
 
-LayerGroup GroupLayers(const Subject& subject, bool (*counts)(const Layer&)) {
+LayerGroup GroupLayers(const Subject& subject, bool (*counts)(const LayerFacts&)) {
   LayerGroup group;
   std::vector<std::string> named;
   for (const std::size_t position : subject.summary.ranking) {
     const LayerSummary& layer = subject.summary.layers[position];
-    if (layer.cost.count == 0 || !counts(subject.LayerOf(layer))) continue;
+    if (!layer.per_inference || !counts(subject.facts[layer.layer])) continue;
     group.layers.push_back(layer.layer);
-    group.cost += layer.cost.median;
+    group.cost += *layer.per_inference;
     if (named.size() == kMostNamed) continue;
     named.push_back(fmt::format("{} ({})", DisplayName(subject.LayerOf(layer)),
-                                FormatDuration(layer.cost.median)));
+                                FormatDuration(*layer.per_inference)));
   }
   if (group.layers.size() > named.size()) {
     named.push_back(fmt::format("{} more", group.layers.size() - named.size()));

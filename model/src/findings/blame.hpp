@@ -34,12 +34,12 @@ struct Blame {
 // Of the parts of `extra` that are above zero.
 Blame BlameFor(const Subject& subject, const Breakdown& extra);
 
-// The layers that `counts` accepts, the costliest first, with their median cost.
+// The layers that `counts` accepts, the costliest first, with their time in one inference.
 struct LayerGroup {
   std::vector<LayerId> layers;
   double cost = 0;
   std::string words;  // Such as "stem (4.1 ms), logits (1.2 ms) and 3 more".
 };
-LayerGroup GroupLayers(const Subject& subject, bool (*counts)(const Layer&));
+LayerGroup GroupLayers(const Subject& subject, bool (*counts)(const LayerFacts&));
 
 }  // namespace inferlap::findings

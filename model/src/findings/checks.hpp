@@ -1,6 +1,7 @@
 // The checks behind the findings, and what they share. Each looks at one network.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -22,19 +23,52 @@ struct Subject {
   const NetworkSummary& summary;
   // The inferences that come after both the first and the warm-up.
   std::span<const InferenceId> steady;
-  // By layer, over the whole model: its position in its network, and whether it has GPU kernels.
-  const Table<std::size_t, Layer>& positions;
-  const std::vector<bool>& has_gpu_kernels;
+  // By layer, over the whole model.
+  const Table<std::size_t, Layer>& positions;  // In its network.
+  const Table<LayerFacts, Layer>& facts;
+  LayerTimes& times;
 
   [[nodiscard]] const Layer& LayerOf(const LayerSummary& layer) const {
     return model.layers[layer.layer];
   }
+  // Whether any layer's time has that meaning.
+  [[nodiscard]] bool Has(TimeMeaning meaning) const {
+    return std::any_of(summary.layers.begin(), summary.layers.end(),
+                       [&](const LayerSummary& layer) { return layer.meaning == meaning; });
+  }
+  // A time's part of an inference, at most 1.
+  [[nodiscard]] double ShareOf(double time) const {
+    return time > 0 ? time / std::max(time, summary.latency.value_or(0)) : 0;
+  }
+  // The runtime's advice on a topic, or else `general`.
+  [[nodiscard]] std::string Tip(std::string_view topic, std::string_view general) const {
+    return model.runtime->TipOn(topic, general);
+  }
+};
+
+// Measures how much of a window no span covers. Spans come by start, and may overlap.
+class Coverage {
+ public:
+  explicit Coverage(Span window) : reached_(window.start), end_(window.End()) {}
+
+  void Add(Span span) {
+    if (!span.Finished()) return;
+    gaps_ += std::clamp(span.start, reached_, end_) - reached_;
+    reached_ = std::clamp(span.End(), reached_, end_);
+  }
+  [[nodiscard]] double Uncovered() const { return static_cast<double>(gaps_ + (end_ - reached_)); }
+
+ private:
+  Nanos reached_;
+  Nanos end_;
+  Nanos gaps_ = 0;
 };
 
 // Where the time goes.
 std::optional<Finding> CheckReferenceBackend(const Subject& subject);
 std::optional<Finding> CheckDataMovement(const Subject& subject);
-std::optional<Finding> CheckTimeBetweenWorkloads(const Subject& subject);
+std::optional<Finding> CheckTimeBetweenLayers(const Subject& subject);
+std::optional<Finding> CheckProviderFallback(const Subject& subject);
 // The log's fallbacks that CheckReferenceBackend quotes, if it raises its finding.
 std::vector<const Fallback*> QuotedFallbacks(const Subject& subject);
 // Shows the others. A log tells them of a whole process, and not of one network.
@@ -43,7 +77,9 @@ std::optional<Finding> CheckOtherFallbacks(const Process& process,
 // How to read a GPU's times.
 std::optional<Finding> CheckGpuWait(const Subject& subject);
 std::optional<Finding> CheckGpuTimes(const Subject& subject);
+std::optional<Finding> CheckDeviceIdle(const Subject& subject);
 // How it changes from one inference to the next.
+std::optional<Finding> CheckInputSizes(const Subject& subject);
 std::optional<Finding> CheckFirstInference(const Subject& subject);
 std::optional<Finding> CheckOutliers(const Subject& subject);
 std::optional<Finding> CheckDrift(const Subject& subject);
@@ -51,6 +87,8 @@ std::optional<Finding> CheckDrift(const Subject& subject);
 // Up to `most` of those that finished, evenly spread.
 std::vector<const Inference*> SampleOf(const Model& model, std::span<const InferenceId> inferences,
                                        std::size_t most);
+// Those that timed layers ran on.
+std::vector<std::string> BackendsOfKind(const Subject& subject, BackendKind kind);
 // 0 if there are none.
 double MedianOf(std::vector<double> values);
 // The median time for which an inference waits for the GPU.

@@ -24,6 +24,16 @@ std::vector<const Inference*> SampleOf(const Model& model, std::span<const Infer
   return sample;
 }
 
+std::vector<std::string> BackendsOfKind(const Subject& subject, BackendKind kind) {
+  std::set<std::string> backends;
+  for (const LayerSummary& layer : subject.summary.layers) {
+    if (layer.per_inference && subject.facts[layer.layer].backend == kind) {
+      backends.insert(subject.LayerOf(layer).backend);
+    }
+  }
+  return {backends.begin(), backends.end()};
+}
+
 double MedianOf(std::vector<double> values) { return values.empty() ? 0 : Quantile(values, 0.5); }
 
 double GpuWaitOf(const NetworkSummary& summary) {
@@ -48,23 +58,19 @@ std::string ListInWords(const std::vector<std::string>& items) {
 std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
   using namespace findings;
   // In the order in which they are shown: first what changes how the table is to be read.
-  static constexpr std::array kChecks = {CheckGpuTimes,
-                                         CheckGpuWait,
-                                         CheckReferenceBackend,
-                                         CheckDataMovement,
-                                         CheckTimeBetweenWorkloads,
-                                         CheckFirstInference,
-                                         CheckOutliers,
-                                         CheckDrift};
+  static constexpr std::array kChecks = {
+      CheckInputSizes,       CheckGpuTimes,         CheckGpuWait,      CheckDeviceIdle,
+      CheckReferenceBackend, CheckProviderFallback, CheckDataMovement, CheckTimeBetweenLayers,
+      CheckFirstInference,   CheckOutliers,         CheckDrift,
+  };
 
   Table<std::size_t, Layer> positions(model.layers.size());
   for (const Network& network : model.networks) {
     for (std::size_t i = 0; i < network.layers.size(); ++i) positions[network.layers[i]] = i;
   }
-  std::vector<bool> has_gpu_kernels(model.layers.size());
-  for (const Kernel& kernel : model.kernels) {
-    if (kernel.on_gpu && kernel.layer) has_gpu_kernels[kernel.layer.index] = true;
-  }
+  Table<LayerFacts, Layer> facts;
+  for (const Layer& layer : model.layers) facts.Add(model.FactsOf(layer));
+  LayerTimes times(model);
 
   std::vector<Finding> found;
   std::set<const Fallback*> quoted;
@@ -75,9 +81,9 @@ std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
         network.inferences.begin(), network.inferences.end(), [&](InferenceId id) {
           return model.inferences[id].number < std::max<std::uint32_t>(1, network_summary.warmup);
         });
-    const Subject subject{model,           network,
-                          network_summary, {steady, network.inferences.end()},
-                          positions,       has_gpu_kernels};
+    const Subject subject{
+        model, network, network_summary, {steady, network.inferences.end()}, positions,
+        facts, times};
     for (const auto check : kChecks) {
       if (std::optional<Finding> finding = check(subject)) {
         finding->network = network_summary.network;

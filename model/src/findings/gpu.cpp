@@ -1,5 +1,5 @@
-// Findings about GPU times. A GPU workload returns once its kernels are queued, and whichever layer
-// next needs their results waits for them all.
+// Findings about GPU times. A layer on a GPU returns once its kernels are queued, and whichever
+// layer next needs their results waits for them all.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -29,17 +29,19 @@ GpuWork GpuWorkOf(const Subject& subject) {
   GpuWork work;
   for (const std::size_t position : subject.summary.ranking) {
     const LayerSummary& layer = subject.summary.layers[position];
-    const bool has_kernels = subject.has_gpu_kernels[layer.layer.index];
-    if (layer.wall.count == 0 || (!has_kernels && subject.LayerOf(layer).backend != kGpuBackend)) {
+    const bool is_device_work = layer.meaning == TimeMeaning::kDeviceWork;
+    if (layer.wall.count == 0 || (!is_device_work && layer.meaning != TimeMeaning::kQueueing)) {
       continue;
     }
+    const double calls = layer.calls.value_or(1);
     work.layers.push_back(layer.layer);
-    work.wall += layer.wall.median;
-    if (!has_kernels || layer.kernels.count == 0) continue;
-    work.kernels += layer.kernels.median;
+    work.wall += layer.wall.median * calls;
+    if (layer.kernels.count == 0) continue;
+    work.kernels += is_device_work ? layer.per_inference.value_or(layer.kernels.median)
+                                   : layer.kernels.median * calls;
     work.has_kernels = true;
     work.has_kernel_times = work.has_kernel_times || layer.kernels.max > 0;
-    work.is_ranked_by_kernels = work.is_ranked_by_kernels || layer.cost.total != layer.wall.total;
+    work.is_ranked_by_kernels = work.is_ranked_by_kernels || is_device_work;
   }
   return work;
 }
@@ -86,21 +88,22 @@ std::optional<Finding> CheckGpuTimes(const Subject& subject) {
   const GpuWork work = GpuWorkOf(subject);
   if (work.layers.empty()) return {};
   const bool is_one = work.layers.size() == 1;
-  const std::string enqueue =
-      fmt::format("wall time of the {} on the GPU ({}) is only the time to enqueue {} work",
-                  is_one ? "layer" : FormatCount(work.layers.size(), "layer"),
-                  FormatDuration(work.wall), is_one ? "its" : "their");
+  const bool has_copy = std::any_of(work.layers.begin(), work.layers.end(), [&](LayerId layer) {
+    return subject.facts[layer].role == LayerRole::kMovesData;
+  });
+  const std::string enqueue = fmt::format(
+      "wall time of the {} on the GPU ({}) is only the time to enqueue {} work{}",
+      is_one ? "layer" : FormatCount(work.layers.size(), "layer"), FormatDuration(work.wall),
+      is_one ? "its" : "their", has_copy ? ", or to wait for it" : "");
   Finding finding{
       .code = "gpu-enqueue-time", .layers = work.layers, .evidence = {{"enqueue_ns", work.wall}}};
   if (work.has_kernels && !work.has_kernel_times) {
     finding.code = "gpu-timers-off";
     finding.message = fmt::format(
-        "Every OpenCL kernel time is 0, so the GPU timers were off. The {}, and does not show what "
+        "Every kernel time is 0, so the GPU timers were off. The {}, and does not show what "
         "{} costs.",
         enqueue, is_one ? "it" : "each");
-    finding.advice =
-        "Set IRuntime::CreationOptions::m_EnableGpuProfiling, or the delegate's option "
-        "gpu-kernel-profiling-enabled, and profile again.";
+    finding.advice = subject.Tip("gpu-timers-off", "Turn them on, and profile again.");
   } else if (work.is_ranked_by_kernels) {
     finding.message = fmt::format("The {}. {} kernels, which take {}.", enqueue,
                                   is_one ? "It is ranked by its" : "They are ranked by their",
@@ -111,9 +114,7 @@ std::optional<Finding> CheckGpuTimes(const Subject& subject) {
     finding.message = fmt::format(
         "The {}. The work itself shows as waiting in whichever layer next reads its results.",
         enqueue);
-    finding.advice =
-        "To rank by kernel time, make a profiler report of the whole run with GPU profiling on "
-        "(ExecuteNetwork -e), and read it alone or join it to the capture with --report.";
+    finding.advice = subject.Tip("gpu-enqueue-time", "Profile with the device's own timers on.");
   } else {
     return {};
   }
@@ -137,9 +138,7 @@ std::optional<Finding> CheckGpuWait(const Subject& subject) {
       .advice = KernelsFallShort(work, wait)
                     ? "Look for other work on the GPU, a GPU that sleeps between inferences, and "
                       "large buffers that are slow to map."
-                    : "Only faster or fewer kernels shorten it: tune them (--tuning-level), try "
-                      "FP16, and keep "
-                      "layers from alternating between the GPU and the CPU.",
+                    : subject.Tip("gpu-wait", "Only faster or fewer kernels shorten it."),
       .evidence = {{"wait_ns", wait}, {"share", share}}};
   if (waiter) finding.layers.push_back(waiter);
   if (work.has_kernel_times) finding.evidence.push_back({"kernels_ns", work.kernels});

@@ -47,10 +47,14 @@ Level LevelOf(const Model& model, std::span<const InferenceId> inferences) {
   return level;
 }
 
+bool SizesVary(const Subject& subject) {
+  return !subject.steady.empty() && subject.model.inferences[subject.steady.front()].input_shapes;
+}
+
 // Its median is the one in the table, where that is of the same inferences.
 Level SteadyLevel(const Subject& subject) {
   Level level = LevelOf(subject.model, subject.steady);
-  if (subject.summary.warmup > 0 && level.count > 0)
+  if (subject.summary.warmup > 0 && level.count > 0 && !SizesVary(subject))
     level.median = subject.summary.inferences.median;
   return level;
 }
@@ -86,8 +90,17 @@ std::string OutliersInWords(std::span<const Inference* const> worst, std::size_t
 
 }  // namespace
 
-std::optional<Finding> CheckFirstInference(const Subject& subject) {
-  if (!subject.summary.first) return {};
+std::optional<Finding> CheckFirstInference(const Subject& input) {
+  if (!input.summary.first || input.network.inferences.empty()) return {};
+  // Only inferences of the same size can be compared with it.
+  const TextId shapes = input.model.inferences[input.network.inferences.front()].input_shapes;
+  std::vector<InferenceId> alike;
+  Subject subject = input;
+  if (shapes) {
+    std::copy_if(input.steady.begin(), input.steady.end(), std::back_inserter(alike),
+                 [&](InferenceId id) { return input.model.inferences[id].input_shapes == shapes; });
+    subject.steady = alike;
+  }
   const Inference* const first = &subject.model.inferences[subject.network.inferences.front()];
   const Level level = SteadyLevel(subject);
   if (first->number != 0 || !first->span.Finished() || level.median <= 0) return {};
@@ -102,9 +115,10 @@ std::optional<Finding> CheckFirstInference(const Subject& subject) {
       .message = fmt::format("The first inference took {}, {} the median of the others ({}); {}.",
                              FormatDuration(duration), FormatRatio(duration / level.median),
                              FormatDuration(level.median), blame.words),
-      .advice =
+      .advice = subject.Tip(
+          "slow-first-inference",
           "The first also allocates memory and prepares weights and kernels. Run one at start-up, "
-          "before latency matters, and leave it out of benchmarks.",
+          "before latency matters, and leave it out of benchmarks."),
       .layers = blame.layers,
       .evidence = {
           {"first_ns", duration}, {"median_ns", level.median}, {"ratio", duration / level.median}}};
@@ -113,7 +127,7 @@ std::optional<Finding> CheckFirstInference(const Subject& subject) {
 std::optional<Finding> CheckOutliers(const Subject& subject) {
   const Level level = SteadyLevel(subject);
   const double limit = StandsOutAbove(level);
-  if (level.count < kFewestForOutliers || level.median <= 0 ||
+  if (level.count < kFewestForOutliers || SizesVary(subject) || level.median <= 0 ||
       static_cast<double>(subject.summary.inferences.max) < limit) {
     return {};
   }
@@ -152,7 +166,7 @@ std::optional<Finding> CheckOutliers(const Subject& subject) {
 }
 
 std::optional<Finding> CheckDrift(const Subject& subject) {
-  if (subject.steady.size() < kFewestForDrift) return {};
+  if (subject.steady.size() < kFewestForDrift || SizesVary(subject)) return {};
   const std::size_t third = subject.steady.size() / 3;
   const auto early_ones = subject.steady.first(third);
   const auto late_ones = subject.steady.last(third);

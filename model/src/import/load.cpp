@@ -3,74 +3,106 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <vector>
 
-#include "inferlap/decoder/armnn/report_reader.hpp"
+#include "import/importer.hpp"
+#include "import/refusal.hpp"
 #include "inferlap/decoder/error.hpp"
-#include "inferlap/model/builder.hpp"
-#include "inferlap/model/report_builder.hpp"
+#include "inferlap/model/join.hpp"
 
 namespace inferlap {
 namespace {
 
-// Damage is survivable unless it took all that gives the rest a meaning.
-void RequireUsable(const Model& model) {
-  const bool headless =
-      std::any_of(model.diagnostics.begin(), model.diagnostics.end(),
-                  [](const Diagnostic& d) { return d.problem == Problem::kMissingHead; });
-  if (headless && model.layers.empty()) {
-    throw Error(fmt::format(
-        "{} is a capture whose beginning is missing, and with it the declaration of its network, "
-        "so no time can be given to a layer. {}",
-        model.name, InfoOf(Problem::kMissingHead).advice));
+using Importers = std::vector<std::unique_ptr<Importer>>;
+
+// The one format that the user names or that is sure of the input, or else all that may find a
+// profile in it.
+Importers BeginImporters(const Input& input, const LoadOptions& options) {
+  Importers importers;
+  std::vector<const InputFormat*> formats;
+  if (options.format.empty()) {
+    if (const std::string other = RecogniseOtherKind(input); !other.empty()) {
+      throw Error(Refusal(input, other));
+    }
   }
-  if (model.census.packets == 0) {
-    throw Error(fmt::format(
-        "{} begins like a capture, but is cut off or damaged within its first packet, at offset 0",
-        model.name));
+  for (const InputFormat& format : InputFormats()) {
+    const Recognition named = format.name == options.format ? Recognition::kYes : Recognition::kNo;
+    const Recognition answer = options.format.empty() ? format.recognise(input) : named;
+    if (answer == Recognition::kYes) formats.clear();
+    if (answer != Recognition::kNo) formats.push_back(&format);
+    if (answer == Recognition::kYes) break;
   }
+  if (formats.empty() && !options.format.empty()) {
+    throw Error(fmt::format("cannot be read as \"{}\": there is no such format", options.format));
+  }
+  if (formats.empty()) throw Error(Refusal(input, {}));
+  for (const InputFormat* format : formats) importers.push_back(format->begin(input, options));
+  return importers;
 }
 
-Model LoadCapture(Input& input, const LoadOptions& options) {
-  ModelBuilder builder({options.keep_records, input.GetLimits(), input.Size().value_or(0)});
-  CaptureReader reader(builder, input.GetLimits());
-  ReadCapture(input, reader, builder);
-  Model model = builder.Finish();
-  model.name = input.Name();
-  RequireUsable(model);
-  return model;
+Importers::iterator FirstToFind(Importers& importers) {
+  return std::find_if(importers.begin(), importers.end(),
+                      [](const auto& importer) { return importer->Found(); });
 }
 
-Model LoadReports(Input& input) {
-  ReportModelBuilder builder(input.GetLimits());
-  ReadReports(input, builder);
-  Model model = builder.Finish();
-  model.name = input.Name();
-  if (!model.networks.empty()) return model;
-  if (!model.IsWhole()) {
-    throw Error(
-        fmt::format("{} holds a profiler report, but no inference's time in it is whole. {}",
-                    model.name, Describe(model.diagnostics.front())));
+Model FinishImport(const Input& input, Importers& importers) {
+  for (const auto& importer : importers) importer->EndInput();
+  if (const auto found = FirstToFind(importers); found != importers.end()) {
+    return (*found)->Finish();
   }
-  throw Error(fmt::format(
-      "{} holds only empty profiler reports: no inference ran while profiling was on. Run "
-      "ExecuteNetwork with -e (--event-based-profiling), or call EnableProfiling(true) on the "
-      "network's profiler before the first inference.",
-      model.name));
+  std::string hint;
+  for (const auto& importer : importers) {
+    if (hint.empty()) hint = importer->ExplainAbsence();
+  }
+  throw Error(Refusal(input, hint));
+}
+
+// Puts the input's name before an importer's error.
+template <typename Work>
+auto Naming(const Input& input, Work work) {
+  try {
+    return work();
+  } catch (const LimitError& error) {
+    throw LimitError(fmt::format("{}: {}", input.Name(), error.what()));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} {}", input.Name(), error.what()));
+  }
 }
 
 }  // namespace
 
 Model Load(Input& input, const LoadOptions& options) {
-  try {
-    return input.Kind() == InputKind::kText ? LoadReports(input) : LoadCapture(input, options);
-  } catch (const LimitError& error) {
-    throw LimitError(fmt::format("{}: {}", input.Name(), error.what()));
+  Importers importers = Naming(input, [&] { return BeginImporters(input, options); });
+  for (Bytes chunk = input.Next(); !chunk.empty(); chunk = input.Next()) {
+    for (const auto& importer : importers) Naming(input, [&] { importer->Feed(chunk); });
+    const auto found = FirstToFind(importers);
+    if (found != importers.end()) importers.erase(found + 1, importers.end());
   }
+  Model model = Naming(input, [&] { return FinishImport(input, importers); });
+  model.name = input.Name();
+  for (const Diagnostic& below : input.Diagnostics()) {
+    const auto same = [&](const Diagnostic& known) { return known.problem == below.problem; };
+    if (std::none_of(model.diagnostics.begin(), model.diagnostics.end(), same)) model.Note(below);
+  }
+  return model;
 }
 
 Model Load(const std::string& path, const LoadOptions& options) {
-  Input input = Input::Open(path);
+  Input input = Input::Open(path, {}, Input::Accept::kAnything);
   return Load(input, options);
+}
+
+Model JoinReport(Model capture, const Model& report) {
+  const Runtime& runtime = *capture.runtime;
+  if (report.runtime != &runtime) {
+    throw Error(fmt::format("{} is from {} and {} from {}, so they are not of one process",
+                            capture.name, runtime.name, report.name, report.runtime->name));
+  }
+  if (runtime.join == nullptr) {
+    throw Error(fmt::format("{} cannot be joined to {}: {} writes one profile for a process",
+                            report.name, capture.name, runtime.name));
+  }
+  return runtime.join(std::move(capture), report);
 }
 
 }  // namespace inferlap

@@ -1,4 +1,5 @@
-// An input as users have it: a file, standard input or memory, perhaps compressed, of either kind.
+// An input as users have it: a file, standard input or memory, perhaps compressed. Text comes as
+// UTF-8, without a byte-order mark.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "inferlap/decoder/armnn/capture_reader.hpp"
+#include "inferlap/decoder/bytes.hpp"
 #include "inferlap/decoder/limits.hpp"
 #include "inferlap/decoder/problems.hpp"
 
@@ -17,10 +19,11 @@ namespace inferlap {
 
 enum class InputKind : std::uint8_t {
   kCapture,
-  kText,  // Anything that may hold a profiler report.
+  kText,
+  kOtherBinary,  // Or empty.
 };
 
-// For the end of an error about an input that holds no timings.
+// Ends the errors of ReadReports. Load lists every runtime instead.
 inline constexpr std::string_view kHowToGetInput =
     "inferlap reads Arm NN's timeline captures and profiler reports. To get a capture, run "
     "ExecuteNetwork with --enable-external-profiling --timeline-profiling "
@@ -31,11 +34,14 @@ inline constexpr std::string_view kHowToGetInput =
 
 class Input {
  public:
-  // "-" is standard input. Throws Error, saying what the file seems to be, if it is of neither
-  // kind.
-  static Input Open(const std::string& path, const Limits& limits = {});
+  enum class Accept : std::uint8_t { kCaptureOrText, kAnything };
+
+  // "-" is standard input. Throws Error if it cannot be read, or is of a kind that is not accepted.
+  static Input Open(const std::string& path, const Limits& limits = {},
+                    Accept accept = Accept::kCaptureOrText);
   // The bytes must outlive the input.
-  static Input FromMemory(Bytes bytes, std::string name, const Limits& limits = {});
+  static Input FromMemory(Bytes bytes, std::string name, const Limits& limits = {},
+                          Accept accept = Accept::kCaptureOrText);
 
   Input(Input&&) noexcept;
   Input& operator=(Input&&) noexcept;
@@ -43,6 +49,8 @@ class Input {
 
   [[nodiscard]] const std::string& Name() const;
   [[nodiscard]] InputKind Kind() const;
+  // The first 64 KiB of what Next() gives.
+  [[nodiscard]] Bytes Head() const;
   // Of the content, where that is known before reading it.
   [[nodiscard]] std::optional<std::uint64_t> Size() const;
   [[nodiscard]] const Limits& GetLimits() const;

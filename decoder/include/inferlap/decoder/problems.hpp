@@ -42,6 +42,12 @@ enum class Problem : std::uint8_t {
   kDroppedValues,
   kUnusableStarts,
   kPartialJoin,
+  // Any profile.
+  kDamagedProfile,
+  kRecordingStopped,
+  kUnknownInference,
+  kUnmatchedDeviceWork,
+  kProfileLimitation,
 };
 
 enum class Severity : std::uint8_t {

@@ -11,7 +11,6 @@
 namespace inferlap::report {
 namespace {
 
-constexpr std::size_t kHeadBytes = 2048;
 constexpr std::size_t kLongestWord = 64;
 constexpr std::size_t kLongestReason = 1024;
 constexpr int kMostReasonLines = 12;
@@ -40,16 +39,9 @@ std::string TakeIdentifier(std::string_view& text) {
   return std::string(TakeWhile(text, belongs).substr(0, kLongestWord));
 }
 
-bool IsOwnExport(std::string_view head) {
-  return Contains(head, "\"inferlap.") || (head.starts_with("<") && Contains(head, "inferlap")) ||
-         head.starts_with("digraph") || Contains(head, "duration_ns") ||
-         Contains(head, "median_ns");
-}
-
 }  // namespace
 
 void LogReader::Read(std::string_view text, Place place) {
-  if (head_.size() < kHeadBytes) head_.append(text.substr(0, kHeadBytes)).append("\n");
   saw_fragment_ = saw_fragment_ || Contains(text, kWallTime) || Contains(text, "KernelTimer/") ||
                   Contains(text, kTableEnd);
   if (Contains(text, "\"Wall clock time") && !std::exchange(saw_stray_measurement_, true)) {
@@ -117,26 +109,16 @@ void LogReader::Flush() {
 }
 
 std::string LogReader::ExplainAbsence() const {
-  const std::string_view head = TrimLeft(head_);
   if (saw_fragment_) {
     return "holds part of a profiler report, but not its beginning. Save the output as it was "
            "printed, from the line with \"ArmNN\" or \"Event Sequence\" on.";
   }
-  if (saw_runtime_ && !IsOwnExport(head)) {
+  if (saw_runtime_) {
     return "is an Arm NN log with no profiler report in it. To get one, run ExecuteNetwork with -e "
            "(--event-based-profiling), or give the TfLite delegate the option "
            "enable-internal-profiling, and save all that it prints.";
   }
-  std::string what = "is text with no profiler report in it.";
-  if (Contains(head, "\"traceEvents\"")) {
-    what =
-        "is a Chrome trace. Open it in ui.perfetto.dev, or give the input that it was made from.";
-  } else if (IsOwnExport(head)) {
-    what = "seems to be output of inferlap itself. Give the input that it was made from.";
-  } else if (head.starts_with('{') || head.starts_with("[\n") || head.starts_with("[{")) {
-    what = "is JSON, but no profiler report: it has no key \"ArmNN\".";
-  }
-  return what.append("\n").append(kHowToGetInput);
+  return "is text with no profiler report in it.\n" + std::string(kHowToGetInput);
 }
 
 }  // namespace inferlap::report

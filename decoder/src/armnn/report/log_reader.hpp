@@ -20,6 +20,7 @@ class LogReader {
 
   // For a text without a report: what it seems to be instead, and how to get one.
   [[nodiscard]] std::string ExplainAbsence() const;
+  [[nodiscard]] bool SawRuntime() const { return saw_runtime_ || saw_fragment_; }
 
  private:
   void ReadVersion(std::string_view text, Place place);
@@ -30,7 +31,6 @@ class LogReader {
   ReportSink& sink_;
   std::optional<LoggedFallback> fallback_;  // Its reason may go on for several lines.
   int reason_lines_ = 0;
-  std::string head_;
   bool saw_runtime_ = false;
   bool saw_fragment_ = false;
   bool saw_stray_measurement_ = false;

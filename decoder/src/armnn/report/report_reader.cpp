@@ -10,6 +10,7 @@
 #include "armnn/report/json_scanner.hpp"
 #include "armnn/report/log_reader.hpp"
 #include "armnn/report/syntax.hpp"
+#include "inferlap/decoder/encoding.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "text/prefix.hpp"
 
@@ -25,7 +26,18 @@ class ReportReader::Router final : public report::LineSink {
         lines_(*this, 4 * reserve_),
         log_(sink) {}
 
-  void Feed(std::string_view bytes) { lines_.Feed(bytes); }
+  // An Input has decoded its text already, but a caller may feed a file's own bytes.
+  void Feed(std::string_view bytes) {
+    if (!begun_) {
+      first_bytes_ += bytes;
+      if (first_bytes_.size() < kUtf8Mark.size()) return;
+      begun_ = true;
+      bytes = first_bytes_;
+      if (HasUtf16Mark(bytes)) utf16_.emplace();
+      text::Skip(bytes, kUtf8Mark);
+    }
+    utf16_ ? lines_.Feed(utf16_->Decode(bytes)) : lines_.Feed(bytes);
+  }
 
   void Finish() {
     lines_.Finish();
@@ -34,6 +46,7 @@ class ReportReader::Router final : public report::LineSink {
   }
 
   [[nodiscard]] bool FoundReport() const { return found_; }
+  [[nodiscard]] bool SawRuntime() const { return log_.SawRuntime(); }
   [[nodiscard]] std::string ExplainAbsence() const { return log_.ExplainAbsence(); }
 
   std::size_t OnLine(const report::Line& line) override {
@@ -138,6 +151,9 @@ class ReportReader::Router final : public report::LineSink {
   report::LinePrefix prefix_;
   std::optional<report::JsonScanner> json_;
   std::optional<report::EventTable> table_;
+  std::string first_bytes_;
+  std::optional<Utf16Decoder> utf16_;
+  bool begun_ = false;
   bool in_foreign_line_ = false;
   bool next_table_repeats_ = false;
   bool found_ = false;
@@ -148,13 +164,13 @@ ReportReader::ReportReader(ReportSink& sink, const Limits& limits)
 
 ReportReader::~ReportReader() = default;
 
-void ReportReader::Feed(Bytes chunk) {
-  router_->Feed({reinterpret_cast<const char*>(chunk.data()), chunk.size()});
-}
+void ReportReader::Feed(Bytes chunk) { router_->Feed(AsText(chunk)); }
 
 void ReportReader::Finish() { router_->Finish(); }
 
 bool ReportReader::FoundReport() const { return router_->FoundReport(); }
+
+bool ReportReader::SawRuntime() const { return router_->SawRuntime(); }
 
 std::string ReportReader::ExplainAbsence() const { return router_->ExplainAbsence(); }
 

@@ -6,6 +6,7 @@
 
 #include "inferlap/decoder/input.hpp"
 #include "inferlap/exporters/terminal.hpp"
+#include "inferlap/model/load.hpp"
 #include "inferlap/model/model.hpp"
 
 namespace inferlap {
@@ -14,6 +15,7 @@ enum class DumpFormat : std::uint8_t { kText, kJsonLines };
 
 // Writes each record as it is read, with its offset. The model that comes back has the diagnostics.
 Model Dump(Input& input, DumpFormat format, std::ostream& out);
+Model Dump(Input& input, DumpFormat format, std::ostream& out, LoadOptions options);
 
 void WriteCheckText(const Model& model, const Terminal& terminal, std::ostream& out);
 void WriteCheckJson(const Model& model, std::ostream& out);

@@ -15,7 +15,8 @@ struct TimeNode {
   std::vector<TimeNode> parts;
 };
 
-// One tree per network: its layers at Model::CostOf, each with its kernels, then its overheads.
+// One tree per network: its layers at Model::CostOf, each with its kernels and the layers inside
+// it, then its overheads. A profile of averages gives one mean inference.
 // Leaves out the inferences numbered below `warmup`. Executions of no known network get a last
 // tree.
 std::vector<TimeNode> BreakDownTime(const Model& model, std::uint32_t warmup = 0);

@@ -26,7 +26,7 @@ Histogram MakeHistogram(std::span<Nanos> values);
 // Of the same inferences and executions as the summary's statistics.
 struct NetworkSpread {
   Histogram inferences;
-  std::vector<Histogram> layers;     // Of their costs, as Network::layers.
+  std::vector<Histogram> layers;     // Of their times, as Network::layers.
   std::vector<InferenceId> slowest;  // Up to ten, the slowest first. The warm-up takes part.
 };
 
@@ -37,7 +37,7 @@ struct Explanation {
   struct Part {
     LayerId layer;
     Nanos cost = 0;   // In this inference.
-    Nanos added = 0;  // Beyond the layer's median.
+    Nanos added = 0;  // Beyond LayerSummary::per_inference.
   };
   InferenceId inference;
   Nanos excess = 0;         // Beyond the median inference; negative if it was faster.

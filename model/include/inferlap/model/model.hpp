@@ -1,5 +1,5 @@
 // What an input means: networks, their layers, and every time that they ran.
-// Captures and reports end in this one model. A field that the input does not give is empty.
+// Every format ends in this one model. A field that the input does not give is empty.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@
 
 #include "inferlap/decoder/armnn/records.hpp"
 #include "inferlap/decoder/problems.hpp"
+#include "inferlap/model/runtime.hpp"
 #include "inferlap/model/table.hpp"
 #include "inferlap/model/text_pool.hpp"
 
@@ -44,6 +45,23 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
+// What an input says of times that it does not list one by one, in nanoseconds. Nothing here is
+// worked out from the mean: what the input does not give stays empty.
+struct Average {
+  // The time in one inference, all executions added and inner layers included. It is the mean,
+  // unless the input gives only a median.
+  double per_inference = 0;
+  // The rest is over single executions.
+  std::optional<std::uint64_t> count;
+  std::optional<double> mean;
+  std::optional<double> min;
+  std::optional<double> median;
+  std::optional<double> p90;
+  std::optional<double> p99;
+  std::optional<double> max;
+  std::optional<double> stddev;
+};
+
 struct Property {
   TextId key;
   TextId value;
@@ -63,11 +81,11 @@ struct Fallback {
   std::uint64_t count = 1;
 };
 
-// One stream of a capture, or the process that printed a report.
+// The process that wrote a profile. A capture has one for each stream.
 struct Process {
   std::optional<std::uint32_t> pid;
   std::string name;
-  std::string runtime;  // Such as "Arm NN 20.08".
+  std::string runtime;  // Its name, and its release where the input tells.
   std::vector<StartupPhase> startup;
   std::vector<Fallback> fallbacks;
 };
@@ -75,6 +93,12 @@ struct Process {
 struct Thread {
   ProcessId process;
   std::optional<std::uint64_t> id;  // Reports give none.
+};
+
+// A stretch of the run whose records were lost.
+struct Loss {
+  Span span;
+  std::uint64_t inferences = 0;  // An estimate.
 };
 
 struct Network {
@@ -86,6 +110,13 @@ struct Network {
   std::vector<Property> properties;
   // The input gave only durations, so starts were laid end to end.
   bool starts_are_placed = false;
+  // Of its inferences, where the input does not list them.
+  std::optional<Average> average;
+  bool average_is_sum_of_layers = false;  // The input gives no latency of its own.
+  std::optional<Nanos> first_inference;   // The cold one, where it is not among `inferences`.
+  std::vector<Loss> losses;               // By start.
+  // What was taken for one inference, where the runtime does not mark them: "each profiler step".
+  std::string inferences_are;
 };
 
 struct TensorDescription {
@@ -103,6 +134,12 @@ struct Layer {
   std::vector<LayerId> inputs;
   std::vector<TensorDescription> tensors;
   std::vector<Property> properties;  // The operator's parameters, and labels of any other key.
+  // The layer that it runs inside, such as a loop. That one has the lower id.
+  LayerId parent;
+  // It is only an operator and a number, so one new layer would rename all that follow.
+  bool name_is_generated = false;
+  std::string module;  // Its place in the model's hierarchy, with "/" between the levels.
+  std::optional<Average> average;  // Where the input does not list its executions.
 };
 
 struct Workload {
@@ -122,9 +159,11 @@ struct Inference {
   // Its executions are consecutive rows: see Model::ExecutionsOf.
   std::uint32_t first_execution = 0;
   std::uint32_t execution_count = 0;
+  TextId input_shapes;  // Only where they differ between its network's inferences.
 };
 
-// One run of one workload. `span` is wall time: see Model::CostOf.
+// One run of one workload. `span` is wall time, inner layers included: see Model::CostOf. Those of
+// one inference may nest, and may overlap on different threads.
 struct Execution {
   Guid id = 0;
   Span span;
@@ -139,10 +178,15 @@ struct Kernel {
   std::string launch;  // OpenCL's work sizes, such as "GWS[1,2,3] LWS[1,1,1]".
   LayerId layer;
   bool on_gpu = false;
+  // The device's queue, such as "GPU 0, stream 7". Only a kernel that has one has true starts.
+  std::string stream;
+  std::string short_name;          // For tables, where `name` is too long to read.
+  std::optional<Average> average;  // Where the input does not list its runs.
+  bool is_copy = false;            // It moves data between the host and the device.
 };
 
-// The duration is measured. Kernels have no true start, so the start is placed: end to end, and
-// never before the execution that launched them. Runs of one network's kernels never overlap.
+// The duration is measured. Without a stream the start is placed: end to end, and never before the
+// execution that launched it.
 struct KernelRun {
   KernelId kernel;
   ExecutionId execution;
@@ -210,6 +254,7 @@ struct Census {
   std::uint64_t relationships = 0;
   std::uint64_t events = 0;
   std::uint64_t reports = 0;  // Profiler reports found in a log, superseded ones included.
+  std::uint64_t records = 0;  // Of any other format: its events or rows.
 };
 
 // The five record types of one stream, each record once, by GUID.
@@ -249,14 +294,19 @@ struct Model {
   Table<Timeline, Process> timelines;  // Only with BuildOptions::keep_records.
   Census census;
   std::vector<Diagnostic> diagnostics;  // One per problem, in the order of the Problem enum.
+  const Runtime* runtime = &DefaultRuntime();
+  // Set if the input is of use only when joined to another. The words follow its name.
+  std::string why_not_alone;
+
+  [[nodiscard]] LayerFacts FactsOf(const Layer& layer) const { return runtime->describe(layer); }
 
   [[nodiscard]] std::span<const Execution> ExecutionsOf(const Inference& inference) const {
     return {executions.data() + inference.first_execution, inference.execution_count};
   }
 
-  // What a finished execution really cost, by which layers are ranked and compared. That is its
-  // wall time, except on a GPU with timers on: there it is its kernels' time, and waiting for
-  // other layers' kernels costs nothing.
+  // What a finished execution itself cost: its wall time without the layers inside it. Where a
+  // device's kernels were timed it is their time, and waiting for other layers' kernels costs
+  // nothing. LayerTimes adds these up.
   [[nodiscard]] Nanos CostOf(const Execution& execution) const {
     return costs.empty() ? execution.span.duration : costs[executions.IdOf(execution)];
   }
@@ -272,13 +322,14 @@ struct Model {
   [[nodiscard]] bool LostData() const;
 };
 
-// "GpuAcc" times its workloads only as far as the queue.
+// For callers. The library itself reads Model::FactsOf.
 inline constexpr std::string_view kGpuBackend = "GpuAcc";
-// The slow reference back end, which takes the layers that no other supports.
 inline constexpr std::string_view kReferenceBackend = "CpuRef";
 
 // What to call a layer: its name, or "(layer 7)" if it has none.
 std::string DisplayName(const Layer& layer);
+// Its short name, if it has one.
+const std::string& DisplayName(const Kernel& kernel);
 // What to call a network: "network 82", with its name, and its stream where there are several.
 std::string DisplayName(const Model& model, const Network& network);
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "inferlap/model/layer_time.hpp"
 #include "inferlap/model/model.hpp"
 #include "inferlap/model/stats.hpp"
 
@@ -20,13 +21,25 @@ struct SummaryOptions {
   GroupBy by = GroupBy::kLayer;
 };
 
+// In a profile of averages every Stats is empty, and Layer::average has what the input gives.
 struct LayerSummary {
   LayerId layer;
+  // These three are over single executions, those of unfinished inferences too.
   Stats wall;
   Stats cost;                  // Of Model::CostOf.
   Stats kernels;               // Of each execution's kernels together.
-  double share = 0;            // Its part of the median costs of all the network's layers.
-  std::optional<Nanos> first;  // Its cost in inference 0.
+  double share = 0;            // Its part of `per_inference` of all the network's layers.
+  std::optional<Nanos> first;  // Its time in inference 0.
+  // The figure to show and to rank by: the median of its time, as LayerTimes defines that. It is
+  // unknown if the layer was never timed, or if no inference finished after the warm-up.
+  std::optional<double> per_inference;
+  // `per_inference` is a mean: the input gives no more, or the layer runs in only some inferences.
+  bool is_mean = false;
+  Stats time;                    // Over the finished inferences in which it ran.
+  std::uint64_t executions = 0;  // In those inferences.
+  std::optional<double> calls;   // Executions in one inference.
+  std::optional<Nanos> self;     // Its total wall time, without the layers inside it.
+  TimeMeaning meaning = TimeMeaning::kWork;
 };
 
 struct OverheadSummary {
@@ -43,8 +56,9 @@ struct NetworkSummary {
   std::optional<Nanos> first;        // Inference 0, where it finished.
   Stats kernels;                     // Of each inference's kernels together.
   std::vector<LayerSummary> layers;  // As Network::layers.
-  std::vector<std::size_t> ranking;  // Positions in `layers`, the highest median cost first.
+  std::vector<std::size_t> ranking;  // Positions in `layers`, the costliest first.
   std::vector<OverheadSummary> overheads;
+  std::optional<double> latency;  // The median inference, or else Network::average.
 };
 
 struct Group {
@@ -53,6 +67,9 @@ struct Group {
   std::size_t layers = 0;
   double per_inference = 0;  // Its mean cost in one inference of every network.
   double share = 0;
+  std::string short_name;                   // As Kernel::short_name.
+  bool is_of_averages = false;              // Then `cost` is empty.
+  std::optional<double> total_of_averages;  // Over all runs, where their number is known.
 };
 
 // Values have the counter's multiplier applied.
@@ -91,6 +108,9 @@ Summary Summarize(const Model& model, const SummaryOptions& options = {});
 
 // The groups alone, with the warm-up that `summary` used.
 std::vector<Group> GroupCosts(const Model& model, const Summary& summary, GroupBy by);
+
+// Each kernel's time in one inference, by the rule of LayerSummary::per_inference.
+Table<std::optional<double>, Kernel> KernelTimes(const Model& model, const Summary& summary);
 
 // How many inferences of the network the options leave out.
 std::uint32_t WarmupOf(const Model& model, const Network& network,

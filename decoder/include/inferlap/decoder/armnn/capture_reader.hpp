@@ -7,11 +7,13 @@
 #include <span>
 
 #include "inferlap/decoder/armnn/records.hpp"
+#include "inferlap/decoder/bytes.hpp"
 #include "inferlap/decoder/limits.hpp"
 
 namespace inferlap {
 
-using Bytes = std::span<const std::byte>;
+// Whether these first bytes of an input hold a packet.
+bool BeginsLikeCapture(Bytes head);
 
 // Damage is reported to the sink and skipped; the reader throws only what the sink throws.
 // How the bytes are split into chunks makes no difference to the records.

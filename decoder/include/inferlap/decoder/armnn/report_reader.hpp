@@ -22,6 +22,8 @@ class ReportReader {
   void Finish();
 
   [[nodiscard]] bool FoundReport() const;
+  // Whether the text has a line of Arm NN's log, or a piece of a report.
+  [[nodiscard]] bool SawRuntime() const;
   // For a text without a report: what it seems to be instead, and how to get one. The words
   // follow the name of the input.
   [[nodiscard]] std::string ExplainAbsence() const;

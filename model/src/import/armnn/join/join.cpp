@@ -1,5 +1,3 @@
-#include "inferlap/model/join.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "import/armnn/armnn.hpp"
 #include "import/armnn/join/inference_match.hpp"
 #include "import/armnn/join/layer_match.hpp"
 #include "import/armnn/report/gpu_costs.hpp"
@@ -183,7 +182,7 @@ class Joiner {
 }  // namespace
 }  // namespace join
 
-Model JoinReport(Model capture, const Model& report) {
+Model armnn::Join(Model capture, const Model& report) {
   if (capture.census.reports > 0) {
     throw Error(fmt::format(
         "{} is a profiler report itself; a report can be joined only to a capture", capture.name));

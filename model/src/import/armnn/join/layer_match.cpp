@@ -88,7 +88,7 @@ std::string ContradictionOf(const Layer& captured, const Layer& reported) {
     return fmt::format("{} runs on {} in the capture, and on {} in the report",
                        DisplayName(captured), captured.backend, reported.backend);
   }
-  const bool both_named = !captured.name.empty() && report::HasOwnName(reported);
+  const bool both_named = !captured.name.empty() && !reported.name_is_generated;
   if (both_named && LettersAndDigitsOf(captured.name) != LettersAndDigitsOf(reported.name)) {
     return fmt::format("the capture runs the layer \"{}\" where the report runs \"{}\"",
                        captured.name, reported.name);

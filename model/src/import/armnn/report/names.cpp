@@ -97,12 +97,7 @@ std::string NumberedName(std::string_view op, std::size_t ordinal) {
   return std::string(op) + '_' + std::to_string(ordinal);
 }
 
-bool HasOwnName(const Layer& layer) {
-  const std::string stem = layer.op + '_';
-  const bool numbered = !layer.op.empty() && layer.name.starts_with(stem) &&
-                        layer.name.find_first_not_of("0123456789", stem.size()) == kAbsent;
-  return !layer.name.empty() && !numbered;
-}
+bool HasOwnName(const Layer& layer) { return !layer.name.empty() && !layer.name_is_generated; }
 
 bool MapsTensors(std::string_view op) { return op == "CopyMemGeneric" || op == "SyncMemGeneric"; }
 

@@ -34,7 +34,6 @@ KernelName ParseKernelName(std::string_view name);
 
 // What a layer is called where a report names none, such as "Convolution2d_3" for the third.
 std::string NumberedName(std::string_view op, std::size_t ordinal);
-// Whether it has a name, and not such a one.
 bool HasOwnName(const Layer& layer);
 
 }  // namespace inferlap::report

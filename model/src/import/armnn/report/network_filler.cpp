@@ -69,7 +69,8 @@ NetworkFiller::Rows NetworkFiller::AddLayer(const WorkloadName& name, std::optio
               .network = network_,
               .name = name.layer.empty() ? NumberedName(name.op, ordinal) : std::string(name.layer),
               .backend = std::string(name.backend),
-              .op = std::string(name.op)};
+              .op = std::string(name.op),
+              .name_is_generated = name.layer.empty()};
   if (const auto found = guid ? details_.find(*guid) : details_.end(); found != details_.end()) {
     for (const ReportDetails::Tensor& tensor : found->second->tensors) {
       layer.tensors.push_back({tensor.role, tensor.shape, tensor.data_type});

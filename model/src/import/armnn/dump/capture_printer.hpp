@@ -4,14 +4,15 @@
 #include <string>
 #include <unordered_map>
 
-#include "dump/line_writer.hpp"
 #include "inferlap/decoder/armnn/capture_reader.hpp"
+#include "inferlap/decoder/record_writer.hpp"
 
 namespace inferlap {
 
 class CapturePrinter final : public RecordSink {
  public:
-  CapturePrinter(LineWriter& lines, const Limits& limits) : lines_(lines), reader_(*this, limits) {}
+  CapturePrinter(RecordWriter& lines, const Limits& limits)
+      : lines_(lines), reader_(*this, limits) {}
 
   CaptureReader& Reader() { return reader_; }
 
@@ -31,12 +32,12 @@ class CapturePrinter final : public RecordSink {
   void OnProblem(const Diagnostic& diagnostic) override { lines_.AddProblem(diagnostic); }
 
  private:
-  LineWriter& Begin(std::string_view record) {
+  RecordWriter& Begin(std::string_view record) {
     return lines_.Begin(reader_.RecordOffset(), 1, record);
   }
   [[nodiscard]] const std::string* MeaningOf(Guid guid) const;
 
-  LineWriter& lines_;
+  RecordWriter& lines_;
   CaptureReader reader_;
   std::unordered_map<Guid, std::string> meanings_;  // Of the labels and event classes so far.
 };

@@ -1,4 +1,8 @@
-#include "dump/capture_printer.hpp"
+#include "import/armnn/dump/capture_printer.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
 
 namespace inferlap {
 
@@ -104,12 +108,13 @@ void CapturePrinter::OnCounterDirectory(const CounterDirectory& directory) {
 void CapturePrinter::OnCounterSelection(const CounterSelection& selection) {
   Begin("counter_selection");
   selection.job ? lines_.Id("job", *selection.job) : lines_.Field("period_us", selection.period_us);
-  lines_.List("uids", selection.uids).End();
+  lines_.List("uids", std::vector<std::int64_t>(selection.uids.begin(), selection.uids.end()))
+      .End();
 }
 
 void CapturePrinter::OnCounterValues(const CounterValues& values) {
-  std::vector<std::uint32_t> uids;
-  std::vector<std::uint32_t> raw;
+  std::vector<std::int64_t> uids;
+  std::vector<std::int64_t> raw;
   for (const CounterValues::Value& value : values.values) {
     uids.push_back(value.uid);
     raw.push_back(value.value);

@@ -3,14 +3,15 @@
 
 #include <cstddef>
 
-#include "dump/line_writer.hpp"
 #include "inferlap/decoder/armnn/report_reader.hpp"
+#include "inferlap/decoder/record_writer.hpp"
 
 namespace inferlap {
 
 class ReportPrinter final : public ReportSink {
  public:
-  ReportPrinter(LineWriter& lines, const Limits& limits) : lines_(lines), reader_(*this, limits) {}
+  ReportPrinter(RecordWriter& lines, const Limits& limits)
+      : lines_(lines), reader_(*this, limits) {}
 
   ReportReader& Reader() { return reader_; }
 
@@ -24,7 +25,7 @@ class ReportPrinter final : public ReportSink {
   void PrintDetails(const ReportDetails& details);
   void PrintEvent(const ReportEvent& event, std::size_t depth);
 
-  LineWriter& lines_;
+  RecordWriter& lines_;
   ReportReader reader_;
 };
 

@@ -1,4 +1,4 @@
-#include "dump/report_printer.hpp"
+#include "import/armnn/dump/report_printer.hpp"
 
 namespace inferlap {
 

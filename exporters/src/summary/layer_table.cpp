@@ -1,0 +1,150 @@
+#include "summary/layer_table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "inferlap/model/units.hpp"
+#include "summary/summary_writers.hpp"
+
+namespace inferlap {
+namespace {
+
+struct NestedRow {
+  const LayerSummary* summary;
+  std::size_t depth;
+};
+
+// The costliest layers and all that they run inside. A family stands where its costliest does.
+std::vector<NestedRow> NestRows(const Model& model, const NetworkSummary& network,
+                                std::size_t top) {
+  std::map<LayerId, const LayerSummary*> parents;
+  for (const LayerSummary& row : network.layers) {
+    if (const LayerId parent = model.layers[row.layer].parent) parents[parent];
+  }
+  for (const LayerSummary& row : network.layers) {
+    if (const auto found = parents.find(row.layer); found != parents.end()) found->second = &row;
+  }
+  std::map<LayerId, std::vector<const LayerSummary*>> inner;
+  std::set<LayerId> shown;
+  for (std::size_t rank = 0; rank < RowsShown(network.ranking.size(), top); ++rank) {
+    const LayerSummary* row = &network.layers[network.ranking[rank]];
+    while (row != nullptr && shown.insert(row->layer).second) {
+      const LayerId parent = model.layers[row->layer].parent;
+      inner[parent].push_back(row);
+      row = parent ? parents[parent] : nullptr;
+    }
+  }
+  std::vector<NestedRow> rows;
+  std::vector<NestedRow> waiting;
+  const auto await_inner = [&](LayerId parent, std::size_t depth) {
+    const std::vector<const LayerSummary*>& family = inner[parent];
+    for (auto row = family.rbegin(); row != family.rend(); ++row) waiting.push_back({*row, depth});
+  };
+  await_inner({}, 0);
+  while (!waiting.empty()) {
+    const NestedRow row = rows.emplace_back(waiting.back());
+    waiting.pop_back();
+    await_inner(row.summary->layer, row.depth + 1);
+  }
+  return rows;
+}
+
+std::string DurationOr(std::optional<double> time, std::string_view unknown) {
+  return time ? FormatDuration(*time) : std::string(unknown);
+}
+
+std::string Indent(std::size_t depth) {
+  std::string indent;
+  for (std::size_t i = 0; i < depth; ++i) indent += i + 1 < depth ? "· " : "└ ";
+  return indent;
+}
+
+// Says what the figures are, wherever they are not each layer's own wall time.
+void WriteLayerFootnotes(const Model& model, std::span<const NestedRow> rows, bool of_averages,
+                         Prose& prose) {
+  std::map<TimeMeaning, std::set<std::string_view>> backends;
+  bool nests = false;
+  bool has_mean = false;
+  for (const auto& [row, depth] : rows) {
+    const std::string& backend = model.layers[row->layer].backend;
+    backends[row->meaning].insert(backend.empty() ? "GPU" : std::string_view(backend));
+    nests = nests || depth > 0;
+    has_mean = has_mean || row->is_mean;
+  }
+  if (nests) prose.Footnote("A layer's time leaves out the layers that run inside it.");
+  if (has_mean && !of_averages) {
+    prose.Footnote("* The mean over all inferences, since the layer runs in only some.");
+  }
+  if (const auto& timed = backends[TimeMeaning::kDeviceWork]; !timed.empty()) {
+    prose.Footnote(
+        fmt::format("{} layers show their kernels' time. Waiting for them is not counted again.",
+                    fmt::join(timed, " and ")));
+  }
+  if (const auto& queued = backends[TimeMeaning::kQueueing]; !queued.empty()) {
+    prose.Footnote(
+        fmt::format("{} times are the time to enqueue, not to run.", fmt::join(queued, " and ")));
+  }
+}
+
+}  // namespace
+
+void NoteHiddenRows(std::size_t count, Prose& prose) {
+  if (count > 0) prose.Footnote(fmt::format("… {} more (--top 0 shows all)", count));
+}
+
+void WriteLayerTable(const Model& model, const NetworkSummary& network, std::size_t top,
+                     Prose& prose) {
+  const std::vector<NestedRow> rows = NestRows(model, network, top);
+  const auto any_row = [&](auto test) {
+    return std::any_of(rows.begin(), rows.end(), [&](NestedRow row) { return test(*row.summary); });
+  };
+  const bool of_averages =
+      any_row([&](const LayerSummary& row) { return model.layers[row.layer].average.has_value(); });
+  // With no finished inference, only single executions are known.
+  const bool by_call = !of_averages && network.inferences.count == 0;
+  const bool shows_calls = any_row(
+      [](const LayerSummary& row) { return row.calls && std::abs(*row.calls - 1) > 0.005; });
+  constexpr auto kRight = TextTable::Align::kRight;
+  const char* const usual = of_averages ? "mean" : by_call ? "median call" : "median";
+  TextTable table({{"layer", TextTable::Align::kLeft, true},
+                   {"operator", TextTable::Align::kLeft, true},
+                   {"backend"},
+                   {"calls", kRight},
+                   {usual, kRight},
+                   {of_averages ? "median" : "p90", kRight},
+                   {"share", kRight},
+                   {""}});
+  for (const auto& [row, depth] : rows) {
+    const Layer& layer = model.layers[row->layer];
+    const Stats& stats = by_call ? row->cost : row->time;
+    const auto known = [&](double time) {
+      return stats.count > 0 ? time : std::optional<double>();
+    };
+    std::string time = DurationOr(by_call ? known(stats.median) : row->per_inference, "-");
+    std::string spread = DurationOr(row->is_mean ? std::nullopt : known(stats.p90), "-");
+    if (layer.average) {
+      spread = DurationOr(shows_calls ? std::nullopt : layer.average->median, "");
+    } else if (row->is_mean) {
+      time.insert(0, "* ");
+    }
+    const double largest = network.layers[network.ranking.front()].share;
+    table.AddRow({{Indent(depth) + DisplayName(layer)},
+                  {layer.op},
+                  {layer.backend},
+                  {shows_calls && row->calls ? fmt::format("{:.4g}", *row->calls) : ""},
+                  {time},
+                  {spread},
+                  {FormatPercent(row->share)},
+                  {Bar(row->share / largest, kShareBarWidth), Ink::kBlue}});
+  }
+  prose.Table(table);
+  NoteHiddenRows(network.layers.size() - rows.size(), prose);
+  WriteLayerFootnotes(model, rows, of_averages, prose);
+}
+
+}  // namespace inferlap

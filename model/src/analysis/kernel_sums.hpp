@@ -1,0 +1,27 @@
+// Adds up the kernel runs of each execution or inference.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "inferlap/model/model.hpp"
+
+namespace inferlap {
+
+// Adds up neighbouring rows of the same key in one half, and passes each key and its sum on.
+template <typename KeyOf, typename Emit>
+void SumNeighbours(std::span<const KernelRun> all, std::size_t half, KeyOf key_of, Emit emit) {
+  std::size_t middle = all.size() / 2;
+  while (middle > 0 && key_of(all[middle - 1]) == key_of(all[middle])) --middle;
+  const std::span rows = half == 0 ? all.first(middle) : all.subspan(middle);
+  for (auto row = rows.begin(); row != rows.end();) {
+    const auto key = key_of(*row);
+    Nanos sum = 0;
+    for (; row != rows.end() && key_of(*row) == key; ++row) {
+      sum = std::min(sum + std::max<Nanos>(row->span.duration, 0), kMaxTime);
+    }
+    emit(key, sum);
+  }
+}
+
+}  // namespace inferlap

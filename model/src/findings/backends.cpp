@@ -1,0 +1,107 @@
+// Findings about layers on the reference back end, and the log's reasons for that.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+
+#include "findings/blame.hpp"
+#include "findings/checks.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap::findings {
+namespace {
+
+constexpr double kLeastReferenceShare = 0.01;
+constexpr std::size_t kMostReasons = 3;
+constexpr std::size_t kMostOtherReasons = 10;
+
+bool IsOnReference(const LayerFacts& facts) { return facts.backend == BackendKind::kReference; }
+
+bool CostsOnReference(const Subject& subject, const LayerGroup& group) {
+  return subject.summary.latency && subject.ShareOf(group.cost) > kLeastReferenceShare;
+}
+
+// The log names layer types, and a report workloads: "Addition" may run as "ElementwiseBinary". So
+// the fallbacks of the layers' own operators are preferred, but not insisted on.
+std::vector<const Fallback*> FallbacksOf(const Subject& subject, const LayerGroup& group) {
+  std::set<std::string_view> operators;
+  for (const LayerId layer : group.layers) operators.insert(subject.model.layers[layer].op);
+  std::vector<const Fallback*> own;
+  std::vector<const Fallback*> others;
+  for (const Fallback& fallback : subject.model.processes[subject.network.process].fallbacks) {
+    if (IsOnReference(subject.model.FactsOf({.backend = fallback.backend}))) continue;
+    (operators.contains(fallback.op) ? own : others).push_back(&fallback);
+  }
+  return own.empty() && subject.model.networks.size() == 1 ? others : own;
+}
+
+std::string ReasonsInWords(std::span<const Fallback* const> fallbacks, std::size_t most) {
+  std::string words;
+  for (const Fallback* fallback : fallbacks.first(std::min(fallbacks.size(), most))) {
+    words += fmt::format(" {} refused {}{}{}", fallback->backend, fallback->op,
+                         fallback->reason.empty() ? "" : ": ", fallback->reason);
+    if (!words.ends_with('.')) words += '.';
+  }
+  return words;
+}
+
+}  // namespace
+
+std::optional<Finding> CheckReferenceBackend(const Subject& subject) {
+  const LayerGroup group = GroupLayers(subject, IsOnReference);
+  if (!CostsOnReference(subject, group)) return {};
+  std::vector<std::string> faster = BackendsOfKind(subject, BackendKind::kTuned);
+  if (faster.empty()) faster = BackendsOfKind(subject, BackendKind::kDefault);
+  const std::vector<const Fallback*> fallbacks = FallbacksOf(subject, group);
+  if (faster.empty() && fallbacks.empty()) return {};
+
+  const double share = subject.ShareOf(group.cost);
+  return Finding{
+      .code = "cpuref-fallback",
+      .message = fmt::format(
+          "{} of an inference ({}) is spent on {}, the unoptimised reference back end{}: {}.{}",
+          FormatPercent(share), FormatDuration(group.cost),
+          ListInWords(BackendsOfKind(subject, BackendKind::kReference)),
+          faster.empty() ? "" : ", while the rest runs on " + ListInWords(faster), group.words,
+          ReasonsInWords(fallbacks, kMostReasons)),
+      .advice = subject.Tip(fallbacks.empty() ? "cpuref-fallback" : "fallback-with-reason",
+                            "Change those layers' data types or parameters to ones that the "
+                            "faster back end accepts."),
+      .layers = group.layers,
+      .evidence = {{"reference_ns", group.cost}, {"share", share}}};
+}
+
+std::vector<const Fallback*> QuotedFallbacks(const Subject& subject) {
+  if (subject.model.processes[subject.network.process].fallbacks.empty()) return {};
+  const LayerGroup group = GroupLayers(subject, IsOnReference);
+  if (!CostsOnReference(subject, group)) return {};
+  std::vector<const Fallback*> fallbacks = FallbacksOf(subject, group);
+  fallbacks.resize(std::min(fallbacks.size(), kMostReasons));
+  return fallbacks;
+}
+
+std::optional<Finding> CheckOtherFallbacks(const Process& process,
+                                           const std::set<const Fallback*>& quoted) {
+  std::vector<const Fallback*> fallbacks;
+  std::uint64_t count = 0;
+  for (const Fallback& fallback : process.fallbacks) {
+    if (quoted.contains(&fallback)) continue;
+    fallbacks.push_back(&fallback);
+    count += fallback.count;
+  }
+  if (fallbacks.empty()) return {};
+  const std::size_t untold = fallbacks.size() - std::min(fallbacks.size(), kMostOtherReasons);
+  return Finding{
+      .code = "backend-fallback",
+      .message = fmt::format(
+          "The log shows {} to the next back end.{}{}", FormatCount(count, "fallback"),
+          ReasonsInWords(fallbacks, kMostOtherReasons),
+          untold > 0 ? fmt::format(" It gives {}.", FormatCount(untold, "more reason")) : ""),
+      .advice =
+          "Each change of back end may add a copy. To avoid it, change the layer's data type or "
+          "parameters to ones that the preferred back end accepts.",
+      .evidence = {{"fallbacks", static_cast<double>(count)}}};
+}
+
+}  // namespace inferlap::findings

@@ -1,0 +1,62 @@
+// Finds the layers that an accelerator or a delegate left to the runtime's own CPU code.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "findings/blame.hpp"
+#include "findings/checks.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap::findings {
+
+std::optional<Finding> CheckProviderFallback(const Subject& subject) {
+  constexpr double kLeastFallbackShare = 0.01;
+  const LayerGroup left = GroupLayers(subject, [](const LayerFacts& facts) {
+    return facts.backend == BackendKind::kDefault && facts.role == LayerRole::kComputes;
+  });
+  const std::vector<std::string> preferred = BackendsOfKind(subject, BackendKind::kTuned);
+  if (left.layers.empty() || preferred.empty() || !subject.summary.latency) return {};
+  const LayerGroup copies = GroupLayers(subject, [](const LayerFacts& facts) {
+    return facts.role == LayerRole::kMovesData && facts.added && facts.queues;
+  });
+  const double share = subject.ShareOf(left.cost + copies.cost);
+  // Each change of side also makes the host wait for the device, which no layer's time shows.
+  const LayerGroup parts = GroupLayers(
+      subject, [](const LayerFacts& facts) { return facts.role == LayerRole::kOpaque; });
+  if (share < kLeastFallbackShare && copies.layers.empty() && parts.layers.size() < 2) return {};
+
+  Finding finding{
+      .code = "provider-fallback",
+      .message =
+          fmt::format("{} left {} for {}, where {} {} ({} of an inference): {}.",
+                      FormatCount(left.layers.size(), "layer"), ListInWords(preferred),
+                      subject.model.layers[left.layers.front()].backend,
+                      left.layers.size() == 1 ? "it takes" : "they take", FormatDuration(left.cost),
+                      FormatPercent(subject.ShareOf(left.cost)), left.words),
+      .advice = subject.Tip("provider-fallback",
+                            "Change those layers to operators and types that the accelerator has."),
+      .layers = left.layers,
+      .evidence = {{"fallback_ns", left.cost}, {"copies_ns", copies.cost}, {"share", share}}};
+  if (parts.layers.size() > 1) {
+    finding.message += fmt::format(" The rest is split into {} parts.", parts.layers.size());
+  }
+  if (copies.layers.empty()) return finding;
+  double on_host = 0;
+  for (const LayerId layer : copies.layers) {
+    const LayerSummary& row = subject.summary.layers[subject.positions[layer]];
+    on_host += row.wall.median * row.calls.value_or(1);
+  }
+  finding.layers.insert(finding.layers.end(), copies.layers.begin(), copies.layers.end());
+  finding.evidence.push_back({"copies_on_host_ns", on_host});
+  finding.message += fmt::format(
+      " The runtime added {} {} to and from the device. {} the host for {}, waiting for earlier "
+      "layers included{}.",
+      copies.layers.size(), copies.layers.size() == 1 ? "copy" : "copies",
+      copies.layers.size() == 1 ? "It holds" : "They hold", FormatDuration(on_host),
+      subject.Has(TimeMeaning::kDeviceWork) && copies.cost > 0
+          ? ", and the device for " + FormatDuration(copies.cost)
+          : "");
+  return finding;
+}
+
+}  // namespace inferlap::findings

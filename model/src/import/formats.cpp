@@ -1,0 +1,21 @@
+// The table of input formats. Each row points into one runtime's folder.
+#include <array>
+
+#include "import/armnn/armnn.hpp"
+#include "import/importer.hpp"
+
+namespace inferlap {
+namespace {
+
+constexpr auto kInputFormats = std::to_array<InputFormat>({
+    {"armnn-capture", &armnn::kRuntime, armnn::RecogniseCapture, armnn::BeginCapture},
+    {"armnn-report", &armnn::kRuntime, AnyLog, armnn::BeginReports},
+});
+
+}  // namespace
+
+std::span<const InputFormat> InputFormats() { return kInputFormats; }
+
+const Runtime& DefaultRuntime() { return *kInputFormats.front().runtime; }
+
+}  // namespace inferlap

@@ -1,0 +1,64 @@
+// Fills a model for an importer, which may give its rows in any order.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "inferlap/decoder/limits.hpp"
+#include "inferlap/model/model.hpp"
+
+namespace inferlap {
+
+// It gives out ids, numbers the inferences, orders everything, and works out each execution's own
+// cost. Its functions throw only LimitError. Times must lie within ±kMaxTime.
+class ProfileBuilder {
+ public:
+  ProfileBuilder(const Runtime& runtime, const Limits& limits);
+
+  // For what has no function below, such as start-up phases, diagnostics and counters. It has one
+  // process.
+  Model& Unfinished() { return model_; }
+
+  ThreadId ThreadOf(std::optional<std::uint64_t> id);
+  NetworkId AddNetwork(std::string name = {});
+  // Layers come in the order in which they run, each after its parent. One that is known only by
+  // its average needs nothing more, and the network's is their sum unless it is set.
+  LayerId AddLayer(NetworkId network, Layer layer);
+  // The same layer, name, launch and stream give the same kernel.
+  KernelId AddKernel(Kernel kernel);
+
+  InferenceId AddInference(NetworkId network, Span span, ThreadId thread);
+  void ReserveExecutions(std::size_t count);
+  // `inference` is none where the input does not tell. `inside` is of the layer's parent.
+  ExecutionId AddExecution(LayerId layer, InferenceId inference, Span span, ThreadId thread,
+                           ExecutionId inside = {});
+  // A run without a start is placed. Once a network has runs on a device, its layers that queue
+  // work cost the time of their kernels.
+  void AddKernelRun(KernelId kernel, ExecutionId execution, Span span);
+
+  // Counts memory that the importer itself keeps against the limit.
+  void Charge(std::uint64_t bytes);
+
+  Model Finish() &&;
+
+ private:
+  void FillCosts();
+  void ChargeDeviceTimes();
+  void OrderLayers();
+  void OrderInferences();
+  void OrderExecutions();
+  void PlaceKernelRuns();
+  void SumAverages();
+
+  Model model_;
+  Limits limits_;
+  std::uint64_t charged_ = 0;
+  Guid next_id_ = 1;
+  std::map<std::optional<std::uint64_t>, ThreadId> threads_;
+  std::map<std::tuple<LayerId, std::string, std::string, std::string>, KernelId> kernels_;
+};
+
+}  // namespace inferlap
