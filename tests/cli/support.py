@@ -19,18 +19,24 @@ TOOLS = ROOT / "tests/tools"
 PUBLIC = ROOT.parent / "shared/public"
 
 SANITIZED = "INFERLAP_SANITIZED" in os.environ
+# A sanitizer would otherwise exit with 1, which is also the program's status for damage.
+for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+    os.environ[variable] = f"{os.environ.get(variable, '')}:abort_on_error=1"
+
 needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public files are absent")
 
 
 def run(*arguments, status=0, **options):
-    """Runs inferlap and requires the exit status, unless that is None. Output is strict UTF-8."""
+    """Runs inferlap and requires the exit status, or one of a tuple. Output is strict UTF-8."""
+    allowed = status if isinstance(status, tuple) else (status,)
+    assert all(isinstance(each, int) and each >= 0 for each in allowed), "name the statuses"
     result = subprocess.run(
         [INFERLAP, *map(str, arguments)], capture_output=True, timeout=120, check=False, **options
     )
+    assert result.returncode in allowed, (result.stdout + result.stderr).decode(errors="replace")
     result.out_bytes = result.stdout
     result.stdout = result.stdout.decode()
     result.stderr = result.stderr.decode()
-    assert status is None or result.returncode == status, result.stdout + result.stderr
     return result
 
 

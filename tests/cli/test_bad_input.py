@@ -92,7 +92,7 @@ def packet_ends(data):
 def test_a_cut_between_the_packets_of_a_declaration_is_noticed():
     verdicts = {}
     for end in itertools.islice(packet_ends(MOBILE), 20):
-        result = run("check", "-", "--format", "json", input=MOBILE[:end], status=None)
+        result = run("check", "-", "--format", "json", input=MOBILE[:end], status=(0, 1))
         document = json.loads(result.stdout)
         verdicts.setdefault(document["layers"], codes(document))
     del verdicts[0]
@@ -170,9 +170,9 @@ def test_damage_never_crashes_hangs_or_breaks_the_json(name):
         command = [["summary", "--format", "json"], ["export", "-o", "-", "--format", "tree"]]
         command += [["export", "-o", "-", "--format", "chrome", "--flows"]]
         result = run(
-            *command[round_ % 3], "-", input=data, status=None, preexec_fn=cap_memory_and_time
+            *command[round_ % 3], "-", input=data, status=(0, 2), preexec_fn=cap_memory_and_time
         )
-        assert result.returncode in (0, 2) and "out of memory" not in result.stderr
+        assert "out of memory" not in result.stderr
         assert result.returncode == 2 or json.loads(result.stdout)
 
 

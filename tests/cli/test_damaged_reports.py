@@ -17,15 +17,24 @@ MESSAGE = b"[  123.456789] mali: job done\n"
 def times_in(data):
     """The status with --strict, and each duration with what it is of. Layers may be renumbered."""
     arguments = ("export", "-", "-o", "-", "--format", "tree", "--strict")
-    result = run(*arguments, input=data, status=None)
+    result = run(*arguments, input=data, status=(0, 1, 2))
+    if result.returncode == 2:
+        assert "holds a profiler report, but" in result.stderr
+        return 2, []
     times = []
-    for network in json.loads(result.stdout or '{"networks": []}')["networks"]:
+    for network in json.loads(result.stdout)["networks"]:
         times += [("inference", row["duration_ns"]) for row in network["inferences"]]
         for layer in network["layers"]:
             for workload in layer["workloads"]:
                 operator = layer["name"].rpartition("_")[0]
                 times += [(operator, row["duration_ns"]) for row in workload["executions"]]
     return result.returncode, [time for time in times if time[1] is not None]
+
+
+def true_times(data):
+    status, times = times_in(data)
+    assert status == 0 and times
+    return times
 
 
 def assert_true_and_warned(data, truth, must_warn=False):
@@ -41,7 +50,7 @@ def assert_true_and_warned(data, truth, must_warn=False):
 
 @pytest.mark.parametrize("filler", [b"\0", b"\xff"])
 def test_a_hole_costs_only_the_workloads_that_it_touches(filler):
-    _, truth = times_in(DETAILED)
+    truth = true_times(DETAILED)
     first = DETAILED.index(b"Workload_Execute", DETAILED.index(b'"inference_measurements'))
     for at in random.Random(filler).sample(range(first, len(DETAILED) - 512), 15):
         data = DETAILED[:at] + filler * 512 + DETAILED[at + 512 :]
@@ -50,7 +59,7 @@ def test_a_hole_costs_only_the_workloads_that_it_touches(filler):
 
 
 def test_a_hole_ends_a_report_that_has_lost_its_indentation():
-    _, truth = times_in(SIMPLE)
+    truth = true_times(SIMPLE)
     data = SIMPLE.replace(b"\t", b"")
     at = data.index(b'"RefNormalization') + 100
     # The inferences and the first layer are whole.
@@ -58,20 +67,25 @@ def test_a_hole_ends_a_report_that_has_lost_its_indentation():
 
 
 def test_lost_and_repeated_lines_give_no_wrong_time():
-    _, truth = times_in(SIMPLE)
+    truth = true_times(SIMPLE)
     lines = SIMPLE.splitlines(keepends=True)
     chance = random.Random(1)
+    missing = []
     for at in chance.sample(range(2, len(lines) - 2), 30):
         # A workload has 29 lines, so the loss of that many leaves the brackets sound.
         count = chance.choice([1, 1, 5, 29])
-        assert_true_and_warned(b"".join(lines[:at] + lines[at + count :]), truth)
-        assert_true_and_warned(b"".join(lines[: at + count] + lines[at:]), truth)
+        for damaged in (lines[:at] + lines[at + count :], lines[: at + count] + lines[at:]):
+            missing.append(assert_true_and_warned(b"".join(damaged), truth))
+    assert sum(missing) < len(missing) * len(truth) / 2
 
 
 def test_a_message_inside_a_line_gives_no_wrong_time():
-    _, truth = times_in(SIMPLE)
-    for at in random.Random(1).sample(range(len(SIMPLE)), 40):
+    truth = true_times(SIMPLE)
+    missing = [
         assert_true_and_warned(SIMPLE[:at] + MESSAGE + SIMPLE[at:], truth)
+        for at in random.Random(1).sample(range(len(SIMPLE)), 40)
+    ]
+    assert sum(missing) < len(missing) * len(truth) / 4
 
 
 @pytest.mark.parametrize(
@@ -81,7 +95,7 @@ def test_other_output_on_lines_of_its_own_changes_nothing(line):
     head, tail = SIMPLE.split(b'"type": "Event",\n', 1)
     body, end = tail.rsplit(b"\t\t}\n\t}", 1)
     noisy = head + b'"type": "Event",\n' + body.replace(b"\n", b"\n" + line) + b"\t\t}\n\t}" + end
-    assert times_in(noisy) == times_in(SIMPLE)
+    assert true_times(noisy) == true_times(SIMPLE)
 
 
 def numbered(parts):
@@ -103,12 +117,12 @@ EDITS = {
 @pytest.mark.parametrize("edit", EDITS)
 def test_an_edit_that_loses_nothing_is_no_damage(edit):
     assert EDITS[edit](SIMPLE) != SIMPLE
-    assert times_in(EDITS[edit](SIMPLE)) == times_in(SIMPLE)
+    assert true_times(EDITS[edit](SIMPLE)) == true_times(SIMPLE)
 
 
 def test_a_changed_digit_in_the_only_inference_is_found():
     first = CUMULATIVE[: CUMULATIVE.index(b"\n}\n") + 3]
-    _, truth = times_in(first)
+    truth = true_times(first)
     changed = first.replace(b"760.564000", b"76.564000")
     assert assert_true_and_warned(changed, truth) == 1
     assert codes(summary("-", input=changed)) == ["dropped-values"]
@@ -121,7 +135,7 @@ def test_damage_to_an_early_cumulative_report_makes_no_second_network(damage):
 
 
 def test_a_table_that_lost_the_row_of_an_inference_does_not_merge_two():
-    _, truth = times_in(TABLE)
+    truth = true_times(TABLE)
     lines = TABLE.splitlines(keepends=True)
     rows = [i for i, line in enumerate(lines) if b"EnqueueWorkload" in line]
     for row in rows[:3]:

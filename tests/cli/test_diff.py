@@ -73,7 +73,7 @@ def test_the_title_of_the_change_says_whether_it_is_corrected(regressed, form):
     text = run("diff", *regressed, "--format", form, status=1).stdout
     assert "corrected change" in text and "Medians are as measured" in text
     tiny = [CAPTURES / "simple.bin"] * 3
-    text = run("diff", "--base", *tiny, "--new", *tiny, "--format", form, status=None).stdout
+    text = run("diff", "--base", *tiny, "--new", *tiny, "--format", form, status=(0, 3)).stdout
     assert " change " in text and "corrected" not in text
 
 

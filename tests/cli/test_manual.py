@@ -9,7 +9,6 @@ from support import BUILD, ROOT, run
 
 README = (ROOT / "README.md").read_text()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = re.findall(r"^  ([a-z]+) {2,}", run("--help").stdout, re.M)
 
 
 def blocks(text, language):
@@ -57,8 +56,9 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
 
 
 def test_every_command_has_an_example_and_is_in_the_man_page():
-    assert {"summary", "record", "manual"} <= set(COMMANDS)
-    for command in COMMANDS:
+    commands = re.findall(r"^  ([a-z]+) {2,}", run("--help").stdout, re.M)
+    assert {"summary", "record", "manual"} <= set(commands)
+    for command in commands:
         assert f"inferlap {command}" in run(command, "--help").stdout.split("Example")[1]
         assert f".SS inferlap {command}\n" in run("manual", "man").stdout
     assert re.fullmatch(r"inferlap \d+\.\d+\.\d+\n", run("--version").stdout)

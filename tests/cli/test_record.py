@@ -47,7 +47,7 @@ def record(out, *arguments, status=0):
     for _ in range(5):
         for file in out.parent.glob("run*.bin"):
             file.unlink()
-        result = run("record", "-o", out, *arguments, status=None)
+        result = run("record", "-o", out, *arguments, status=(0, 2, 134))
         if "No free buffers left" not in result.stderr:
             break
     assert result.returncode == status, result.stderr
