@@ -33,11 +33,12 @@ inferlap_add_tests(model LIBRARIES inferlap::model nlohmann_json::nlohmann_json 
 inferlap_add_tests(exporters LIBRARIES inferlap::exporters nlohmann_json::nlohmann_json)
 inferlap_add_tests(writer LIBRARIES inferlap::writer inferlap::model Threads::Threads)
 inferlap_add_tests(runtime-shim LIBRARIES inferlap::runtime inferlap::model rapidcheck)
+inferlap_add_tests(release LIBRARIES inferlap::exporters inferlap::runtime)
 
 if(INFERLAP_BUILD_CLI)
   # The program is tested from outside, with pytest. Each file is one CTest test.
   find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
-  file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+  file(GLOB scripts CONFIGURE_DEPENDS */test_*.py)
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     add_test(NAME cli.${name} COMMAND ${PYTEST} -q -ra -p no:cacheprovider ${script})
