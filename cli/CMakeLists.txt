@@ -7,7 +7,7 @@ add_executable(inferlap ${sources})
 inferlap_set_flags(inferlap)
 set_target_properties(inferlap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_include_directories(inferlap PRIVATE .)
-target_compile_definitions(inferlap PRIVATE INFERLAP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(inferlap PRIVATE INFERLAP_VERSION="${PROJECT_VERSION}" ZLIB_CONST)
 target_link_libraries(inferlap PRIVATE
   inferlap::exporters inferlap::runtime
   CLI11::CLI11 fmt::fmt spdlog::spdlog Threads::Threads ZLIB::ZLIB)

@@ -3,50 +3,49 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <cerrno>
 #include <filesystem>
-#include <new>
 #include <system_error>
 #include <utility>
 
 #include "inferlap/decoder/error.hpp"
+#include "io/block_writer.hpp"
 #include "io/console.hpp"
+#include "io/descriptor_stream.hpp"
 #include "io/output_file.hpp"
 
 namespace inferlap::cli {
 namespace {
 
-[[noreturn]] void FailToRecord(const std::string& path) {
-  const std::string cause = std::generic_category().message(errno);
-  throw Error(fmt::format("cannot write {}: {}", path == "-" ? "standard output" : path, cause));
-}
+std::string OutputName(const std::string& path) { return path == "-" ? "standard output" : path; }
 
 // Keeps nothing back, even when it compresses, so all that was written survives SIGKILL.
 class LiveCaptureFile final : public CaptureOutput {
  public:
-  LiveCaptureFile(int descriptor, std::string path)
-      : path_(std::move(path)),
-        // 1 is the fastest compression, and T is none.
-        file_(gzdopen(descriptor, path_.ends_with(".gz") ? "w1" : "wT"), gzclose_w) {
-    if (!file_) throw std::bad_alloc();
+  LiveCaptureFile(int descriptor, const std::string& path)
+      : descriptor_(descriptor),
+        name_(OutputName(path)),
+        writer_(descriptor, name_,
+                path.ends_with(".gz") ? BlockWriter::Gzip::kFastest : BlockWriter::Gzip::kNone) {}
+  ~LiveCaptureFile() override {
+    if (descriptor_ >= 0) close(descriptor_);
   }
 
   void Write(Bytes bytes) override {
-    if (gzfwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
-        gzflush(file_.get(), Z_SYNC_FLUSH) != Z_OK) {
-      FailToRecord(path_);
-    }
+    writer_.Write({reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+                  BlockWriter::Then::kFlush);
   }
 
   void Close() override {
-    if (gzclose_w(file_.release()) != Z_OK) FailToRecord(path_);
+    writer_.Write({}, BlockWriter::Then::kEnd);
+    if (close(std::exchange(descriptor_, -1)) != 0) FailToWrite(name_);
   }
 
  private:
-  std::string path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  int descriptor_;
+  std::string name_;
+  BlockWriter writer_;
 };
 
 // "run.bin.gz" with the tag "7" is "run.7.bin.gz".
@@ -91,9 +90,9 @@ std::unique_ptr<CaptureOutput> CaptureFiles::Open(const Application& application
                                           : fmt::format("{}-{}", application.pid, attempt));
     descriptor = OpenToRecord(path, false);
   }
-  if (descriptor < 0) FailToRecord(path);
+  if (descriptor < 0) FailToWrite(OutputName(path));
   paths_.push_back(path);
-  LogNote(fmt::format("recording {} to {}", who, path == "-" ? "standard output" : path));
+  LogNote(fmt::format("recording {} to {}", who, OutputName(path)));
   return std::make_unique<LiveCaptureFile>(descriptor, path);
 }
 

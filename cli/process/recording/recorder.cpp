@@ -7,7 +7,7 @@
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
 #include "io/console.hpp"
-#include "process/recording/held_signals.hpp"
+#include "process/held_signals.hpp"
 
 namespace inferlap::cli {
 namespace {

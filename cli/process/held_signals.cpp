@@ -1,4 +1,4 @@
-#include "process/recording/held_signals.hpp"
+#include "process/held_signals.hpp"
 
 #include <ctime>
 
