@@ -5,7 +5,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/inferlap)
 get_property(libraries GLOBAL PROPERTY INFERLAP_LIBRARIES)
 get_property(header_folders GLOBAL PROPERTY INFERLAP_HEADER_FOLDERS)
 install(TARGETS ${libraries} EXPORT inferlapTargets)
-install(DIRECTORY ${header_folders} TYPE INCLUDE)
+install(DIRECTORY ${header_folders} TYPE INCLUDE PATTERN internal EXCLUDE)
 install(EXPORT inferlapTargets NAMESPACE inferlap:: DESTINATION ${package_folder})
 write_basic_package_version_file(inferlapConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/inferlapConfig.cmake cmake/FindZstd.cmake

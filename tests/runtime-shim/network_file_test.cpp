@@ -129,7 +129,7 @@ TEST(NetworkFile, NamesTheLayerAndTheCause) {
       {FileWithLayer(R"("Mean", "inputs": [])"), "(Mean): expected 1 input, but got 0"},
       {FileWithLayer(R"("Mean", "inputs": "out")"), "layer \"x\": it is part of a cycle: x -> out"},
       {FileWithLayer(R"("Mean", "axis": 1)"), "layer \"x\" (Mean): unknown key \"axis\""},
-      {FileWithLayer(R"("Mean", "axes": 1, "axes": 2)"), "layer \"x\": \"axes\" is given twice"},
+      {FileWithLayer(R"("Mean", "axes": 1, "axes": 2)"), "layer \"x\": \"axes\" appears twice"},
       {FileWithLayer(R"("Mean", "axes": 1.5)"), "from -6 to 5 for \"axes\", but got 1.5"},
       {FileWithLayer(R"("Mean", "keep_dims": "yes")"), "true or false for \"keep_dims\""},
       {FileWithLayer(R"("Mean", "shape": [2])"), "shape mismatch: expected an output of [1]"},

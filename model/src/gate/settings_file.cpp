@@ -7,10 +7,9 @@
 #include <algorithm>
 #include <initializer_list>
 #include <limits>
-#include <set>
 
-#include "inferlap/decoder/encoding.hpp"
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/decoder/internal/strict_json.hpp"
 #include "inferlap/model/gate_settings.hpp"
 
 namespace inferlap::gate {
@@ -93,33 +92,6 @@ class Section {
   std::string path_;
 };
 
-// JSON lets the later of two equal keys win, which would drop a setting.
-SettingsJson ParseWithoutRepeats(std::string_view text) {
-  using Step = SettingsJson::parse_event_t;
-  constexpr int kMaxDepth = 8;
-  constexpr std::size_t kMaxObjects = 10'000;
-  std::vector<std::set<std::string>> keys;
-  std::size_t objects = 0;
-  const auto check = [&](int depth, Step step, const SettingsJson& value) {
-    if (step == Step::object_start) {
-      keys.emplace_back();
-      ++objects;
-    }
-    if (depth > kMaxDepth || objects > kMaxObjects) throw Error("it is too large or too deep");
-    if (step == Step::object_end) keys.pop_back();
-    if (step == Step::key && !keys.back().insert(value.get<std::string>()).second) {
-      throw Error(fmt::format("the key \"{}\" appears twice", value.get<std::string>()));
-    }
-    return true;
-  };
-  try {
-    return SettingsJson::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const SettingsJson::exception& error) {
-    const std::string_view what = error.what();  // It begins with the library's "[code] ".
-    throw Error(fmt::format("not valid JSON: {}", what.substr(what.find(' ') + 1)));
-  }
-}
-
 void ReadBudgets(const Section& section, const std::optional<std::string>& pattern,
                  GateSettings& settings) {
   if (const auto limit = section.Amount("median", ParseTimeLimit)) {
@@ -172,7 +144,7 @@ namespace inferlap {
 
 GateSettings ParseGateSettings(std::string_view json, std::string_view name) {
   try {
-    return gate::ReadSettings(gate::ParseWithoutRepeats(TextAsUtf8(json, "a settings file")));
+    return gate::ReadSettings(strict_json::Parse(json, "a settings file"));
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", name, error.what()));
   }

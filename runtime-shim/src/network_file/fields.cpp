@@ -7,78 +7,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
 
-#include "inferlap/decoder/encoding.hpp"
+#include "inferlap/decoder/internal/strict_json.hpp"
 
 namespace inferlap::runtime {
 namespace {
 
 using Json = nlohmann::json;
-
-std::string Shortened(std::string_view text, std::size_t limit) {
-  return text.size() <= limit ? std::string(text) : std::string(text.substr(0, limit)) + "...";
-}
-
-// Refuses bad syntax, and two things that the parser would let through: a key given twice, and
-// nesting deep enough to exhaust the stack when a value is printed.
-class JsonChecker final : public Json::json_sax_t {
- public:
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
-  bool string(string_t& value) override {
-    if (levels_.empty()) return true;
-    if (levels_.back().key == "name") levels_.back().name = value;
-    return true;
-  }
-  bool start_object(std::size_t /*size*/) override { return Enter(); }
-  bool start_array(std::size_t /*size*/) override { return Enter(); }
-  bool end_object() override { return Leave(); }
-  bool end_array() override { return Leave(); }
-
-  bool key(string_t& key) override {
-    Level& level = levels_.back();
-    level.key = key;
-    if (level.keys.insert(key).second) return true;
-    Refuse("{}\"{}\" is given twice",
-           level.name.empty() ? "" : "layer \"" + Shortened(level.name, 60) + "\": ",
-           Shortened(key, 60));
-  }
-
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const Json::exception& error) override {
-    const std::string_view what = error.what();
-    Refuse("not valid JSON: {}", Shortened(what.substr(what.find("] ") + 2), 240));
-  }
-
- private:
-  struct Level {
-    std::set<std::string> keys;
-    std::string key;
-    std::string name;
-  };
-
-  bool Enter() {
-    constexpr std::size_t kMaxDepth = 16;
-    if (levels_.size() == kMaxDepth) Refuse("values are nested more than {} deep", kMaxDepth);
-    levels_.emplace_back();
-    return true;
-  }
-
-  bool Leave() {
-    levels_.pop_back();
-    return true;
-  }
-
-  std::vector<Level> levels_;
-};
+using strict_json::Shortened;
 
 [[noreturn]] void RefuseValue(std::string_view key, std::string_view expected, const Json& value) {
-  Refuse("expected {} for \"{}\", but got {}", expected, key, Shortened(value.dump(), 60));
+  Refuse("expected {} for \"{}\", but got {}", expected, key, Shortened(value.dump()));
 }
 
 std::string AsText(const Json& value, std::string_view key) {
@@ -132,17 +71,12 @@ std::size_t FindChoice(std::string_view name, std::span<const std::string_view> 
       return i;
     }
   }
-  Refuse("unknown {} \"{}\"; choose from {}", what, Shortened(name, 60),
+  Refuse("unknown {} \"{}\"; choose from {}", what, Shortened(name),
          fmt::format("{}", fmt::join(choices, ", ")));
 }
 
 Fields Fields::Parse(std::string_view saved) {
-  const std::string text = TextAsUtf8(saved, "a network file");
-  constexpr bool kStrict = true;
-  constexpr bool kIgnoreComments = true;
-  JsonChecker checker;
-  Json::sax_parse(text, &checker, Json::input_format_t::json, kStrict, kIgnoreComments);
-  auto document = std::make_shared<Json>(Json::parse(text, nullptr, kStrict, kIgnoreComments));
+  auto document = std::make_shared<Json>(strict_json::Parse(saved, "a network file"));
   if (!document->is_object()) Refuse("expected an object with \"layers\"");
   return Fields(std::move(document));
 }
@@ -211,7 +145,7 @@ bool Fields::IsText(std::string_view key) const {
 void Fields::RefuseOtherKeys() const {
   for (auto member = object_->begin(); member != object_->end(); ++member) {
     if (std::find(asked_.begin(), asked_.end(), member.key()) != asked_.end()) continue;
-    Refuse("unknown key \"{}\"; choose from {}", Shortened(member.key(), 60),
+    Refuse("unknown key \"{}\"; choose from {}", Shortened(member.key()),
            fmt::format("{}", fmt::join(asked_, ", ")));
   }
 }
