@@ -3,6 +3,7 @@
 
 #include "import/armnn/armnn.hpp"
 #include "import/importer.hpp"
+#include "import/onnxruntime/onnxruntime.hpp"
 
 namespace inferlap {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr auto kInputFormats = std::to_array<InputFormat>({
     {"armnn-capture", &armnn::kRuntime, armnn::RecogniseCapture, armnn::BeginCapture},
     {"armnn-report", &armnn::kRuntime, AnyLog, armnn::BeginReports},
+    {"onnxruntime", &onnxruntime::kRuntime, onnxruntime::Recognise, onnxruntime::BeginProfile},
 });
 
 }  // namespace

@@ -22,6 +22,8 @@ class ProfileBuilder {
   // process.
   Model& Unfinished() { return model_; }
 
+  [[nodiscard]] const Limits& GetLimits() const { return limits_; }
+
   ThreadId ThreadOf(std::optional<std::uint64_t> id);
   NetworkId AddNetwork(std::string name = {});
   // Layers come in the order in which they run, each after its parent. One that is known only by

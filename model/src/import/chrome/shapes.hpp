@@ -1,0 +1,49 @@
+// Follows the shapes of each layer's tensors over a run, in which they may change.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/chrome/slices.hpp"
+#include "inferlap/model/model.hpp"
+
+namespace inferlap::chrome {
+
+// "[1,3,224,224]", from a JSON array of numbers however it is spaced.
+std::string ShapeText(std::string_view json);
+
+class ShapeTracker {
+ public:
+  // `shapes` is the importer's own number for all the shapes of one execution.
+  using Describe = std::function<std::vector<TensorDescription>(std::uint32_t shapes)>;
+
+  void Observe(LayerId layer, std::uint32_t shapes) {
+    if (layer.index >= layers_.size()) layers_.resize(layer.index + 1);
+    Seen& seen = layers_[layer];
+    if (seen.all.empty() || seen.last != shapes) seen.all.insert(seen.last = shapes);
+  }
+
+  // Gives each layer its tensors, with a range such as "16..256" for a dimension that varies.
+  void DescribeLayers(Model& model, const Describe& describe) const;
+
+  // Then sets Inference::input_shapes from the first layer whose inputs vary, which is as near to
+  // the model's own inputs as a trace gets. That tells nothing after a layer whose output's size
+  // depends on the data. Each slice is the model's execution of its position, and its `detail` is
+  // the number of its shapes.
+  static void DescribeInferences(Model& model, std::span<const Slice> executions,
+                                 const Describe& describe,
+                                 bool (*depends_on_data)(std::string_view op));
+
+ private:
+  struct Seen {
+    std::uint32_t last = 0;
+    std::set<std::uint32_t> all;
+  };
+  Table<Seen, Layer> layers_;
+};
+
+}  // namespace inferlap::chrome

@@ -1,0 +1,91 @@
+// Works out from their times which slices of a trace lie inside which, and in which inference.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <queue>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "inferlap/model/model.hpp"
+#include "support/large_vector.hpp"
+#include "support/sorting.hpp"
+
+namespace inferlap::chrome {
+
+// One event with a duration, kept until the whole trace is read, since events come in any order.
+struct Slice {
+  Span span;
+  ThreadId thread;
+  std::uint32_t order = 0;  // In the file.
+  std::uint32_t what = 0;   // These two are the importer's own.
+  std::uint32_t detail = 0;
+};
+
+inline Nanos EndOf(const Span& span) { return span.Finished() ? span.End() : kMaxTime; }
+
+// By start, and each before those inside it.
+inline void SortSlices(LargeVector<Slice>& slices) {
+  SortIfNeeded(slices, [](const Slice& a, const Slice& b) {
+    return std::tuple(a.span.start, EndOf(b.span), a.order) <
+           std::tuple(b.span.start, EndOf(a.span), b.order);
+  });
+}
+
+// The slices that are open on each thread. They must be entered in the order of SortSlices.
+template <typename Facts>
+class Nesting {
+ public:
+  // Of the innermost slice that this one starts in, or null. Ends are not compared, because
+  // rounding can make a slice end after the one that it is inside.
+  Facts* Around(const Slice& slice) {
+    if (slice.thread.index >= open_.size()) open_.resize(slice.thread.index + 1);
+    auto& open = open_[slice.thread.index];
+    while (!open.empty() && open.back().first <= slice.span.start) open.pop_back();
+    return open.empty() ? nullptr : &open.back().second;
+  }
+
+  // Call it after Around.
+  void Enter(const Slice& slice, Facts facts) {
+    open_[slice.thread.index].emplace_back(EndOf(slice.span), std::move(facts));
+  }
+  [[nodiscard]] std::size_t Depth(const Slice& slice) const {
+    return open_[slice.thread.index].size();
+  }
+
+ private:
+  std::vector<std::vector<std::pair<Nanos, Facts>>> open_;
+};
+
+// Work on a thread that runs inferences belongs to that thread's. Work on any other thread, such
+// as a pool's, belongs to the one inference that is running.
+class InferenceFinder {
+ public:
+  struct Answer {
+    InferenceId inference;
+    bool is_ambiguous = false;  // Several were running.
+  };
+
+  // The model's inferences must be by start, and all have a thread.
+  explicit InferenceFinder(const Model& model);
+
+  // Slices must be asked for by start.
+  Answer Find(const Slice& slice);
+
+  [[nodiscard]] bool RunsInferences(ThreadId thread) const { return callers_[thread.index]; }
+  [[nodiscard]] std::size_t Started() const { return started_; }
+  // The last to start on that thread before the slice last asked for.
+  [[nodiscard]] InferenceId LatestOn(ThreadId thread) const { return latest_[thread]; }
+
+ private:
+  using Running = std::pair<Nanos, InferenceId>;  // With its end.
+
+  std::vector<Inference> inferences_;
+  std::size_t started_ = 0;
+  std::vector<bool> callers_;
+  Table<InferenceId, Thread> latest_;
+  std::priority_queue<Running, std::vector<Running>, std::greater<>> running_;
+};
+
+}  // namespace inferlap::chrome

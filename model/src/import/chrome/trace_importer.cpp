@@ -1,0 +1,99 @@
+#include "import/chrome/trace_importer.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "inferlap/decoder/error.hpp"
+
+namespace inferlap::chrome {
+namespace {
+
+static_assert(kAbsentTime == kNoTime);
+
+template <typename Number>
+std::optional<Number> WholeNumber(std::string_view digits) {
+  Number number = 0;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
+  return failure == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+TraceImporter::TraceImporter(const Runtime& runtime,
+                             std::span<const std::string_view> argument_keys, const Input& input,
+                             const LoadOptions& options)
+    : builder_(runtime, input.GetLimits()),
+      reader_(*this, argument_keys, input.GetLimits()),
+      argument_keys_(argument_keys),
+      records_(options.records) {}
+
+void TraceImporter::OnEvent(const Event& event) {
+  ++builder_.Unfinished().census.records;
+  if (records_ != nullptr) {
+    records_->Begin(event.offset, 0, "event").Field("phase", event.phase);
+    records_->Field("category", event.category).Field("name", event.name);
+    records_->Field("pid", event.pid).Field("tid", event.tid);
+    if (event.start != kAbsentTime) records_->Field("start_ns", event.start);
+    if (event.duration != kAbsentTime) records_->Field("duration_ns", event.duration);
+    for (std::size_t i = 0; i < argument_keys_.size(); ++i) {
+      if (event.arguments.at(i).empty()) continue;
+      records_->Field(fmt::format("args.{}", argument_keys_[i]), event.arguments.at(i));
+    }
+    records_->End();
+  }
+  Take(event);
+}
+
+void TraceImporter::OnProblem(const Diagnostic& diagnostic) {
+  if (records_ != nullptr) records_->AddProblem(diagnostic);
+  builder_.Unfinished().Note(diagnostic);
+}
+
+ThreadId TraceImporter::ThreadOf(const Event& event) {
+  if (last_thread_ && event.tid == last_tid_ && event.pid == last_pid_) return last_thread_;
+  last_pid_ = event.pid;
+  last_tid_ = event.tid;
+  const TextId name = thread_names_.Intern(last_pid_ + ' ' + last_tid_);
+  if (name.index == threads_.size()) {
+    builder_.Charge(256 + last_pid_.size() + last_tid_.size());
+    Model& model = builder_.Unfinished();
+    if (threads_.empty()) model.processes.front().pid = WholeNumber<std::uint32_t>(event.pid);
+    threads_.Add(model.threads.Add({ProcessId(0), WholeNumber<std::uint64_t>(event.tid)}));
+  }
+  return last_thread_ = threads_[name];
+}
+
+Slice TraceImporter::SliceOf(const Event& event, std::uint32_t what, std::uint32_t detail) {
+  builder_.Charge(sizeof(Slice));
+  const auto order = static_cast<std::uint32_t>(builder_.Unfinished().census.records);
+  return {{event.start, event.duration}, ThreadOf(event), order, what, detail};
+}
+
+bool TraceImporter::HasSpan(const Event& event) {
+  if (event.start != kAbsentTime && event.duration != kAbsentTime) return true;
+  OnProblem({Problem::kDamagedProfile, 1, event.offset,
+             fmt::format("the event \"{}\" has no start or no duration", event.name)});
+  return false;
+}
+
+TextId TraceImporter::Keep(std::string_view text) {
+  const std::size_t known = kept_.size();
+  const TextId id = kept_.Intern(text);
+  if (kept_.size() > known) builder_.Charge(128 + text.size());
+  return id;
+}
+
+void TraceImporter::Refuse(std::string_view lack) {
+  const std::vector<Diagnostic>& diagnostics = builder_.Unfinished().diagnostics;
+  throw Error(diagnostics.empty() ? std::string(lack)
+                                  : fmt::format("{}\n{}", lack, Describe(diagnostics.front())));
+}
+
+bool IsCalled(std::string_view name, std::string_view wanted) {
+  if (wanted.empty() || !name.starts_with(wanted)) return false;
+  name.remove_prefix(wanted.size());
+  return name.empty() || (name.starts_with('#') && WholeNumber<std::uint64_t>(name.substr(1)));
+}
+
+}  // namespace inferlap::chrome

@@ -1,0 +1,167 @@
+// Puts each execution of a node into its layer and its inference.
+#include <fmt/format.h>
+
+#include <map>
+
+#include "import/chrome/shapes.hpp"
+#include "import/onnxruntime/onnxruntime.hpp"
+#include "import/onnxruntime/profile.hpp"
+#include "inferlap/decoder/chrome/events.hpp"
+#include "inferlap/decoder/error.hpp"
+#include "support/among.hpp"
+
+namespace inferlap::onnxruntime {
+namespace {
+
+using chrome::Slice;
+
+// Each tensor is written as {"float":[1,3,160,160]}.
+void AddTensors(std::string_view json, std::string_view role, std::vector<TensorDescription>& all) {
+  std::size_t number = 0;
+  for (const std::string_view element : chrome::ElementsOf(json)) {
+    const std::string tensor = chrome::ShapeText(element);
+    const std::size_t colon = tensor.find("\":[");
+    if (!tensor.starts_with("{\"") || colon == std::string::npos || colon < 2) continue;
+    all.push_back({fmt::format("{} {}", role, number++),
+                   tensor.substr(colon + 2, tensor.size() - colon - 3),
+                   tensor.substr(2, colon - 2)});
+  }
+}
+
+std::vector<TensorDescription> TensorsOf(std::string_view shapes) {
+  std::vector<TensorDescription> tensors;
+  const std::size_t middle = shapes.find(kShapesSeparator);
+  AddTensors(shapes.substr(0, middle), "Input", tensors);
+  AddTensors(shapes.substr(middle + 1), "Output", tensors);
+  return tensors;
+}
+
+bool SizeDependsOnData(std::string_view op) {
+  return Among(op, {"NonZero", "NonMaxSuppression", "Compress", "Unique", "Loop", "If"});
+}
+
+bool IsPartition(const Node& node) {
+  return (!node.provider.empty() && node.name.starts_with(node.provider + '_')) ||
+         node.op.starts_with("DmlFusedNode") || node.op.starts_with("TRTKernel_") ||
+         node.op == "EPContext";
+}
+
+class NetworkBuilder {
+ public:
+  NetworkBuilder(Profile& profile, const TextPool& texts, ProfileBuilder& builder,
+                 std::size_t most_depth)
+      : profile_(profile),
+        texts_(texts),
+        builder_(builder),
+        model_(builder.Unfinished()),
+        network_(builder.AddNetwork()),
+        most_depth_(most_depth),
+        layers_of_node_(profile.nodes.size()) {}
+
+  void Run() {
+    chrome::SortSlices(profile_.runs);
+    chrome::SortSlices(profile_.executions);
+    for (const Slice& run : profile_.runs) builder_.AddInference(network_, run.span, run.thread);
+    chrome::InferenceFinder finder(model_);
+    builder_.ReserveExecutions(profile_.executions.size());
+    for (const Slice& slice : profile_.executions) AddExecution(slice, finder);
+    AddShapes();
+    AddDeviceEvents(profile_, texts_, builder_);
+  }
+
+ private:
+  struct Open {
+    ExecutionId execution;
+    ExecutionId outer;
+  };
+
+  void AddExecution(const Slice& slice, chrome::InferenceFinder& finder) {
+    const Open* around = nesting_.Around(slice);
+    ExecutionId outer = around != nullptr ? around->execution : ExecutionId();
+    // Times are whole microseconds, so a short node can seem to start with the next one.
+    if (outer && model_.executions[outer].span.start == slice.span.start &&
+        !Among(model_.layers[model_.executions[outer].layer].op, {"Loop", "If", "Scan"})) {
+      outer = around->outer;
+    }
+    if (nesting_.Depth(slice) >= most_depth_) {
+      throw LimitError(fmt::format("its nodes nest deeper than the limit of {}", most_depth_));
+    }
+    auto [inference, is_ambiguous] = finder.Find(slice);
+    if (is_ambiguous) {
+      model_.Note({Problem::kUnknownInference, 1, std::nullopt,
+                   "several callers shared the threads of the parallel mode"});
+    }
+    const bool is_unfinished = !inference && !is_ambiguous;
+    if (is_unfinished) inference = UnfinishedInference(slice, finder);
+    const LayerId layer =
+        LayerOf(slice.what, outer ? model_.executions[outer].layer : LayerId(), is_unfinished);
+    shapes_.Observe(layer, slice.detail);
+    const ExecutionId id = builder_.AddExecution(layer, inference, slice.span, slice.thread, outer);
+    nesting_.Enter(slice, {id, outer});
+  }
+
+  // A run is written when it ends, so one that failed or was cut off shows only by its nodes.
+  InferenceId UnfinishedInference(const Slice& slice, const chrome::InferenceFinder& finder) {
+    const bool is_caller = finder.RunsInferences(slice.thread);
+    if (!is_caller && last_unfinished_ && finder.Started() == started_before_unfinished_) {
+      return last_unfinished_;
+    }
+    InferenceId& known = unfinished_[{slice.thread, finder.LatestOn(slice.thread)}];
+    if (!known || !is_caller) {
+      known = builder_.AddInference(network_, {slice.span.start}, slice.thread);
+      model_.Note({Problem::kUnfinished, 1, std::nullopt, "some nodes are in no model_run"});
+    }
+    started_before_unfinished_ = finder.Started();
+    return last_unfinished_ = known;
+  }
+
+  // In an unfinished inference, the node that this one runs inside may be missing too.
+  LayerId LayerOf(std::uint32_t node, LayerId parent, bool may_lack_parent) {
+    std::map<LayerId, LayerId>& by_parent = layers_of_node_[node];
+    if (const auto known = by_parent.find(parent); known != by_parent.end()) return known->second;
+    if (may_lack_parent && !by_parent.empty()) return by_parent.begin()->second;
+    return by_parent[parent] =
+               builder_.AddLayer(network_, DescribeLayer(profile_.nodes[node], parent));
+  }
+
+  // A partition's own name and operator hold a hash, which differs from one build to the next.
+  Layer DescribeLayer(const Node& node, LayerId parent) {
+    Layer layer{.name = node.name, .backend = node.provider, .op = node.op, .parent = parent};
+    if (!IsPartition(node)) return layer;
+    layer.name = fmt::format("{} partition {}",
+                             node.provider.substr(0, node.provider.rfind("ExecutionProvider")),
+                             partitions_[node.provider]++);
+    layer.op = kPartition;
+    layer.properties.push_back({model_.text.Intern("node"), model_.text.Intern(node.name)});
+    return layer;
+  }
+
+  void AddShapes() {
+    const auto describe = [&](std::uint32_t shapes) { return TensorsOf(texts_[TextId(shapes)]); };
+    shapes_.DescribeLayers(model_, describe);
+    chrome::ShapeTracker::DescribeInferences(model_, profile_.executions, describe,
+                                             SizeDependsOnData);
+  }
+
+  Profile& profile_;
+  const TextPool& texts_;
+  ProfileBuilder& builder_;
+  Model& model_;
+  NetworkId network_;
+  std::size_t most_depth_;
+  chrome::Nesting<Open> nesting_;
+  chrome::ShapeTracker shapes_;
+  std::vector<std::map<LayerId, LayerId>> layers_of_node_;
+  std::map<std::string, std::size_t> partitions_;
+  std::map<std::pair<ThreadId, InferenceId>, InferenceId> unfinished_;
+  InferenceId last_unfinished_;
+  std::size_t started_before_unfinished_ = 0;
+};
+
+}  // namespace
+
+void BuildNetwork(Profile profile, const TextPool& texts, ProfileBuilder& builder) {
+  NetworkBuilder(profile, texts, builder, builder.GetLimits().nesting).Run();
+}
+
+}  // namespace inferlap::onnxruntime
