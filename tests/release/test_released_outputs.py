@@ -8,6 +8,7 @@ import csv
 import gzip
 import json
 import math
+import re
 import subprocess
 import sys
 import tempfile
@@ -74,11 +75,15 @@ def make_inputs(folder):
     return folder
 
 
+def cell_value(cell):
+    return float(cell) if re.fullmatch(r"\d+\.\d+", cell) else cell
+
+
 def answer(line, folder):
     result = run(*line.split(), cwd=folder, status=(0, 1))
     lines = result.stdout.splitlines()
     if "--format csv" in line:
-        output = list(csv.DictReader(lines))
+        output = [{key: cell_value(row[key]) for key in row} for row in csv.DictReader(lines)]
     elif "--format jsonl" in line:
         output = [json.loads(each) for each in lines]
     else:
