@@ -11,5 +11,7 @@ if(ArmNN_FOUND AND NOT TARGET ArmNN::ArmNN)
   add_library(ArmNN::ArmNN UNKNOWN IMPORTED)
   set_target_properties(ArmNN::ArmNN PROPERTIES
     IMPORTED_LOCATION "${ArmNN_LIBRARY}"
-    INTERFACE_INCLUDE_DIRECTORIES "${ArmNN_INCLUDE_DIR}")
+    INTERFACE_INCLUDE_DIRECTORIES "${ArmNN_INCLUDE_DIR}"
+    # 23.08 deprecates calls for which 20.08 has no other.
+    INTERFACE_COMPILE_OPTIONS -Wno-deprecated-declarations)
 endif()

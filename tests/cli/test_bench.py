@@ -5,9 +5,9 @@ import os
 import shlex
 import signal
 import subprocess
-import time
 
 import pytest
+from recording import wait_until
 from support import BUILD, CAPTURES, INFERLAP, REPORTS, run, validate
 
 CLIENT = BUILD / "armnn_client"
@@ -23,26 +23,9 @@ def bench(base, new, *arguments, status=0, **options):
     return run("bench", "--base", base, "--new", new, *arguments, status=status, **options)
 
 
-def until_not_starved(command):
-    """Arm NN aborts if its sending thread waits for a core. Any other failure counts."""
-    return (
-        f"for try in $(seq 20); do rm -f {{}}; said=$({command} 2>&1) && exit; case $said in "
-        '*BufferExhaustion*) ;; *) break;; esac; done; echo "$said"; exit 1'
-    )
-
-
-def test_only_a_starved_armnn_is_run_again(tmp_path):
-    def failing_once(error):
-        fail = f"touch {error}; echo {error} >&2; kill -ABRT $$"
-        return until_not_starved(f"sh -c 'test -e {error} || {{ {fail}; }}; '{shlex.quote(REPLAY)}")
-
-    bench(REPLAY, failing_once("BufferExhaustion"), "--rounds", "2", cwd=tmp_path)
-    bench(REPLAY, failing_once("Other"), "--rounds", "2", cwd=tmp_path, status=2)
-
-
 def bench_armnn(new_options, status):
-    client = f"{shlex.quote(str(CLIENT))} mobile runs=15 pause=1 linger=100 out={{}}"
-    commands = [until_not_starved(f"{client} {options}") for options in ("", new_options)]
+    client = f"{shlex.quote(str(CLIENT))} mobile runs=15 drain=1 linger=0 out={{}}"
+    commands = [f"{client} {options}" for options in ("", new_options)]
     result = bench(*commands, "--format", "json", status=status)
     layers = validate(json.loads(result.stdout))["layers"]
     return [layer["name"] for layer in layers if layer["verdict"] == "slower"]
@@ -114,8 +97,7 @@ def test_a_signal_stops_the_command_and_leaves_nothing_behind(tmp_path):
     command = [INFERLAP, "bench", "--base", "touch started; exec sleep 60", "--new", "true"]
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(command, cwd=tmp_path, env=environment) as process:
-        while not (tmp_path / "started").exists() and process.poll() is None:
-            time.sleep(0.01)
+        wait_until(lambda: (tmp_path / "started").exists() or process.poll() is not None)
         process.send_signal(signal.SIGTERM)
         assert process.wait(timeout=30) == 2
     assert [path.name for path in tmp_path.iterdir()] == ["started"]

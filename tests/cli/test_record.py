@@ -7,15 +7,11 @@ import shlex
 import subprocess
 
 import pytest
-from recording import finish, listening, recorder, size_of, wait_until
+from recording import finish, listening, recorder, wait_until
 from support import BUILD, run, summary
 
 CLIENT = BUILD / "armnn_client"
-# Arm NN aborts if its own sending thread waits a few milliseconds for a core, whoever reads. Where
-# it is allowed, real-time scheduling keeps a busy machine from doing that.
-REAL_TIME = ["chrt", "--rr", "1"]
-MAY_BE_REAL_TIME = subprocess.run([*REAL_TIME, "true"], capture_output=True).returncode == 0
-APP = [*REAL_TIME, CLIENT] if MAY_BE_REAL_TIME else [CLIENT]
+ENDLESS = ("simple", "runs=100000", "pause=2")
 COUNTERS = [
     ("Network loads", "networks"),
     ("Network unloads", "networks"),
@@ -23,6 +19,11 @@ COUNTERS = [
     ("Backends unregistered", "backends"),
     ("Inferences run", "inferences"),
 ]
+
+
+def app(*arguments):
+    """It waits for Arm NN's sending thread, so that a busy machine loses nothing."""
+    return [CLIENT, *arguments, "drain=1", "linger=0"]
 
 
 @pytest.fixture(autouse=True)
@@ -43,15 +44,21 @@ def out(tmp_path):
 
 
 def record(out, *arguments, status=0):
-    """Tries again if Arm NN starved itself; any other failure counts."""
-    for _ in range(5):
-        for file in out.parent.glob("run*.bin"):
-            file.unlink()
-        result = run("record", "-o", out, *arguments, status=(0, 2, 134))
-        if "No free buffers left" not in result.stderr:
-            break
-    assert result.returncode == status, result.stderr
-    return result
+    return run("record", "-o", out, *arguments, status=status)
+
+
+def so_far(out):
+    """The summary of a capture that is still growing."""
+    result = run("summary", out, "--format", "json", "--warmup", 0, status=(0, 2))
+    return json.loads(result.stdout or '{"networks": [], "counters": []}')
+
+
+def wait_for_inferences(out, process, count):
+    def arrived():
+        assert process.poll() is None, process.communicate()
+        return any(each["inferences"]["count"] >= count for each in so_far(out)["networks"])
+
+    wait_until(arrived)
 
 
 def network_of(capture):
@@ -64,9 +71,16 @@ def layers_of(capture):
 
 
 def test_a_thousand_inferences_arrive_whole_and_the_counter_agrees(out, tmp_path):
-    result = record(out, "--", *APP, "simple", "runs=1000", "pause=1", "linger=900")
-    assert "normalization" in result.stdout
-    assert "Inferences run" in result.stdout
+    def all_are_counted():
+        assert process.poll() is None, process.communicate()
+        return 1000 in [counter["total"] for counter in so_far(out)["counters"]]
+
+    command = app("simple", "runs=1000", "hold=1")
+    with recorder("-o", out, "--", *command, stdin=subprocess.PIPE) as process:
+        wait_until(all_are_counted)
+        shown, _ = finish(process, how=None)
+    assert "normalization" in shown
+    assert "Inferences run" in shown
     run("check", out)
     assert network_of(out)["inferences"]["count"] == 1000
     assert layers_of(out) == {"input": 1000, "normalization": 1000, "output": 1000}
@@ -79,21 +93,28 @@ def test_a_thousand_inferences_arrive_whole_and_the_counter_agrees(out, tmp_path
 
 
 def test_turns_on_a_timeline_that_starts_off(out):
-    client = [*APP, "simple", "timeline=0", "runs=50", "pause=10"]
-    record(out, "--counters", "inferences run", "--period", "50ms", "--", *client)
-    # Arm NN lets the application go on before it has obeyed, so a busy machine may miss a few.
-    assert 25 <= layers_of(out)["normalization"] <= 50
+    counters = ["--counters", "inferences run", "--period", "50ms"]
+    with recorder("-o", out, *counters, "--", *app(*ENDLESS, "timeline=0")) as process:
+        wait_for_inferences(out, process, 25)
+        finish(process)
+    assert layers_of(out)["normalization"] >= 25
     assert [counter["name"] for counter in summary(out)["counters"]] == ["Inferences run"]
 
 
 def test_delay_leaves_out_the_first_inferences(out):
-    record(out, "--delay", "0.5", "--", *APP, "simple", "runs=100", "pause=10")
-    assert 0 < layers_of(out)["normalization"] < 100
+    with recorder("-o", out, "--delay", "0.5", "--", *app(*ENDLESS)) as process:
+        wait_for_inferences(out, process, 1)
+        finish(process)
+    # The counters are sampled from the start.
+    trace = json.loads(run("export", out, "-o", "-", "--format", "chrome").stdout)["traceEvents"]
+    first = min(event["ts"] for event in trace if event["name"] == "normalization")
+    earlier = [e for e in trace if e["ph"] == "C" and "Inferences" in e["name"] and e["ts"] < first]
+    assert sum(value for event in earlier for value in event["args"].values()) > 0
 
 
 def test_two_processes_at_once_get_a_file_each(out):
-    client = shlex.join(map(str, APP))
-    script = f"{client} simple runs=30 pause=5 & {client} seeds runs=20 pause=5; wait"
+    clients = [app("simple", "runs=30", "pause=5"), app("seeds", "runs=20", "pause=5")]
+    script = " & ".join(shlex.join(map(str, client)) for client in clients) + "; wait"
     result = record(out, "--", "sh", "-c", script)
     files = list(out.parent.iterdir())
     assert out in files
@@ -104,15 +125,15 @@ def test_two_processes_at_once_get_a_file_each(out):
 
 
 def test_keeps_what_an_application_sent_before_it_died(out):
-    record(out, "--", *APP, "simple", "runs=20", "pause=1", "linger=900", "die=1")
+    record(out, "--", *app("simple", "runs=20", "die=1"))
     assert layers_of(out)["normalization"] == 20
 
 
 def test_an_application_outlives_the_recording(out):
     with listening("-o", out) as process:
-        with subprocess.Popen([*APP, "simple", "runs=100000", "pause=2"]) as client:
+        with subprocess.Popen(app(*ENDLESS)) as client:
             try:
-                wait_until(lambda: size_of(out) > 20_000)
+                wait_for_inferences(out, process, 10)
                 finish(process)
                 with pytest.raises(subprocess.TimeoutExpired):
                     client.wait(0.5)
@@ -122,12 +143,12 @@ def test_an_application_outlives_the_recording(out):
 
 
 def test_ctrl_c_ends_the_command_and_keeps_the_recording(out):
-    with recorder("-o", out, "--", *APP, "simple", "runs=100000", "pause=2") as process:
-        wait_until(lambda: size_of(out) > 20_000 or process.poll() is not None)
+    with recorder("-o", out, "--", *app(*ENDLESS)) as process:
+        wait_for_inferences(out, process, 10)
         shown, _ = finish(process)
     assert "normalization" in shown
 
 
 def test_names_the_option_that_keeps_an_application_from_connecting(out, tmp_path):
-    client = [*APP, "simple", "linger=0", f"out={tmp_path / 'own.bin'}"]
+    client = app("simple", f"out={tmp_path / 'own.bin'}")
     assert "--file-only-external-profiling" in record(out, "--", *client, status=2).stderr

@@ -1,4 +1,5 @@
-// A real Arm NN application to profile. Needs Debian's libarmnn-dev and libarmnn-cpuref-backend22:
+// A real Arm NN application to profile. Needs libarmnn-dev, 20.08 or 23.08, and its CpuRef back
+// end:
 //   g++ -O2 -std=c++17 armnn_client.cpp -larmnn -pthread -o armnn_client
 //
 //   armnn_client NETWORK [key=value ...]
@@ -11,19 +12,28 @@
 //     timeline=0  start with timeline reporting off
 //     pause=MS    sleep between inferences (0)
 //     linger=MS   sleep before unloading, so that the sender drains (200)
+//     drain=1     with one thread: after each step, wait until Arm NN has sent all that it holds
+//     hold=1      before unloading, wait for the end of standard input
 //     die=1       exit without unloading or flushing, like a killed process
 #include <armnn/ArmNN.hpp>
+#include <armnn/Version.hpp>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <deque>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <limits>
 #include <map>
 #include <mutex>
 #include <thread>
 
 using namespace armnn;
+
+// From 22.05 on, weights are layers of their own, and a depthwise filter's are [1, H, W, C].
+#define WEIGHTS_ARE_LAYERS (ARMNN_MAJOR_VERSION >= 29)
 
 namespace {
 
@@ -36,6 +46,33 @@ int Number(const std::string& key, int fallback) {
 
 void Sleep(int milliseconds) {
   std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+}
+
+bool AnotherThreadIsBusy() {
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    if (task.path().filename() == std::to_string(gettid())) continue;
+    std::string call;
+    std::ifstream(task.path() / "syscall") >> call;
+    if (call == "running") return true;
+    for (const long sending : {SYS_write, SYS_writev, SYS_sendto}) {
+      if (call == std::to_string(sending)) return true;
+    }
+  }
+  return false;
+}
+
+// Arm NN has 15 buffers, and drops packets or aborts when its sending thread falls that far behind.
+// It offers no way to ask, but the thread sleeps outside a write only when it has nothing to send.
+void Drain() {
+  if (Number("drain", 0) == 0) return;
+  while (AnotherThreadIsBusy()) std::this_thread::sleep_for(std::chrono::microseconds(100));
+}
+
+ConstTensor Constant(TensorInfo info, const float* data) {
+#if WEIGHTS_ARE_LAYERS
+  info.SetConstant();
+#endif
+  return ConstTensor(info, data);
 }
 
 struct Value {
@@ -73,8 +110,12 @@ class Builder {
     Convolution2dDescriptor d;
     d.m_StrideX = d.m_StrideY = 1;
     d.m_DataLayout = DataLayout::NHWC;
-    auto* layer = network->AddConvolution2dLayer(d, Weights({channels, 1, 1, in.shape[3]}),
-                                                 EmptyOptional(), name.c_str());
+    const ConstTensor weights = Weights({channels, 1, 1, in.shape[3]});
+#if WEIGHTS_ARE_LAYERS
+    auto* layer = WithWeights(network->AddConvolution2dLayer(d, name.c_str()), weights);
+#else
+    auto* layer = network->AddConvolution2dLayer(d, weights, EmptyOptional(), name.c_str());
+#endif
     return Add(layer, {in}, {1, in.shape[1], in.shape[2], channels});
   }
 
@@ -83,8 +124,13 @@ class Builder {
     d.m_StrideX = d.m_StrideY = 1;
     d.m_PadLeft = d.m_PadRight = d.m_PadTop = d.m_PadBottom = size / 2;
     d.m_DataLayout = DataLayout::NHWC;
+#if WEIGHTS_ARE_LAYERS
+    auto* layer = WithWeights(network->AddDepthwiseConvolution2dLayer(d, name.c_str()),
+                              Weights({1, size, size, in.shape[3]}));
+#else
     auto* layer = network->AddDepthwiseConvolution2dLayer(d, Weights({1, in.shape[3], size, size}),
                                                           EmptyOptional(), name.c_str());
+#endif
     return Add(layer, {in}, in.shape);
   }
 
@@ -107,7 +153,15 @@ class Builder {
  private:
   ConstTensor Weights(const TensorShape& shape) {
     weights_.emplace_back(shape.GetNumElements(), 0.05F);
-    return ConstTensor(TensorInfo(shape, DataType::Float32), weights_.back().data());
+    return Constant(TensorInfo(shape, DataType::Float32), weights_.back().data());
+  }
+
+  IConnectableLayer* WithWeights(IConnectableLayer* layer, const ConstTensor& weights) {
+    const std::string name = layer->GetName() + std::string("/weights");
+    IOutputSlot& slot = network->AddConstantLayer(weights, name.c_str())->GetOutputSlot(0);
+    slot.SetTensorInfo(weights.GetInfo());
+    slot.Connect(layer->GetInputSlot(1));
+    return layer;
   }
 
   static Value Add(IConnectableLayer* layer, const std::vector<Value>& inputs,
@@ -168,6 +222,7 @@ void Run(IRuntime& runtime, const std::string& name, bool report) {
     builder.Output(Build(builder, name));
     std::string error;
     auto optimized = Optimize(*builder.network, {Compute::CpuRef}, runtime.GetDeviceSpec());
+    Drain();
     if (runtime.LoadNetwork(id, std::move(optimized), error) != Status::Success) {
       throw std::runtime_error(error);
     }
@@ -177,7 +232,8 @@ void Run(IRuntime& runtime, const std::string& name, bool report) {
   const TensorInfo out_info = runtime.GetOutputTensorInfo(id, 0);
   std::vector<float> in(in_info.GetNumElements(), 0.5F), out(out_info.GetNumElements());
   for (int i = Number("runs", 3); i > 0; --i) {
-    runtime.EnqueueWorkload(id, {{0, ConstTensor(in_info, in.data())}},
+    Drain();
+    runtime.EnqueueWorkload(id, {{0, Constant(in_info, in.data())}},
                             {{0, Tensor(out_info, out.data())}});
     Sleep(Number("pause", 0));
   }
@@ -209,6 +265,8 @@ int main(int argc, char** argv) {
     threads.emplace_back(Run, std::ref(*runtime), argv[1], i == 0 && arguments.count("json") != 0);
   }
   for (auto& thread : threads) thread.join();
+  Drain();
+  if (Number("hold", 0) != 0) std::cin.ignore(std::numeric_limits<std::streamsize>::max());
   Sleep(Number("linger", 200));
   if (Number("die", 0) != 0) _exit(0);
 }

@@ -3,10 +3,14 @@
 #include <armnn/Descriptors.hpp>
 #include <armnn/INetwork.hpp>
 #include <armnn/IRuntime.hpp>
+#include <armnn/Version.hpp>
 
 #include <array>
 #include <cstring>
 #include <stdexcept>
+
+// From 22.05 on, weights are layers of their own, and a depthwise filter's are [1, H, W, C * M].
+#define WEIGHTS_ARE_LAYERS (ARMNN_MAJOR_VERSION >= 29)
 
 namespace inferlap::runtime {
 namespace {
@@ -35,12 +39,11 @@ armnn::TensorInfo ToArmnn(const TensorInfo& info) {
 }
 
 armnn::ConstTensor ToArmnn(const Tensor& tensor) {
-  return {ToArmnn(tensor.Info()), tensor.View().bytes.data()};
-}
-
-armnn::Optional<armnn::ConstTensor> ToArmnnBias(const std::optional<Tensor>& bias) {
-  if (!bias) return armnn::EmptyOptional();
-  return ToArmnn(*bias);
+  armnn::TensorInfo info = ToArmnn(tensor.Info());
+#if WEIGHTS_ARE_LAYERS
+  info.SetConstant();
+#endif
+  return {info, tensor.View().bytes.data()};
 }
 
 // Adds an operator to an Arm NN network.
@@ -81,6 +84,26 @@ struct ArmnnLayerMaker {
     return axis < 0 ? axis + static_cast<int>(input.shape.Rank()) : axis;
   }
 
+  // `add` adds the layer, and in older releases is given the weights and the bias.
+  template <typename Add>
+  armnn::IConnectableLayer* WithWeights(const Tensor& weights, const std::optional<Tensor>& bias,
+                                        Add add) const {
+#if WEIGHTS_ARE_LAYERS
+    armnn::IConnectableLayer* layer = add();
+    const auto connect = [&](const Tensor& tensor, unsigned slot) {
+      armnn::IOutputSlot& source = network.AddConstantLayer(ToArmnn(tensor))->GetOutputSlot(0);
+      source.SetTensorInfo(ToArmnn(tensor).GetInfo());
+      source.Connect(layer->GetInputSlot(slot));
+    };
+    connect(weights, 1);
+    if (bias) connect(*bias, 2);
+    return layer;
+#else
+    using Bias = armnn::Optional<armnn::ConstTensor>;
+    return add(ToArmnn(weights), bias ? Bias(ToArmnn(*bias)) : Bias());
+#endif
+  }
+
   // The copies are there in any case.
   auto* operator()(const Input& /*op*/) const { return Nothing(); }
   auto* operator()(const Output& /*op*/) const { return Nothing(); }
@@ -107,13 +130,23 @@ struct ArmnnLayerMaker {
   }
 
   auto* operator()(const Convolution2d& op) const {
-    return network.AddConvolution2dLayer(ForFilter<armnn::Convolution2dDescriptor>(op.filter),
-                                         ToArmnn(op.filter.weights), ToArmnnBias(op.filter.bias));
+    const auto d = ForFilter<armnn::Convolution2dDescriptor>(op.filter);
+    return WithWeights(op.filter.weights, op.filter.bias, [&](const auto&... tensors) {
+      return network.AddConvolution2dLayer(d, tensors...);
+    });
   }
 
   auto* operator()(const DepthwiseConvolution2d& op) const {
+    const auto d = ForFilter<armnn::DepthwiseConvolution2dDescriptor>(op.filter);
+    return WithWeights(DepthwiseWeights(op.filter.weights), op.filter.bias,
+                       [&](const auto&... tensors) {
+                         return network.AddDepthwiseConvolution2dLayer(d, tensors...);
+                       });
+  }
+
+  [[nodiscard]] Tensor DepthwiseWeights(const Tensor& given) const {
+    if (WEIGHTS_ARE_LAYERS) return given.Info().layout == Layout::kNhwc ? given : Transposed(given);
     // Arm NN 20.08 takes [multiplier, channels, height, width] in either layout.
-    const Tensor& given = op.filter.weights;
     Tensor weights = given.Info().layout == Layout::kNchw ? given : Transposed(given);
     TensorInfo info = weights.Info();
     const std::uint32_t channels = input.shape[input.layout == Layout::kNchw ? 1 : 3];
@@ -127,16 +160,16 @@ struct ArmnnLayerMaker {
                     &weights.View().bytes[(c * multiplier + m) * plane], plane);
       }
     }
-    return network.AddDepthwiseConvolution2dLayer(
-        ForFilter<armnn::DepthwiseConvolution2dDescriptor>(op.filter), ToArmnn(regrouped),
-        ToArmnnBias(op.filter.bias));
+    return regrouped;
   }
 
   auto* operator()(const FullyConnected& op) const {
     armnn::FullyConnectedDescriptor d;
     d.m_BiasEnabled = op.bias.has_value();
     d.m_TransposeWeightMatrix = true;
-    return network.AddFullyConnectedLayer(d, ToArmnn(op.weights), ToArmnnBias(op.bias));
+    return WithWeights(op.weights, op.bias, [&](const auto&... tensors) {
+      return network.AddFullyConnectedLayer(d, tensors...);
+    });
   }
 
   auto* operator()(const Mean& op) const {
