@@ -67,7 +67,8 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
      "All that is whole was read. Check that the program ended normally and that the log was "
      "saved in full."},
     {Problem::kDamagedReport, "damaged-report", Severity::kWarning, kLoses, "A report is damaged",
-     "The rest was read. Have the report written to a file of its own, where no line is lost."},
+     "What could not be read is missing from the figures. Have the report written to a file of its "
+     "own, where no line is lost."},
     {Problem::kRealignedValues, "realigned-values", Severity::kInfo, kKeeps,
      "Times that the runtime filed under the wrong names were put back",
      "It does that where a kernel runs only in the first inference. Nothing needs doing."},
@@ -101,6 +102,15 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
      "It is in the inference's time, but in no layer's."},
     {Problem::kProfileLimitation, "profile-limitation", Severity::kInfo, kKeeps,
      "This form of profile cannot tell everything", "Read its figures with that in mind."},
+    {Problem::kLayersExceedInference, "layers-exceed-inference", Severity::kWarning, kLoses,
+     "Layers take longer than the inference that they are in",
+     "One or the other is wrong. A clock may have wrapped, or the file was changed."},
+    {Problem::kUntimedInferences, "untimed-inferences", Severity::kInfo, kKeeps,
+     "The runtime did not time these inferences, so there is no latency",
+     "Profile a run that makes one inference at a time."},
+    {Problem::kWrappedClock, "wrapped-clock", Severity::kInfo, kKeeps,
+     "Inferences outlasted a 32-bit clock, and the turns that they lost were put back",
+     "A single layer of over 4.29 s would still be short by whole turns, which nothing shows."},
 });
 
 constexpr bool ProblemsAreInOrder() {

@@ -41,8 +41,8 @@ def test_a_steady_run_has_none():
     + [REPORTS / name for name in ("simple.json", "mobile.json", "console.log", "event-table.txt")],
     ids=lambda path: path.name,
 )
-def test_healthy_recordings_have_none(path):
-    assert summary(path)["findings"] == []
+def test_healthy_recordings_on_the_reference_back_end_have_no_other(path):
+    assert [finding["code"] for finding in summary(path)["findings"]] == ["all-on-reference"]
 
 
 def on_reference(time):
@@ -59,8 +59,8 @@ def test_time_on_the_reference_back_end():
 def test_no_fallback_where_it_costs_little_or_was_chosen():
     assert findings(on_reference(50_000)) == {}
     only_reference = [[Workload("RefMeanWorkload_Execute", MS)]] * 3
-    assert findings(only_reference) == {}
-    assert list(findings(only_reference, log=FALLBACK)) == ["cpuref-fallback"]
+    assert list(findings(only_reference)) == ["all-on-reference"]
+    assert list(findings(only_reference, log=FALLBACK)) == ["all-on-reference", "cpuref-fallback"]
 
 
 def test_every_logged_fallback_is_shown_once():
@@ -100,13 +100,13 @@ def test_a_first_inference_that_allocates():
 
 def test_an_ordinary_first_inference():
     assert findings([inference(9 * MS)] + [inference()] * 9) == {}
-    assert findings([inference(99 * MS)]) == {}
+    assert list(findings([inference(99 * MS)])) == ["only-first-inference"]
     busy_at_first = [inference(30 * MS), inference(40 * MS)] + [inference()] * 9
     assert list(findings(busy_at_first)) == ["outlier-inferences"]
 
 
 def test_a_real_costly_first_inference():
-    (finding,) = summary(CAPTURES / "toggled.bin")["findings"]
+    _, finding = summary(CAPTURES / "toggled.bin")["findings"]
     assert "5.55 ms" in finding["message"]
 
 

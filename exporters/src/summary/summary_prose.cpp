@@ -99,6 +99,8 @@ class SummaryProse {
                  "p90 " + FormatDuration(network.inferences.p90)};
     } else if (network.finished > 0) {
       figures = {"none after the warm-up"};
+    } else if (!source.inferences.empty()) {
+      figures = {fmt::format("no time is known ({} began)", source.inferences.size())};
     } else if (source.average) {
       figures = FiguresOf(*source.average);
       if (source.average_is_sum_of_layers) figures.emplace_back("(the sum of the layers)");
@@ -108,6 +110,7 @@ class SummaryProse {
     }
     prose_.Figures("inference", figures);
     WriteLosses(source);
+    WriteCoverage(network);
     if (network.kernels.total > 0) {
       prose_.Figures("kernels", {"median " + FormatDuration(network.kernels.median)});
     }
@@ -128,9 +131,24 @@ class SummaryProse {
       inferences += loss.inferences;
       time += static_cast<double>(loss.span.duration);
     }
-    prose_.Figures("lost", {"about " + FormatCount(inferences, "inference"),
-                            fmt::format("{} in {}", FormatDuration(time),
-                                        FormatCount(network.losses.size(), "gap"))});
+    prose_.Figures(
+        "lost",
+        {inferences > 0 ? "about " + FormatCount(inferences, "inference") : "parts of inferences",
+         fmt::format("{} in {}", FormatDuration(time), FormatCount(network.losses.size(), "gap"))});
+  }
+
+  void WriteCoverage(const NetworkSummary& network) {
+    if (!model_.networks[network.network].lacks_layers || !network.latency) return;
+    double time = 0;
+    double share = 0;
+    for (const LayerSummary& layer : network.layers) {
+      time += layer.per_inference.value_or(0);
+      share += layer.share;
+    }
+    if (time >= *network.latency) return;
+    prose_.Figures("layers", {fmt::format("those read cover {} of {} ({})", FormatDuration(time),
+                                          FormatDuration(*network.latency), FormatPercent(share)),
+                              "shares are of the whole inference"});
   }
 
   void WriteGroups() {

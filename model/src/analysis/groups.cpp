@@ -34,6 +34,7 @@ class Grouping {
       groups_[row.group].share += row.weight;
       total += row.weight;
     }
+    if (by_ != GroupBy::kKernel) total += TimeOfAbsentLayers();
     std::sort(members.begin(), members.end());
     members.erase(std::unique(members.begin(), members.end()), members.end());
     for (const auto& member : members) ++groups_[member.first].layers;
@@ -52,6 +53,18 @@ class Grouping {
     bool is_timed = false;
     double weight = 0;  // Its time over the whole run, from which shares come.
   };
+
+  // Over the whole run. It keeps shares those of the inference where the input lacks layers.
+  [[nodiscard]] double TimeOfAbsentLayers() const {
+    double absent = 0;
+    for (const NetworkSummary& network : summary_.networks) {
+      if (!model_.networks[network.network].lacks_layers) continue;
+      auto time = static_cast<double>(network.inferences.total);
+      for (const LayerSummary& row : network.layers) time -= static_cast<double>(row.time.total);
+      absent += std::max(time, 0.0);
+    }
+    return absent;
+  }
 
   void AddRow(std::string_view name, LayerId layer, const std::string& short_name = {}) {
     const auto [at, added] = numbers_.emplace(name, groups_.size());

@@ -160,16 +160,17 @@ void SetAverage(LayerSummary& row, const Average& average, double own_time) {
   }
 }
 
-void RankLayers(NetworkSummary& network, double cost_of_no_layer) {
+void RankLayers(NetworkSummary& network, double cost_of_no_layer, bool lacks_layers) {
   // With no finished inference, single executions are all that there is to go by.
   const bool has_samples = network.inferences.count > 0;
   std::vector<double> times;
   for (const LayerSummary& layer : network.layers) {
     times.push_back(layer.per_inference.value_or(has_samples ? 0 : layer.cost.median));
   }
-  const double total = std::accumulate(
+  double total = std::accumulate(
       times.begin(), times.end(),
       has_samples ? cost_of_no_layer / static_cast<double>(network.inferences.count) : 0.0);
+  if (lacks_layers) total = std::max(total, network.latency.value_or(0));
   for (std::size_t i = 0; i < times.size(); ++i) {
     network.layers[i].share = total > 0 ? times[i] / total : 0;
   }
@@ -198,7 +199,8 @@ void SummarizeLayers(const Model& model, const Counted& counted, Summary& summar
         SetTimePerInference(row, network, strays.of_no_inference[id], lost_data);
       }
     }
-    RankLayers(network, strays.cost_of_no_layer[network.network]);
+    RankLayers(network, strays.cost_of_no_layer[network.network],
+               model.networks[network.network].lacks_layers);
   }
 }
 

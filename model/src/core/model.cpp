@@ -57,7 +57,8 @@ bool Model::LostData() const {
 }
 
 std::string DisplayName(const Layer& layer) {
-  return layer.name.empty() ? fmt::format("(layer {})", layer.id) : layer.name;
+  return layer.name.empty() || layer.name_is_placeholder ? fmt::format("(layer {})", layer.id)
+                                                         : layer.name;
 }
 
 const std::string& DisplayName(const Kernel& kernel) {

@@ -87,6 +87,11 @@ void KeepTimeOfInferences(Model& model) {
   }
   const auto outside = [&](const auto& point) { return point.time < from || point.time > to; };
   std::erase_if(model.instants, outside);
+  for (Network& network : model.networks) {
+    std::erase_if(network.losses, [&](const Loss& loss) {
+      return loss.span.start >= to || loss.span.End() <= from;
+    });
+  }
   for (Counter& counter : model.counters) std::erase_if(counter.samples, outside);
   std::erase_if(model.counters, [](const Counter& counter) { return counter.samples.empty(); });
   std::erase_if(model.others, [&](const OtherEntity& other) {

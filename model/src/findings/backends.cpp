@@ -16,7 +16,15 @@ constexpr double kLeastReferenceShare = 0.01;
 constexpr std::size_t kMostReasons = 3;
 constexpr std::size_t kMostOtherReasons = 10;
 
-bool IsOnReference(const LayerFacts& facts) { return facts.backend == BackendKind::kReference; }
+// No faster back end refused an input, a constant, or a copy that the runtime put in.
+bool IsOnReference(const LayerFacts& facts) {
+  return facts.backend == BackendKind::kReference && !facts.added &&
+         facts.role != LayerRole::kBookkeeping;
+}
+
+bool Computes(const LayerFacts& facts) {
+  return facts.role == LayerRole::kComputes || facts.role == LayerRole::kOpaque;
+}
 
 bool CostsOnReference(const Subject& subject, const LayerGroup& group) {
   return subject.summary.latency && subject.ShareOf(group.cost) > kLeastReferenceShare;
@@ -30,7 +38,8 @@ std::vector<const Fallback*> FallbacksOf(const Subject& subject, const LayerGrou
   std::vector<const Fallback*> own;
   std::vector<const Fallback*> others;
   for (const Fallback& fallback : subject.model.processes[subject.network.process].fallbacks) {
-    if (IsOnReference(subject.model.FactsOf({.backend = fallback.backend}))) continue;
+    const BackendKind refuser = subject.model.FactsOf({.backend = fallback.backend}).backend;
+    if (fallback.left_the_runtime || refuser == BackendKind::kReference) continue;
     (operators.contains(fallback.op) ? own : others).push_back(&fallback);
   }
   return own.empty() && subject.model.networks.size() == 1 ? others : own;
@@ -47,6 +56,28 @@ std::string ReasonsInWords(std::span<const Fallback* const> fallbacks, std::size
 }
 
 }  // namespace
+
+std::optional<Finding> CheckAllOnReference(const Subject& subject) {
+  if (subject.network.lacks_layers) return {};
+  for (const LayerSummary& layer : subject.summary.layers) {
+    const LayerFacts& facts = subject.facts[layer.layer];
+    if (layer.per_inference && Computes(facts) && facts.backend != BackendKind::kReference) {
+      return {};
+    }
+  }
+  const LayerGroup group = GroupLayers(subject, Computes);
+  if (group.layers.empty()) return {};
+  return Finding{
+      .code = "all-on-reference",
+      .message = fmt::format(
+          "Every computing layer ran on {}, the unoptimised reference back end, which is often "
+          "tens of times slower than the others.",
+          ListInWords(BackendsOfKind(subject, BackendKind::kReference))),
+      .advice = subject.Tip("all-on-reference",
+                            "Ask for an optimised back end, and check that the build has it."),
+      .evidence = {{"reference_ns", group.cost},
+                   {"layers", static_cast<double>(group.layers.size())}}};
+}
 
 std::optional<Finding> CheckReferenceBackend(const Subject& subject) {
   const LayerGroup group = GroupLayers(subject, IsOnReference);
@@ -86,7 +117,7 @@ std::optional<Finding> CheckOtherFallbacks(const Process& process,
   std::vector<const Fallback*> fallbacks;
   std::uint64_t count = 0;
   for (const Fallback& fallback : process.fallbacks) {
-    if (quoted.contains(&fallback)) continue;
+    if (fallback.left_the_runtime || quoted.contains(&fallback)) continue;
     fallbacks.push_back(&fallback);
     count += fallback.count;
   }

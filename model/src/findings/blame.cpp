@@ -109,7 +109,7 @@ Blame BlameFor(const Subject& subject, const Breakdown& extra) {
   std::vector<std::string> named;
   for (const Part& part : std::span(parts).first(std::min(parts.size(), kMostNamed))) {
     if (!named.empty() && part.time < kLeastBlame * total) break;
-    std::string place = "between layers";
+    std::string place = subject.network.lacks_layers ? "in untimed work" : "between layers";
     if (!part.overhead.empty()) place = fmt::format("in {}", part.overhead);
     if (part.layer) {
       place = "in " + DisplayName(subject.model.layers[part.layer]);

@@ -46,6 +46,13 @@ struct Subject {
   }
 };
 
+// For what a log tells of a whole process, and not of one network.
+struct ProcessSubject {
+  const Model& model;
+  const Process& process;
+  std::span<const NetworkSummary* const> networks;
+};
+
 // Measures how much of a window no span covers. Spans come by start, and may overlap.
 class Coverage {
  public:
@@ -65,6 +72,7 @@ class Coverage {
 };
 
 // Where the time goes.
+std::optional<Finding> CheckAllOnReference(const Subject& subject);
 std::optional<Finding> CheckReferenceBackend(const Subject& subject);
 std::optional<Finding> CheckDataMovement(const Subject& subject);
 std::optional<Finding> CheckTimeBetweenLayers(const Subject& subject);
@@ -74,6 +82,10 @@ std::vector<const Fallback*> QuotedFallbacks(const Subject& subject);
 // Shows the others. A log tells them of a whole process, and not of one network.
 std::optional<Finding> CheckOtherFallbacks(const Process& process,
                                            const std::set<const Fallback*>& quoted);
+std::optional<Finding> CheckLeftTheRuntime(const ProcessSubject& subject);
+// What is done only once.
+std::optional<Finding> CheckStartUp(const ProcessSubject& subject);
+std::optional<Finding> CheckOnlyFirstInference(const Subject& subject);
 // How to read a GPU's times.
 std::optional<Finding> CheckGpuWait(const Subject& subject);
 std::optional<Finding> CheckGpuTimes(const Subject& subject);

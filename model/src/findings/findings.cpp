@@ -59,9 +59,19 @@ std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
   using namespace findings;
   // In the order in which they are shown: first what changes how the table is to be read.
   static constexpr std::array kChecks = {
-      CheckInputSizes,       CheckGpuTimes,         CheckGpuWait,      CheckDeviceIdle,
-      CheckReferenceBackend, CheckProviderFallback, CheckDataMovement, CheckTimeBetweenLayers,
-      CheckFirstInference,   CheckOutliers,         CheckDrift,
+      CheckInputSizes,
+      CheckGpuTimes,
+      CheckGpuWait,
+      CheckDeviceIdle,
+      CheckAllOnReference,
+      CheckReferenceBackend,
+      CheckProviderFallback,
+      CheckDataMovement,
+      CheckTimeBetweenLayers,
+      CheckOnlyFirstInference,
+      CheckFirstInference,
+      CheckOutliers,
+      CheckDrift,
   };
 
   Table<std::size_t, Layer> positions(model.layers.size());
@@ -74,7 +84,7 @@ std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
 
   std::vector<Finding> found;
   std::set<const Fallback*> quoted;
-  std::map<ProcessId, NetworkId> sole_networks;  // None for a process that has several.
+  std::map<ProcessId, std::vector<const NetworkSummary*>> networks_of;
   for (const NetworkSummary& network_summary : summary.networks) {
     const Network& network = model.networks[network_summary.network];
     const auto steady = std::partition_point(
@@ -91,16 +101,15 @@ std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
       }
     }
     for (const Fallback* fallback : QuotedFallbacks(subject)) quoted.insert(fallback);
-    sole_networks.emplace(network.process, network_summary.network);
+    networks_of[network.process].push_back(&network_summary);
   }
-  for (const Network& network : model.networks) {
-    const auto sole = sole_networks.find(network.process);
-    if (sole != sole_networks.end() && sole->second != model.networks.IdOf(network))
-      sole->second = {};
-  }
-  for (const auto& [process, network] : sole_networks) {
-    if (std::optional<Finding> finding = CheckOtherFallbacks(model.processes[process], quoted)) {
-      finding->network = network;
+  for (const auto& [id, networks] : networks_of) {
+    const ProcessSubject subject{model, model.processes[id], networks};
+    for (std::optional<Finding> finding :
+         {CheckLeftTheRuntime(subject), CheckOtherFallbacks(subject.process, quoted),
+          CheckStartUp(subject)}) {
+      if (!finding) continue;
+      if (networks.size() == 1) finding->network = networks.front()->network;
       found.push_back(std::move(*finding));
     }
   }

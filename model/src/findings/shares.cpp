@@ -16,6 +16,23 @@ constexpr double kLeastMovedTime = 100 * kMicrosecond;
 constexpr double kLeastIdleShare = 1.0 / 3;
 constexpr double kLeastIdleTime = 250 * kMicrosecond;
 
+// Beside layers that compute, a gap may be anything. Without any, it must be the network's work.
+Finding UntimedWork(const Subject& subject, double time) {
+  const std::vector<LayerSummary>& layers = subject.summary.layers;
+  const bool some_compute = std::any_of(layers.begin(), layers.end(), [&](const auto& layer) {
+    return subject.facts[layer.layer].role != LayerRole::kMovesData;
+  });
+  Finding finding{
+      .code = "untimed-work",
+      .message =
+          fmt::format("{} of an inference ({}) is in work for which the profile has no event.",
+                      FormatPercent(subject.ShareOf(time)), FormatDuration(time)),
+      .advice = subject.Tip("untimed-work", "Time that work with its back end's own tools."),
+      .evidence = {{"between_ns", time}, {"share", subject.ShareOf(time)}}};
+  if (some_compute) finding.code = "between-workloads";
+  return finding;
+}
+
 }  // namespace
 
 std::optional<Finding> CheckDataMovement(const Subject& subject) {
@@ -63,9 +80,11 @@ std::optional<Finding> CheckTimeBetweenLayers(const Subject& subject) {
     time += overhead.second;
     if (overhead.second > largest.second) largest = overhead;
   }
-  if (time < kLeastIdleTime || subject.ShareOf(time) < kLeastIdleShare) return {};
-
+  if (subject.ShareOf(time) < kLeastIdleShare) return {};
   const bool is_overhead = largest.second > typical.between;
+  if (subject.network.lacks_layers && !is_overhead) return UntimedWork(subject, typical.between);
+  if (time < kLeastIdleTime) return {};
+
   return Finding{
       .code = "between-workloads",
       .message = fmt::format(

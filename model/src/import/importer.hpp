@@ -24,10 +24,12 @@ class Importer {
 
   // Whether a profile of this format has shown so far. Several importers may search one log.
   [[nodiscard]] virtual bool Found() const { return true; }
+  // Whether it has a little to show, such as a log's own timings, should none find a profile.
+  [[nodiscard]] virtual bool FoundScraps() const { return false; }
   // What the input is instead, if it shows signs of this runtime but holds no profile.
   [[nodiscard]] virtual std::string ExplainAbsence() const { return {}; }
 
-  // Is called last, and only if a profile was found.
+  // Is called last, and only if something was found.
   virtual Model Finish() = 0;
 };
 

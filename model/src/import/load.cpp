@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "import/fit.hpp"
 #include "import/importer.hpp"
 #include "import/refusal.hpp"
 #include "inferlap/decoder/error.hpp"
@@ -50,6 +51,9 @@ Model FinishImport(const Input& input, Importers& importers) {
   if (const auto found = FirstToFind(importers); found != importers.end()) {
     return (*found)->Finish();
   }
+  for (const auto& importer : importers) {
+    if (importer->FoundScraps()) return importer->Finish();
+  }
   std::string hint;
   for (const auto& importer : importers) {
     if (hint.empty()) hint = importer->ExplainAbsence();
@@ -80,6 +84,7 @@ Model Load(Input& input, const LoadOptions& options) {
   }
   Model model = Naming(input, [&] { return FinishImport(input, importers); });
   model.name = input.Name();
+  NoteLayersThatCannotFit(model);
   for (const Diagnostic& below : input.Diagnostics()) {
     const auto same = [&](const Diagnostic& known) { return known.problem == below.problem; };
     if (std::none_of(model.diagnostics.begin(), model.diagnostics.end(), same)) model.Note(below);
@@ -90,6 +95,24 @@ Model Load(Input& input, const LoadOptions& options) {
 Model Load(const std::string& path, const LoadOptions& options) {
   Input input = Input::Open(path, {}, Input::Accept::kAnything);
   return Load(input, options);
+}
+
+bool HoldsProfile(Input& input) {
+  if (IsOwnOutput(AsText(input.Head()))) return false;
+  Importers importers;
+  const auto any_found = [&] { return FirstToFind(importers) != importers.end(); };
+  try {
+    importers = BeginImporters(input, {});
+    for (Bytes chunk = input.Next(); !chunk.empty() && !any_found(); chunk = input.Next()) {
+      for (const auto& importer : importers) importer->Feed(chunk);
+    }
+    if (any_found()) return true;
+    for (const auto& importer : importers) importer->EndInput();
+  } catch (const Error&) {
+    return any_found();
+  }
+  return any_found() || std::any_of(importers.begin(), importers.end(),
+                                    [](const auto& importer) { return importer->FoundScraps(); });
 }
 
 Model JoinReport(Model capture, const Model& report) {

@@ -32,14 +32,6 @@ constexpr auto kOtherKinds = std::to_array<OtherKind>({
     {0, "SQLite format 3", "an SQLite database"},
 });
 
-bool IsOwnOutput(std::string_view head) {
-  head = head.substr(0, 2048);
-  const auto has = [&](std::string_view part) { return head.find(part) != std::string::npos; };
-  return has("\"inferlap.") || (head.starts_with("<") && has("inferlap")) ||
-         head.starts_with("digraph inferlap") || has("start_ns,duration_ns") ||
-         has("min_ns,median_ns");
-}
-
 std::string DescribeUnknown(const Input& input) {
   const std::string_view head = AsText(input.Head());
   if (head.empty()) return "is empty. A runtime that is killed may never write its profile";
@@ -56,6 +48,14 @@ std::string DescribeUnknown(const Input& input) {
 }
 
 }  // namespace
+
+bool IsOwnOutput(std::string_view head) {
+  head = head.substr(0, 2048);
+  const auto has = [&](std::string_view part) { return head.find(part) != std::string::npos; };
+  return has("\"inferlap.") || (head.starts_with("<") && has("inferlap")) ||
+         head.starts_with("digraph inferlap") || has("start_ns,duration_ns") ||
+         has("min_ns,median_ns") || has(R"("otherData":{"origin_ns")");
+}
 
 std::string RecogniseOtherKind(const Input& input) {
   const std::string_view head = AsText(input.Head());

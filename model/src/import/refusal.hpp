@@ -13,4 +13,7 @@ std::string RecogniseOtherKind(const Input& input);
 // What the input is not, and a list of what is read. `what` may be empty.
 std::string Refusal(const Input& input, std::string what);
 
+// Whether inferlap wrote the file that begins so.
+bool IsOwnOutput(std::string_view head);
+
 }  // namespace inferlap

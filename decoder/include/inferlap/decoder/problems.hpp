@@ -48,6 +48,9 @@ enum class Problem : std::uint8_t {
   kUnknownInference,
   kUnmatchedDeviceWork,
   kProfileLimitation,
+  kLayersExceedInference,
+  kUntimedInferences,
+  kWrappedClock,
 };
 
 enum class Severity : std::uint8_t {

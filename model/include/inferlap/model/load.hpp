@@ -43,4 +43,7 @@ std::span<const InputFormat> InputFormats();
 Model Load(Input& input, const LoadOptions& options = {});
 Model Load(const std::string& path, const LoadOptions& options = {});
 
+// Whether a runtime wrote it, damaged or not. It reads no further than it must to tell.
+bool HoldsProfile(Input& input);
+
 }  // namespace inferlap

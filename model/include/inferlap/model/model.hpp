@@ -79,6 +79,8 @@ struct Fallback {
   std::string backend;
   std::string reason;
   std::uint64_t count = 1;
+  // A delegate refused it, so it ran in the host framework, where this profile does not see it.
+  bool left_the_runtime = false;
 };
 
 // The process that wrote a profile. A capture has one for each stream.
@@ -117,6 +119,10 @@ struct Network {
   std::vector<Loss> losses;               // By start.
   // What was taken for one inference, where the runtime does not mark them: "each profiler step".
   std::string inferences_are;
+  // Inferences ran before the first that the input holds, so that one is not cold.
+  bool warmed_up = false;
+  // The input is known to leave out some of its layers, so shares are of the whole inference.
+  bool lacks_layers = false;
 };
 
 struct TensorDescription {
@@ -139,7 +145,9 @@ struct Layer {
   // It is only an operator and a number, so one new layer would rename all that follow.
   bool name_is_generated = false;
   std::string module;  // Its place in the model's hierarchy, with "/" between the levels.
-  std::optional<Average> average;  // Where the input does not list its executions.
+  std::optional<Average> average;    // Where the input does not list its executions.
+  bool name_is_placeholder = false;  // The runtime gives it to every layer that has no name.
+  bool is_endpoint = false;          // It is an input, an output or a constant of the graph.
 };
 
 struct Workload {
@@ -183,6 +191,7 @@ struct Kernel {
   std::string short_name;          // For tables, where `name` is too long to read.
   std::optional<Average> average;  // Where the input does not list its runs.
   bool is_copy = false;            // It moves data between the host and the device.
+  bool prepares_weights = false;   // By its name, it runs only in the first inference.
 };
 
 // The duration is measured. Without a stream the start is placed: end to end, and never before the
@@ -297,6 +306,7 @@ struct Model {
   const Runtime* runtime = &DefaultRuntime();
   // Set if the input is of use only when joined to another. The words follow its name.
   std::string why_not_alone;
+  std::string_view format;  // The name of the InputFormat that it was read from.
 
   [[nodiscard]] LayerFacts FactsOf(const Layer& layer) const { return runtime->describe(layer); }
 

@@ -26,9 +26,10 @@ struct LayerSummary {
   LayerId layer;
   // These three are over single executions, those of unfinished inferences too.
   Stats wall;
-  Stats cost;                  // Of Model::CostOf.
-  Stats kernels;               // Of each execution's kernels together.
-  double share = 0;            // Its part of `per_inference` of all the network's layers.
+  Stats cost;     // Of Model::CostOf.
+  Stats kernels;  // Of each execution's kernels together.
+  // Its part of `per_inference` of all the network's layers, or see Network::lacks_layers.
+  double share = 0;
   std::optional<Nanos> first;  // Its time in inference 0.
   // The figure to show and to rank by: the median of its time, as LayerTimes defines that. It is
   // unknown if the layer was never timed, or if no inference finished after the warm-up.

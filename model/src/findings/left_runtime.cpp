@@ -1,0 +1,105 @@
+// Finds the time that passes outside the runtime, where its delegate refused operators and so was
+// given the model in parts.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "findings/checks.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap::findings {
+namespace {
+
+constexpr std::size_t kMostRefusalsNamed = 5;
+constexpr std::size_t kMostRoundsSampled = 101;
+
+// Medians over rounds, in each of which every part runs once.
+struct TimeOutside {
+  double between = 0;
+  double whole = 0;  // From the first part's start to the last one's end.
+};
+
+// Nothing unless the networks take turns, as the parts of one model do.
+std::optional<TimeOutside> TimeOutsideOf(const ProcessSubject& subject) {
+  const Model& model = subject.model;
+  std::vector<const Network*> parts;
+  std::size_t rounds = model.inferences.size();
+  for (const NetworkSummary* summary : subject.networks) {
+    const Network& network = model.networks[summary->network];
+    if (network.starts_are_placed) return {};
+    rounds = std::min(rounds, network.inferences.size());
+    parts.push_back(&network);
+  }
+  if (parts.size() < 2 || rounds == 0) return {};
+  const auto inference_of = [&](const Network* part, std::size_t round) -> const Inference& {
+    return model.inferences[part->inferences[round]];
+  };
+  std::sort(parts.begin(), parts.end(), [&](const Network* a, const Network* b) {
+    return inference_of(a, 0).span.start < inference_of(b, 0).span.start;
+  });
+
+  std::vector<double> betweens;
+  std::vector<double> wholes;
+  for (std::size_t round = 0; round < rounds; round += 1 + rounds / kMostRoundsSampled) {
+    const Inference& first = inference_of(parts.front(), round);
+    Nanos reached = first.span.start;
+    Nanos between = 0;
+    for (const Network* part : parts) {
+      const Span& span = inference_of(part, round).span;
+      if (!span.Finished() || span.start < reached) return {};
+      between += span.start - reached;
+      reached = span.End();
+    }
+    if (round + 1 < rounds && inference_of(parts.front(), round + 1).span.start < reached)
+      return {};
+    if (first.number < subject.networks.front()->warmup) continue;
+    betweens.push_back(static_cast<double>(between));
+    wholes.push_back(static_cast<double>(reached - first.span.start));
+  }
+  const TimeOutside time{MedianOf(std::move(betweens)), MedianOf(std::move(wholes))};
+  return time.whole > 0 ? std::optional(time) : std::nullopt;
+}
+
+std::string PartsInWords(const ProcessSubject& subject) {
+  if (subject.networks.size() > 2) return fmt::format("the {} networks", subject.networks.size());
+  return fmt::format("networks {} and {}", subject.model.networks[subject.networks[0]->network].id,
+                     subject.model.networks[subject.networks[1]->network].id);
+}
+
+}  // namespace
+
+std::optional<Finding> CheckLeftTheRuntime(const ProcessSubject& subject) {
+  std::vector<std::string> named;
+  std::size_t kinds = 0;
+  for (const Fallback& fallback : subject.process.fallbacks) {
+    if (!fallback.left_the_runtime || ++kinds > kMostRefusalsNamed) continue;
+    named.push_back(fallback.op +
+                    (fallback.reason.empty() ? "" : fmt::format(" ({})", fallback.reason)));
+  }
+  if (kinds == 0) return {};
+  if (kinds > named.size()) named.push_back(fmt::format("{} more", kinds - named.size()));
+
+  const Runtime& runtime = *subject.model.runtime;
+  Finding finding{
+      .code = "left-the-runtime",
+      .message = fmt::format("The delegate refused {}, which ran outside {}.", ListInWords(named),
+                             runtime.name),
+      .advice = runtime.TipOn("left-the-runtime",
+                              "Change those operators to ones that the delegate accepts."),
+      .evidence = {{"refusals", static_cast<double>(kinds)}}};
+  const std::optional<TimeOutside> time = TimeOutsideOf(subject);
+  if (!time) {
+    finding.message += " The profile does not show how long that takes.";
+    return finding;
+  }
+  finding.message +=
+      fmt::format(" {} passes between {}: {} of the {} from the first start to the last stop.",
+                  FormatDuration(time->between), PartsInWords(subject),
+                  FormatPercent(time->between / time->whole), FormatDuration(time->whole));
+  finding.evidence.insert(finding.evidence.end(), {{"outside_ns", time->between},
+                                                   {"whole_ns", time->whole},
+                                                   {"share", time->between / time->whole}});
+  return finding;
+}
+
+}  // namespace inferlap::findings
