@@ -71,8 +71,8 @@ void WriteLayerFootnotes(const Model& model, std::span<const NestedRow> rows, bo
   bool nests = false;
   bool has_mean = false;
   for (const auto& [row, depth] : rows) {
-    const std::string& backend = model.layers[row->layer].backend;
-    backends[row->meaning].insert(backend.empty() ? "GPU" : std::string_view(backend));
+    const std::string_view backend = model.runtime->ShortBackend(model.layers[row->layer].backend);
+    backends[row->meaning].insert(backend.empty() ? "GPU" : backend);
     nests = nests || depth > 0;
     has_mean = has_mean || row->is_mean;
   }
@@ -89,6 +89,16 @@ void WriteLayerFootnotes(const Model& model, std::span<const NestedRow> rows, bo
     prose.Footnote(
         fmt::format("{} times are the time to enqueue, not to run.", fmt::join(queued, " and ")));
   }
+}
+
+// Findings give shares of an inference, which would otherwise seem to contradict the table.
+void NoteWhatSharesAreOf(const Model& model, const NetworkSummary& network, Prose& prose) {
+  if (network.layers.empty() || !network.latency) return;
+  const LayerSummary& costliest = network.layers[network.ranking.front()];
+  if (costliest.share <= 0 || model.networks[network.network].lacks_layers) return;
+  const double sum = costliest.per_inference.value_or(0) / costliest.share;
+  if (std::abs(sum - *network.latency) < 0.05 * *network.latency) return;
+  prose.Footnote(fmt::format("Shares are of the layers' sum, {}.", FormatDuration(sum)));
 }
 
 }  // namespace
@@ -135,7 +145,7 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
     const double largest = network.layers[network.ranking.front()].share;
     table.AddRow({{Indent(depth) + DisplayName(layer)},
                   {layer.op},
-                  {layer.backend},
+                  {std::string(model.runtime->ShortBackend(layer.backend))},
                   {shows_calls && row->calls ? fmt::format("{:.4g}", *row->calls) : ""},
                   {time},
                   {spread},
@@ -144,6 +154,7 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
   }
   prose.Table(table);
   NoteHiddenRows(network.layers.size() - rows.size(), prose);
+  NoteWhatSharesAreOf(model, network, prose);
   WriteLayerFootnotes(model, rows, of_averages, prose);
 }
 

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "text/escape.hpp"
+#include "text/short_names.hpp"
 #include "text/utf8.hpp"
 
 namespace inferlap {
@@ -20,22 +21,6 @@ std::size_t WidthOf(std::string_view printable) {
   std::size_t width = 0;
   ForEachCharacter(printable, [&](char32_t code, std::string_view) { width += CellsOf(code); });
   return width;
-}
-
-// Layer names differ at their ends more than in their middles.
-std::string WithoutMiddle(const std::string& printable, std::size_t width) {
-  const std::size_t full = WidthOf(printable);
-  if (full <= width) return printable;
-  const std::size_t head_width = width / 3;
-  std::string head;
-  std::string tail;
-  std::size_t at = 0;
-  ForEachCharacter(printable, [&](char32_t code, std::string_view bytes) {
-    if (at + CellsOf(code) <= head_width) head += bytes;
-    if (full - at < width - head_width) tail += bytes;
-    at += CellsOf(code);
-  });
-  return head + "…" + tail;
 }
 
 }  // namespace
@@ -91,34 +76,44 @@ std::string TextTable::ForTerminal(const Terminal& terminal) const {
   if (rows_.empty()) return {};
   const std::vector<std::size_t> used = UsedColumns();
   std::vector<std::size_t> widths(columns_.size());
-  std::vector<Cell> titles;
-  for (const Column& column : columns_) titles.push_back({column.title, Ink::kDim});
   for (const std::size_t i : used) {
-    widths[i] = WidthOf(titles[i].text);
+    widths[i] = WidthOf(Printable(columns_[i].title));
     for (const auto& row : rows_) widths[i] = std::max(widths[i], WidthOf(Printable(row[i].text)));
   }
   std::size_t total = std::reduce(widths.begin(), widths.end()) + kColumnGap * used.size();
+  // The first column names the rows, so it keeps twice the room of any other that shrinks.
+  const auto claim = [&](std::size_t i) {
+    const bool can_shrink = columns_[i].shrinks && widths[i] > kNarrowestShrunkColumn;
+    return can_shrink ? widths[i] * (i == 0 ? 1 : 2) : 0;
+  };
+  for (; total > terminal.columns; --total) {
+    const std::size_t widest =
+        *std::max_element(used.begin(), used.end(),
+                          [&](std::size_t a, std::size_t b) { return claim(a) < claim(b); });
+    if (claim(widest) == 0) break;
+    --widths[widest];
+  }
+  std::vector<std::vector<std::string>> texts(columns_.size());
   for (const std::size_t i : used) {
-    if (!columns_[i].shrinks || total <= terminal.columns) continue;
-    const std::size_t spare = widths[i] - std::min(widths[i], kNarrowestShrunkColumn);
-    const std::size_t cut = std::min(spare, total - terminal.columns);
-    widths[i] -= cut;
-    total -= cut;
+    for (const auto& row : rows_) texts[i].push_back(Printable(row[i].text));
+    if (columns_[i].shrinks) texts[i] = ShortNames(texts[i], widths[i]);
   }
 
   std::string lines;
-  const auto add_line = [&](const std::vector<Cell>& row) {
+  const auto add_line = [&](auto cell_of) {
     for (const std::size_t i : used) {
-      const std::string text = WithoutMiddle(Printable(row[i].text), widths[i]);
-      const std::size_t padding = widths[i] - WidthOf(text);
+      const Cell cell = cell_of(i);
+      const std::size_t padding = widths[i] - std::min(widths[i], WidthOf(cell.text));
       const bool right = columns_[i].align == Align::kRight;
       lines.append(kColumnGap + (right ? padding : 0), ' ');
-      lines.append(Paint(text, row[i].ink, terminal)).append(right ? 0 : padding, ' ');
+      lines.append(Paint(cell.text, cell.ink, terminal)).append(right ? 0 : padding, ' ');
     }
     lines.erase(lines.find_last_not_of(' ') + 1) += '\n';
   };
-  add_line(titles);
-  std::for_each(rows_.begin(), rows_.end(), add_line);
+  add_line([&](std::size_t i) { return Cell{Printable(columns_[i].title), Ink::kDim}; });
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    add_line([&](std::size_t i) { return Cell{texts[i][row], rows_[row][i].ink}; });
+  }
   return lines;
 }
 

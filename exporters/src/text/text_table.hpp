@@ -28,7 +28,8 @@ class TextTable {
   struct Column {
     std::string title;
     Align align = Align::kLeft;
-    bool shrinks = false;  // Long cells lose their middle where the terminal is too narrow.
+    bool shrinks =
+        false;  // Long cells keep only what tells them apart, where the terminal is too narrow.
   };
   struct Cell {
     std::string text;  // As it came: the table escapes it.

@@ -96,9 +96,14 @@ class Grouping {
     });
     for (std::size_t i = 0; i < stats.size(); ++i) groups_[i].cost = stats[i];
 
+    // A layer that gave its device nothing to do has no time to add to a group.
     Table<std::uint64_t, Layer> calls(model_.layers.size());
     for (const NetworkSummary& network : summary_.networks) {
-      for (const LayerSummary& row : network.layers) calls[row.layer] = row.cost.count;
+      for (const LayerSummary& row : network.layers) {
+        const bool queued_nothing = row.meaning == TimeMeaning::kDeviceWork &&
+                                    row.kernels.count == 0 && row.cost.total == 0;
+        calls[row.layer] = queued_nothing ? 0 : row.cost.count;
+      }
     }
     const bool lost_data = model_.LostData();
     // How many inferences an execution's cost is spread over; 0 if it is in none that counts.
@@ -109,6 +114,7 @@ class Grouping {
       return model_.inferences[execution.inference].span.Finished() ? network.inferences.count : 0;
     };
     ForEachCost([&](Row& row, const Execution& execution, Nanos cost) {
+      if (calls[execution.layer] == 0) return;
       row.is_timed = true;
       if (const std::uint64_t inferences = inferences_for(execution)) {
         groups_[row.group].per_inference +=

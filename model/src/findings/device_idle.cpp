@@ -33,14 +33,19 @@ std::optional<Finding> CheckDeviceIdle(const Subject& subject) {
   const double share = MedianOf(idle_shares);
   if (share < kLeastDeviceIdleShare) return {};
   const double latency = subject.summary.inferences.median;
+  const LayerSummary& on_host = *std::max_element(
+      subject.summary.layers.begin(), subject.summary.layers.end(),
+      [](const LayerSummary& a, const LayerSummary& b) { return a.wall.median < b.wall.median; });
   return Finding{
       .code = "device-idle",
       .message = fmt::format(
           "The accelerator is idle for {} of an inference ({} of {}), waiting for the host. Faster "
-          "kernels would change little.",
-          FormatPercent(share), FormatDuration(share * latency), FormatDuration(latency)),
+          "kernels would change little. On the host, {} takes longest ({}).",
+          FormatPercent(share), FormatDuration(share * latency), FormatDuration(latency),
+          DisplayName(subject.LayerOf(on_host)), FormatDuration(on_host.wall.median)),
       .advice = subject.Tip("device-idle",
                             "Use larger batches, or record the launches once and replay them."),
+      .layers = {on_host.layer},
       .evidence = {{"idle_ns", share * latency}, {"share", share}}};
 }
 

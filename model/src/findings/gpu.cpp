@@ -105,7 +105,7 @@ std::optional<Finding> CheckGpuTimes(const Subject& subject) {
         enqueue, is_one ? "it" : "each");
     finding.advice = subject.Tip("gpu-timers-off", "Turn them on, and profile again.");
   } else if (work.is_ranked_by_kernels) {
-    finding.message = fmt::format("The {}. {} kernels, which take {}.", enqueue,
+    finding.message = fmt::format("The {}. {} kernels, whose times add up to {}.", enqueue,
                                   is_one ? "It is ranked by its" : "They are ranked by their",
                                   FormatDuration(work.kernels));
     finding.advice = "Use --by kernel to see which kernels take that time.";

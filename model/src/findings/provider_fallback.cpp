@@ -16,9 +16,8 @@ std::optional<Finding> CheckProviderFallback(const Subject& subject) {
   });
   const std::vector<std::string> preferred = BackendsOfKind(subject, BackendKind::kTuned);
   if (left.layers.empty() || preferred.empty() || !subject.summary.latency) return {};
-  const LayerGroup copies = GroupLayers(subject, [](const LayerFacts& facts) {
-    return facts.role == LayerRole::kMovesData && facts.added && facts.queues;
-  });
+  const LayerGroup copies =
+      GroupLayers(subject, [](const LayerFacts& facts) { return facts.transfers; });
   const double share = subject.ShareOf(left.cost + copies.cost);
   // Each change of side also makes the host wait for the device, which no layer's time shows.
   const LayerGroup parts = GroupLayers(

@@ -47,11 +47,17 @@ std::optional<Finding> CheckDataMovement(const Subject& subject) {
       subject.ShareOf(time) < kLeastMovedShare) {
     return {};
   }
+  const LayerGroup rest = GroupLayers(
+      subject, [](const LayerFacts& facts) { return facts.role != LayerRole::kMovesData; });
+  const std::string outweighs =
+      time > rest.cost && rest.cost > 0
+          ? fmt::format(" That is more than all other layers take ({}).", FormatDuration(rest.cost))
+          : "";
   return Finding{
       .code = "data-movement",
-      .message =
-          fmt::format("{} of an inference ({}) goes to copies, permutes and conversions: {}.",
-                      FormatPercent(subject.ShareOf(time)), FormatDuration(time), group.words),
+      .message = fmt::format(
+          "{} of an inference ({}) goes to copies, permutes and conversions: {}.{}",
+          FormatPercent(subject.ShareOf(time)), FormatDuration(time), group.words, outweighs),
       .advice = subject.Tip("data-movement",
                             "Keep the network on one back end, in one data type and one layout."),
       .layers = group.layers,

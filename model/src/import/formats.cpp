@@ -2,8 +2,10 @@
 #include <array>
 
 #include "import/armnn/armnn.hpp"
+#include "import/chrome/any_trace.hpp"
 #include "import/importer.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
+#include "import/pytorch/pytorch.hpp"
 
 namespace inferlap {
 namespace {
@@ -12,6 +14,9 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
     {"armnn-capture", &armnn::kRuntime, armnn::RecogniseCapture, armnn::BeginCapture},
     {"armnn-report", &armnn::kRuntime, AnyLog, armnn::BeginReports},
     {"onnxruntime", &onnxruntime::kRuntime, onnxruntime::Recognise, onnxruntime::BeginProfile},
+    {"pytorch", &pytorch::kRuntime, pytorch::Recognise, pytorch::BeginTrace},
+    {"inferlap-trace", &chrome::kRuntime, chrome::RecogniseExport, chrome::BeginExport},
+    {"chrome", &chrome::kRuntime, chrome::RecogniseAnyTrace, chrome::BeginAnyTrace},
 });
 
 }  // namespace

@@ -105,6 +105,11 @@ void ProfileBuilder::AddKernelRun(KernelId kernel, ExecutionId execution, Span s
   model_.kernel_runs.push_back({kernel, execution, span});
 }
 
+void ProfileBuilder::AddOverhead(const Overhead& overhead) {
+  Charge(sizeof(Overhead));
+  model_.overheads.push_back(overhead);
+}
+
 void ProfileBuilder::FillCosts() {
   model_.costs.reserve(model_.executions.capacity());
   for (std::size_t i = model_.costs.size(); i < model_.executions.size(); ++i) {
@@ -133,6 +138,10 @@ void ProfileBuilder::ChargeDeviceTimes() {
   for (const KernelRun& run : model_.kernel_runs) {
     Nanos& cost = model_.costs[run.execution];
     if (model_.kernels[run.kernel].on_gpu) cost = std::min(cost + run.span.duration, kMaxTime);
+  }
+  for (const Overhead& wait : model_.overheads) {
+    if (!wait.waits_for_gpu || !wait.execution || !wait.span.Finished()) continue;
+    model_.costs[wait.execution] -= std::min(model_.costs[wait.execution], wait.span.duration);
   }
 }
 
@@ -205,10 +214,14 @@ void ProfileBuilder::OrderExecutions() {
 
 void ProfileBuilder::PlaceKernelRuns() {
   Nanos free_from = -kMaxTime;
+  ExecutionId last;
   for (KernelRun& run : model_.kernel_runs) {
     if (run.span.Started()) continue;
-    run.span.start = std::min(std::max(free_from, model_.executions[run.execution].span.start),
-                              kMaxTime - run.span.duration);
+    // A device has one queue, but each of the host's threads runs its own kernels.
+    const Nanos start = model_.executions[run.execution].span.start;
+    const bool is_first = std::exchange(last, run.execution) != run.execution;
+    if (is_first && !model_.kernels[run.kernel].on_gpu) free_from = start;
+    run.span.start = std::min(std::max(free_from, start), kMaxTime - run.span.duration);
     free_from = run.span.End();
   }
 }

@@ -40,6 +40,8 @@ class ProfileBuilder {
   // A run without a start is placed. Once a network has runs on a device, its layers that queue
   // work cost the time of their kernels.
   void AddKernelRun(KernelId kernel, ExecutionId execution, Span span);
+  // A wait for a device whose kernels were timed is taken from its execution's cost.
+  void AddOverhead(const Overhead& overhead);
 
   // Counts memory that the importer itself keeps against the limit.
   void Charge(std::uint64_t bytes);

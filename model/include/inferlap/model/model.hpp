@@ -190,7 +190,6 @@ struct Kernel {
   std::string stream;
   std::string short_name;          // For tables, where `name` is too long to read.
   std::optional<Average> average;  // Where the input does not list its runs.
-  bool is_copy = false;            // It moves data between the host and the device.
   bool prepares_weights = false;   // By its name, it runs only in the first inference.
 };
 

@@ -29,8 +29,9 @@ enum class LayerRole : std::uint8_t {
 struct LayerFacts {
   BackendKind backend = BackendKind::kUnknown;
   LayerRole role = LayerRole::kComputes;
-  bool queues = false;  // It returns once its work is queued on a device: see TimeMeanings.
-  bool added = false;   // The runtime inserted it, so it is in no model file.
+  bool queues = false;     // It returns once its work is queued on a device: see TimeMeanings.
+  bool added = false;      // The runtime inserted it, so it is in no model file.
+  bool transfers = false;  // It copies between the host and a device.
 };
 
 // What to tell this runtime's users. The topic is a finding's code, or one of those that
@@ -49,7 +50,13 @@ struct Runtime {
   std::span<const Tip> tips;
   // Adds a second profile of the same process to the first. Null if the runtime writes only one.
   Model (*join)(Model profile, const Model& second) = nullptr;
+  std::string_view backend_suffix;  // That all its back ends' names end in.
 
+  // Without that suffix, for tables and messages.
+  [[nodiscard]] std::string_view ShortBackend(std::string_view backend) const {
+    if (backend.ends_with(backend_suffix)) backend.remove_suffix(backend_suffix.size());
+    return backend;
+  }
   // The tip on that topic, or else `general`.
   [[nodiscard]] std::string TipOn(std::string_view topic, std::string_view general = {}) const;
 };

@@ -1,6 +1,26 @@
 #include "import/chrome/slices.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "inferlap/decoder/error.hpp"
+
 namespace inferlap::chrome {
+
+void RequireShallow(std::size_t depth, const Limits& limits) {
+  if (depth < limits.nesting) return;
+  throw LimitError(fmt::format("its layers nest deeper than the limit of {}", limits.nesting));
+}
+
+ExecutionId LauncherOf(const Model& model, std::span<const ExecutionId> executions,
+                       std::size_t number, std::size_t runs, Nanos start) {
+  if (runs % executions.size() == 0) return executions[number / (runs / executions.size())];
+  const auto later = std::partition_point(
+      executions.begin(), executions.end(),
+      [&](ExecutionId id) { return model.executions[id].span.start <= start; });
+  return later == executions.begin() ? ExecutionId() : later[-1];
+}
 
 InferenceFinder::InferenceFinder(const Model& model)
     : inferences_(model.inferences), callers_(model.threads.size()), latest_(model.threads.size()) {

@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <functional>
 #include <queue>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "inferlap/decoder/limits.hpp"
 #include "inferlap/model/model.hpp"
 #include "support/large_vector.hpp"
 #include "support/sorting.hpp"
@@ -57,6 +59,15 @@ class Nesting {
  private:
   std::vector<std::vector<std::pair<Nanos, Facts>>> open_;
 };
+
+// Throws LimitError if a layer would lie inside too many others.
+void RequireShallow(std::size_t depth, const Limits& limits);
+
+// Which of a layer's executions, which are by start, launched run `number` of a kernel's `runs`.
+// If each launched it equally often, the order tells, whatever the clocks say. Otherwise it is the
+// last to start before the run's `start`, which may be kNoTime.
+ExecutionId LauncherOf(const Model& model, std::span<const ExecutionId> executions,
+                       std::size_t number, std::size_t runs, Nanos start);
 
 // Work on a thread that runs inferences belongs to that thread's. Work on any other thread, such
 // as a pool's, belongs to the one inference that is running.

@@ -2,23 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <algorithm>
 
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/units.hpp"
 
 namespace inferlap::chrome {
-namespace {
 
 static_assert(kAbsentTime == kNoTime);
-
-template <typename Number>
-std::optional<Number> WholeNumber(std::string_view digits) {
-  Number number = 0;
-  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
-  return failure == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
-}
-
-}  // namespace
 
 TraceImporter::TraceImporter(const Runtime& runtime,
                              std::span<const std::string_view> argument_keys, const Input& input,
@@ -59,6 +50,7 @@ ThreadId TraceImporter::ThreadOf(const Event& event) {
     builder_.Charge(256 + last_pid_.size() + last_tid_.size());
     Model& model = builder_.Unfinished();
     if (threads_.empty()) model.processes.front().pid = WholeNumber<std::uint32_t>(event.pid);
+    begun_.emplace_back();
     threads_.Add(model.threads.Add({ProcessId(0), WholeNumber<std::uint64_t>(event.tid)}));
   }
   return last_thread_ = threads_[name];
@@ -68,6 +60,25 @@ Slice TraceImporter::SliceOf(const Event& event, std::uint32_t what, std::uint32
   builder_.Charge(sizeof(Slice));
   const auto order = static_cast<std::uint32_t>(builder_.Unfinished().census.records);
   return {{event.start, event.duration}, ThreadOf(event), order, what, detail};
+}
+
+void TraceImporter::BeginSlice(const Event& event, std::uint32_t what, LargeVector<Slice>& slices) {
+  if (event.start == kAbsentTime && !HasSpan(event)) return;
+  slices.push_back(SliceOf(event, what));
+  if (event.phase != "B") return;
+  slices[slices.size() - 1].span.duration = kNoTime;
+  begun_[slices.back().thread].push_back(slices.size() - 1);
+}
+
+void TraceImporter::EndSlice(const Event& event, LargeVector<Slice>& slices) {
+  const ThreadId thread = ThreadOf(event);
+  if (begun_[thread].empty()) {
+    return OnProblem({Problem::kMissingStart, 1, event.offset, "an E event follows no B"});
+  }
+  Span& span = slices[begun_[thread].back()].span;
+  begun_[thread].pop_back();
+  if (event.start < span.start) return OnProblem({Problem::kEndBeforeStart, 1, event.offset});
+  span.duration = event.start - span.start;
 }
 
 bool TraceImporter::HasSpan(const Event& event) {
@@ -94,6 +105,16 @@ bool IsCalled(std::string_view name, std::string_view wanted) {
   if (wanted.empty() || !name.starts_with(wanted)) return false;
   name.remove_prefix(wanted.size());
   return name.empty() || (name.starts_with('#') && WholeNumber<std::uint64_t>(name.substr(1)));
+}
+
+std::string Offer(std::span<const NameCount> names) {
+  constexpr std::size_t kMostOffered = 8;
+  std::string words;
+  for (const NameCount& one : names.first(std::min(names.size(), kMostOffered))) {
+    words += fmt::format("{} \"{}\" ({})", words.empty() ? " Likely names are" : ",",
+                         one.name.substr(0, 200), FormatCount(one.count, "slice"));
+  }
+  return words.empty() ? words : words + '.';
 }
 
 }  // namespace inferlap::chrome

@@ -1,9 +1,12 @@
 // What the importers of Chrome traces share: the reader, the builder, threads and `dump`.
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "import/chrome/slices.hpp"
 #include "import/importer.hpp"
@@ -26,6 +29,9 @@ class TraceImporter : public Importer, private EventSink {
   // Its duration is kNoTime if it never ended. The event must have a start.
   Slice SliceOf(const Event& event, std::uint32_t what, std::uint32_t detail = 0);
   ThreadId ThreadOf(const Event& event);
+  // For a trace that has "B" and "E" events beside "X". An "E" ends its thread's innermost "B".
+  void BeginSlice(const Event& event, std::uint32_t what, LargeVector<Slice>& slices);
+  void EndSlice(const Event& event, LargeVector<Slice>& slices);
   // Whether it has both a start and a duration. If not, that is noted as damage.
   bool HasSpan(const Event& event);
   // For texts that only the importer needs.
@@ -48,9 +54,25 @@ class TraceImporter : public Importer, private EventSink {
   std::string last_pid_;
   std::string last_tid_;
   ThreadId last_thread_;
+  Table<std::vector<std::size_t>, Thread> begun_;  // Positions of the slices that have not ended.
 };
 
 // Whether a slice of that name is what --inference asks for. "step" also finds "step#7".
 bool IsCalled(std::string_view name, std::string_view wanted);
+
+struct NameCount {
+  std::string name;
+  std::size_t count;
+};
+
+// A sentence that lists the first few as choices for --inference, or nothing if there are none.
+std::string Offer(std::span<const NameCount> names);
+
+template <typename Number>
+std::optional<Number> WholeNumber(std::string_view digits) {
+  Number number = 0;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
+  return failure == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
+}
 
 }  // namespace inferlap::chrome

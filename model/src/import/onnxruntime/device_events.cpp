@@ -1,7 +1,6 @@
 // Charges the work on a device to the executions of nodes that launched it.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <unordered_map>
 
@@ -36,17 +35,9 @@ class Launchers {
     if (event.launcher) return by_order_.at(*event.launcher);
     const auto named = by_name_.find(texts_[event.node_name]);
     if (!event.node_name || named == by_name_.end()) return {};
-    const std::vector<ExecutionId>& executions = named->second;
-    // If every execution launched it equally often, the order tells, whatever the clocks say.
     Count& count = counts_[{event.node_name, event.name}];
-    if (count.total % executions.size() == 0) {
-      return executions[count.taken++ / (count.total / executions.size())];
-    }
-    if (!shares_clock_) return {};
-    const auto later = std::partition_point(
-        executions.begin(), executions.end(),
-        [&](ExecutionId id) { return model_.executions[id].span.start <= event.span.start; });
-    return later == executions.begin() ? ExecutionId() : later[-1];
+    return chrome::LauncherOf(model_, named->second, count.taken++, count.total,
+                              shares_clock_ ? event.span.start : kNoTime);
   }
 
  private:

@@ -7,7 +7,6 @@
 #include "import/onnxruntime/onnxruntime.hpp"
 #include "import/onnxruntime/profile.hpp"
 #include "inferlap/decoder/chrome/events.hpp"
-#include "inferlap/decoder/error.hpp"
 #include "support/among.hpp"
 
 namespace inferlap::onnxruntime {
@@ -48,14 +47,12 @@ bool IsPartition(const Node& node) {
 
 class NetworkBuilder {
  public:
-  NetworkBuilder(Profile& profile, const TextPool& texts, ProfileBuilder& builder,
-                 std::size_t most_depth)
+  NetworkBuilder(Profile& profile, const TextPool& texts, ProfileBuilder& builder)
       : profile_(profile),
         texts_(texts),
         builder_(builder),
         model_(builder.Unfinished()),
         network_(builder.AddNetwork()),
-        most_depth_(most_depth),
         layers_of_node_(profile.nodes.size()) {}
 
   void Run() {
@@ -83,9 +80,7 @@ class NetworkBuilder {
         !Among(model_.layers[model_.executions[outer].layer].op, {"Loop", "If", "Scan"})) {
       outer = around->outer;
     }
-    if (nesting_.Depth(slice) >= most_depth_) {
-      throw LimitError(fmt::format("its nodes nest deeper than the limit of {}", most_depth_));
-    }
+    chrome::RequireShallow(nesting_.Depth(slice), builder_.GetLimits());
     auto [inference, is_ambiguous] = finder.Find(slice);
     if (is_ambiguous) {
       model_.Note({Problem::kUnknownInference, 1, std::nullopt,
@@ -128,8 +123,7 @@ class NetworkBuilder {
   Layer DescribeLayer(const Node& node, LayerId parent) {
     Layer layer{.name = node.name, .backend = node.provider, .op = node.op, .parent = parent};
     if (!IsPartition(node)) return layer;
-    layer.name = fmt::format("{} partition {}",
-                             node.provider.substr(0, node.provider.rfind("ExecutionProvider")),
+    layer.name = fmt::format("{} partition {}", kRuntime.ShortBackend(node.provider),
                              partitions_[node.provider]++);
     layer.op = kPartition;
     layer.properties.push_back({model_.text.Intern("node"), model_.text.Intern(node.name)});
@@ -148,7 +142,6 @@ class NetworkBuilder {
   ProfileBuilder& builder_;
   Model& model_;
   NetworkId network_;
-  std::size_t most_depth_;
   chrome::Nesting<Open> nesting_;
   chrome::ShapeTracker shapes_;
   std::vector<std::map<LayerId, LayerId>> layers_of_node_;
@@ -161,7 +154,7 @@ class NetworkBuilder {
 }  // namespace
 
 void BuildNetwork(Profile profile, const TextPool& texts, ProfileBuilder& builder) {
-  NetworkBuilder(profile, texts, builder, builder.GetLimits().nesting).Run();
+  NetworkBuilder(profile, texts, builder).Run();
 }
 
 }  // namespace inferlap::onnxruntime

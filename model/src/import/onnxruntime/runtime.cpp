@@ -55,15 +55,15 @@ std::string WithoutTokens(const Layer& layer) {
 }
 
 LayerFacts DescribeNode(const Layer& layer) {
-  const std::string_view provider =
-      std::string_view(layer.backend).substr(0, layer.backend.rfind("ExecutionProvider"));
+  const std::string_view provider = kRuntime.ShortBackend(layer.backend);
   const BackendKind kind = provider == "CPU" ? BackendKind::kDefault : BackendKind::kTuned;
   return {.backend = provider.empty() ? BackendKind::kUnknown : kind,
           .role = RoleOf(layer),
           .queues = Among(provider, {"CUDA", "ROCM", "Tensorrt", "NvTensorRTRTX", "MIGraphX", "Dml",
                                      "WebGpu", "Js", "CANN"}),
           .added = layer.op.starts_with("Memcpy") || layer.op.starts_with("Reorder") ||
-                   (layer.op == "Transpose" && WithoutTokens(layer) == layer.op)};
+                   (layer.op == "Transpose" && WithoutTokens(layer) == layer.op),
+          .transfers = layer.op.starts_with("Memcpy")};
 }
 
 constexpr auto kTips = std::to_array<Tip>({
@@ -104,6 +104,7 @@ const Runtime kRuntime{
     .describe = DescribeNode,
     .stable_name = WithoutTokens,
     .tips = kTips,
+    .backend_suffix = "ExecutionProvider",
 };
 
 }  // namespace inferlap::onnxruntime

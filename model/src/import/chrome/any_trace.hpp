@@ -1,0 +1,19 @@
+// The rows in the table of input formats for a Chrome trace of any other producer, and for
+// inferlap's own.
+#pragma once
+
+#include <memory>
+
+#include "import/importer.hpp"
+
+namespace inferlap::chrome {
+
+extern const Runtime kRuntime;
+
+Recognition RecogniseAnyTrace(const Input& input);
+std::unique_ptr<Importer> BeginAnyTrace(const Input& input, const LoadOptions& options);
+
+Recognition RecogniseExport(const Input& input);
+std::unique_ptr<Importer> BeginExport(const Input& input, const LoadOptions& options);
+
+}  // namespace inferlap::chrome

@@ -1,0 +1,182 @@
+// Decides what one inference is, since PyTorch itself does not know.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "import/chrome/trace_importer.hpp"
+#include "import/pytorch/trace.hpp"
+#include "inferlap/decoder/error.hpp"
+
+namespace inferlap::pytorch {
+namespace {
+
+// The slices of one name.
+struct Candidate {
+  std::string_view name;
+  std::vector<Slice> slices;
+  std::size_t operators = 0;  // That start within them.
+  double time = 0;
+};
+
+bool IsAddedByPyTorch(std::string_view label) {
+  constexpr std::array<std::string_view, 6> kStarts = {
+      "## Call Compiled", "Optimizer.", "enumerate(DataLoader)", "Pregraph", "nccl:", "gloo:"};
+  return std::any_of(kStarts.begin(), kStarts.end(),
+                     [&](std::string_view start) { return label.starts_with(start); });
+}
+
+// Those that hold the most operators first. A slice with none, such as the step that is open when
+// the profiler stops, is left out, and so is one inside another of its name.
+std::vector<Candidate> CandidatesOf(const Trace& trace, const Operators& operators,
+                                    SliceKind kind) {
+  const auto operators_before = [&](Nanos time) {
+    return std::partition_point(operators.outermost.begin(), operators.outermost.end(),
+                                [&](const Slice& slice) { return slice.span.start < time; });
+  };
+  std::map<std::string_view, Candidate> by_name;
+  std::map<std::pair<std::string_view, ThreadId>, Nanos> open_until;
+  for (const Slice& slice : operators.markers) {
+    const std::string_view name = kind == SliceKind::kChosen ? "" : trace.NameOf(slice);
+    if (trace.KindOf(slice) != kind || IsAddedByPyTorch(name)) continue;
+    const auto inside = operators_before(slice.span.End()) - operators_before(slice.span.start);
+    Nanos& end = open_until.try_emplace({name, slice.thread}, kNoTime).first->second;
+    if (inside == 0 || slice.span.start < end) continue;
+    end = slice.span.End();
+    Candidate& candidate = by_name.try_emplace(name, Candidate{name}).first->second;
+    candidate.slices.push_back(slice);
+    candidate.operators += inside;
+    candidate.time += static_cast<double>(slice.span.duration);
+  }
+  std::vector<Candidate> candidates;
+  candidates.reserve(by_name.size());
+  for (auto& entry : by_name) candidates.push_back(std::move(entry.second));
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const Candidate& a, const Candidate& b) {
+                     return std::pair(a.operators, a.time) > std::pair(b.operators, b.time);
+                   });
+  return candidates;
+}
+
+// Null if there is none, or if it holds less than half of `operators`: then it marks a part that
+// repeats within one inference.
+const Candidate* FirstToRepeat(const std::vector<Candidate>& candidates, std::size_t operators) {
+  const auto found = std::find_if(candidates.begin(), candidates.end(),
+                                  [](const Candidate& one) { return one.slices.size() > 1; });
+  return found != candidates.end() && 2 * found->operators >= operators ? &*found : nullptr;
+}
+
+struct Period {
+  std::size_t first = 0;
+  std::size_t length = 0;
+  std::size_t repeats = 0;
+};
+
+// The longest start of `items` that is whole repeats of one pattern, by the table of borders.
+Period LeadingPeriod(const std::vector<std::uint64_t>& items) {
+  std::vector<std::size_t> border(items.size() + 1);
+  Period period;
+  for (std::size_t size = 2; size <= items.size(); ++size) {
+    std::size_t k = border[size - 1];
+    while (k > 0 && items[k] != items[size - 1]) k = border[k];
+    border[size] = items[k] == items[size - 1] ? k + 1 : 0;
+    const std::size_t length = size - border[size];
+    if (length < size && size % length == 0) period = {0, length, size / length};
+  }
+  return period;
+}
+
+// A few operators may come before or after the repeats. If some stand on both sides, the repeats
+// are the blocks of one network.
+Period PeriodOf(std::vector<std::uint64_t> items) {
+  const auto fits = [&](const Period& period) {
+    const std::size_t covered = period.length * period.repeats;
+    return covered == items.size() || (period.repeats >= 3 && 4 * covered >= 3 * items.size());
+  };
+  const Period leading = LeadingPeriod(items);
+  std::reverse(items.begin(), items.end());
+  Period trailing = LeadingPeriod(items);
+  trailing.first = items.size() - trailing.length * trailing.repeats;
+  return fits(trailing) ? trailing : fits(leading) ? leading : Period();
+}
+
+void AddRepeats(const std::vector<Slice>& of_thread, std::vector<Slice>& inferences) {
+  Period period;
+  for (const bool by_shapes : {true, false}) {
+    std::vector<std::uint64_t> items;
+    items.reserve(of_thread.size());
+    for (const Slice& slice : of_thread) {
+      items.push_back(std::uint64_t{slice.what} << 32 | (by_shapes ? slice.detail : 0));
+    }
+    if (period.repeats == 0) period = PeriodOf(std::move(items));
+  }
+  for (std::size_t i = 0; i < period.repeats; ++i) {
+    Slice slice = of_thread[period.first + i * period.length];
+    slice.span.duration =
+        of_thread[period.first + (i + 1) * period.length - 1].span.End() - slice.span.start;
+    inferences.push_back(slice);
+  }
+}
+
+// A thread that only runs the backward pass, or does little, calls no inference of its own.
+std::vector<Slice> RepeatsOf(const Trace& trace, const Operators& operators) {
+  std::map<ThreadId, std::vector<Slice>> threads;
+  for (const Slice& slice : operators.outermost) threads[slice.thread].push_back(slice);
+  std::size_t most = 0;
+  std::erase_if(threads, [&](const auto& thread) {
+    return trace.NameOf(thread.second.front()).starts_with("autograd::");
+  });
+  for (const auto& thread : threads) most = std::max(most, thread.second.size());
+  std::vector<Slice> inferences;
+  for (const auto& [thread, slices] : threads) {
+    if (4 * slices.size() >= most) AddRepeats(slices, inferences);
+  }
+  std::stable_sort(inferences.begin(), inferences.end(),
+                   [](const Slice& a, const Slice& b) { return a.span.start < b.span.start; });
+  return inferences;
+}
+
+Inferences Chosen(const Trace& trace, const Operators& operators, std::string_view name) {
+  std::vector<Candidate> chosen = CandidatesOf(trace, operators, SliceKind::kChosen);
+  if (!chosen.empty()) return {std::move(chosen[0].slices), fmt::format("each slice \"{}\"", name)};
+  std::vector<chrome::NameCount> offers;
+  for (const SliceKind kind : {SliceKind::kStep, SliceKind::kLabel, SliceKind::kModule}) {
+    for (const Candidate& candidate : CandidatesOf(trace, operators, kind)) {
+      offers.push_back({std::string(kind == SliceKind::kStep ? "ProfilerStep" : candidate.name),
+                        candidate.slices.size()});
+    }
+  }
+  throw Error(
+      fmt::format("has no slice \"{}\" with operators in it.{}", name, chrome::Offer(offers)));
+}
+
+}  // namespace
+
+Inferences FindInferences(const Trace& trace, const Operators& operators, std::string_view chosen) {
+  if (!chosen.empty()) return Chosen(trace, operators, chosen);
+  const std::vector<Candidate> steps = CandidatesOf(trace, operators, SliceKind::kStep);
+  if (!steps.empty()) return {steps[0].slices, "each profiler step", true};
+
+  const std::vector<Candidate> labels = CandidatesOf(trace, operators, SliceKind::kLabel);
+  if (const Candidate* label = FirstToRepeat(labels, labels.empty() ? 0 : labels[0].operators)) {
+    return {label->slices, fmt::format("each label \"{}\"", label->name)};
+  }
+  if (std::vector<Slice> repeats = RepeatsOf(trace, operators); !repeats.empty()) {
+    return {std::move(repeats), "each repeat of the same operators"};
+  }
+  const std::vector<Candidate> modules = CandidatesOf(trace, operators, SliceKind::kModule);
+  if (const Candidate* module = FirstToRepeat(modules, operators.outermost.size())) {
+    return {module->slices, fmt::format("each call of the module {}", module->name)};
+  }
+  if (!labels.empty() && 2 * labels[0].operators >= operators.outermost.size()) {
+    return {labels[0].slices, fmt::format("the label \"{}\"", labels[0].name)};
+  }
+  Slice whole = operators.outermost.front();
+  for (const Slice& slice : operators.outermost) {
+    whole.span.duration = std::max(whole.span.duration, slice.span.End() - whole.span.start);
+  }
+  return {{whole}, "the whole trace, in which nothing is marked and nothing repeats"};
+}
+
+}  // namespace inferlap::pytorch

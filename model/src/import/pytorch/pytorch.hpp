@@ -1,0 +1,19 @@
+// PyTorch's row in the table of input formats.
+#pragma once
+
+#include <memory>
+
+#include "import/importer.hpp"
+
+namespace inferlap::pytorch {
+
+extern const Runtime kRuntime;
+
+// The back end of every layer: of a trace with work on a device, and of one without.
+inline constexpr std::string_view kDevice = "GPU";
+inline constexpr std::string_view kHost = "CPU";
+
+Recognition Recognise(const Input& input);
+std::unique_ptr<Importer> BeginTrace(const Input& input, const LoadOptions& options);
+
+}  // namespace inferlap::pytorch

@@ -1,0 +1,51 @@
+// The facts about PyTorch's operators, and the advice that fits it.
+#include <array>
+
+#include "import/pytorch/pytorch.hpp"
+#include "support/among.hpp"
+
+namespace inferlap::pytorch {
+namespace {
+
+LayerFacts DescribeOperator(const Layer& layer) {
+  const bool moves_data =
+      layer.op.starts_with("cudaMemcpy") ||
+      Among(layer.op, {"aten::to", "aten::_to_copy", "aten::copy_", "aten::clone", "aten::type_as",
+                       "aten::contiguous", "aten::pin_memory", "aten::item", "aten::dequantize",
+                       "aten::quantize_per_tensor"});
+  const bool is_on_device = layer.backend == kDevice;
+  return {.backend = is_on_device ? BackendKind::kTuned : BackendKind::kDefault,
+          .role = moves_data ? LayerRole::kMovesData : LayerRole::kComputes,
+          .queues = is_on_device};
+}
+
+constexpr auto kTips = std::to_array<Tip>({
+    {"data-movement",
+     "For a GPU, put inputs in pinned memory (pin_memory) and copy them with non_blocking=True, or "
+     "send them in a smaller type and convert them there. Keep one data type and memory format."},
+    {"device-idle",
+     "Use larger batches, or replay the launches as CUDA graphs "
+     "(torch.compile(mode=\"reduce-overhead\"))."},
+    {"between-workloads",
+     "That is Python, and the profiler's own cost, which with_stack and record_shapes raise. "
+     "torch.compile takes Python out of the way."},
+    {"slow-first-inference",
+     "The first also allocates memory, and chooses or compiles kernels. Run a few before "
+     "profiling, "
+     "or give the profiler a schedule with a warm-up."},
+    {"only-first-inference",
+     "Unless the model ran before the profile began, profile several inferences, and call "
+     "profiler.step() after each."},
+});
+
+}  // namespace
+
+const Runtime kRuntime{
+    .name = "PyTorch",
+    .how_to_profile = "the trace of torch.profiler's export_chrome_trace",
+    .describe = DescribeOperator,
+    .stable_name = [](const Layer& layer) { return layer.name; },
+    .tips = kTips,
+};
+
+}  // namespace inferlap::pytorch
