@@ -1,0 +1,62 @@
+// The operator profile of LiteRT's and TensorFlow Lite's benchmark_model: a log, a CSV file or a
+// protocol buffer. Times are in nanoseconds.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "inferlap/decoder/limits.hpp"
+#include "inferlap/decoder/table_reader.hpp"
+
+namespace inferlap::litert {
+
+struct Row {
+  std::uint64_t offset = 0;
+  std::string type;
+  std::string name;
+  // In one run, rounded down. From LiteRT 2.1.2 on it is the number in all runs.
+  std::uint64_t times_called = 0;
+  tables::Statistics call;      // Of one call. A printed table gives only a rounded mean.
+  std::optional<double> share;  // Of its block's time, from 0 to 1. Only in a printed table.
+  std::optional<double> total;  // In all runs. Only where there is no share.
+  std::optional<std::uint64_t> run_order;
+};
+
+enum class BlockKind : std::uint8_t { kPrimaryGraph, kSubgraph, kDelegateInternal };
+
+// The "Run Order" table of one graph.
+struct Block {
+  std::uint64_t offset = 0;
+  BlockKind kind = BlockKind::kPrimaryGraph;
+  std::uint64_t index = 0;
+  std::string name;
+  std::vector<Row> rows;
+  tables::Statistics timings;  // Of the sum of the rows, over the runs in which the graph ran.
+  // From LiteRT 2.1.2 on, the line of timings gives only this: the sum of the rows in all runs.
+  std::optional<double> total;
+};
+
+struct Benchmark {
+  tables::RunFacts facts;
+  std::optional<std::uint64_t> warmup_runs;
+  std::string delegate;         // The first that the log names.
+  bool has_runs_title = false;  // Under that title, the tables leave out the warm-up.
+  std::vector<Block> initialisation;
+  std::vector<Block> runs;
+  std::vector<Row> delegate_statistics;  // One row for each type of kernel.
+};
+
+struct Profile : tables::Records {
+  std::vector<Benchmark> benchmarks;
+};
+
+std::unique_ptr<tables::Reader> NewLogReader(Profile& profile, const Limits& limits);
+std::unique_ptr<tables::Reader> NewProtoReader(Profile& profile, const Limits& limits);
+
+// The message has no magic number, so this looks for a whole row in the first bytes.
+bool BeginsLikeProto(Bytes head);
+
+}  // namespace inferlap::litert

@@ -1,0 +1,33 @@
+// LiteRT and TensorFlow Lite, for the table of input formats.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "import/tables/table_importer.hpp"
+#include "inferlap/decoder/litert/profile.hpp"
+
+namespace inferlap::litert {
+
+extern const Runtime kRuntime;
+
+std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options);
+Recognition RecogniseProto(const Input& input);
+std::unique_ptr<Importer> BeginProto(const Input& input, const LoadOptions& options);
+
+void Print(const Profile& profile, RecordWriter& out);
+void Fill(const Profile& profile, const LoadOptions& options, tables::TableBuilder& builder);
+
+inline constexpr std::string_view kOwnKernels = "CPU";
+inline constexpr std::string_view kKernelPrefix = "Delegate/";
+
+// The delegate's short name, if a row of this type stands for a whole partition.
+std::optional<std::string> DelegateOfType(std::string_view type);
+// How many sub-graphs an operator of this type runs at most.
+std::size_t SubgraphsOfType(std::string_view type);
+// Whether the row is the interpreter's own work, such as AllocateTensors.
+bool IsEventType(std::string_view type);
+
+}  // namespace inferlap::litert

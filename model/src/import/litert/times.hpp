@@ -1,0 +1,32 @@
+// Works out each row's time in one inference, from whichever figures its form of table gives.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "inferlap/decoder/litert/profile.hpp"
+#include "inferlap/model/model.hpp"
+
+namespace inferlap::litert {
+
+struct Runs {
+  std::optional<std::uint64_t> count;
+  bool calls_are_totals = false;  // As from LiteRT 2.1.2 on.
+};
+
+// The runs that the tables cover, by the outermost graph.
+Runs CountRuns(const Benchmark& benchmark, const Block& graph);
+
+Average AverageOfRow(const Row& row, const Block& block, const Runs& runs);
+// All rows together, in one inference.
+double TimeOfBlock(const Block& block, const Runs& runs);
+
+// The number after the name's last colon: the node's index, or the kernel's in its partition.
+std::optional<std::uint64_t> IndexOfRow(const Row& row);
+bool IsKernelRow(const Row& row);
+
+// As far as the table tells the order in which its rows ran.
+std::vector<const Row*> InRunOrder(const Block& block);
+
+}  // namespace inferlap::litert
