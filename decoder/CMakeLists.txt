@@ -8,6 +8,15 @@ target_link_libraries(inferlap_decoder PRIVATE
 # simdjson's header is slow to compile, and only this file needs it.
 set_source_files_properties(src/chrome/event_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# These are only headers, so nothing that links the decoder needs them.
+find_package(FlatBuffers CONFIG REQUIRED NAMES FlatBuffers flatbuffers)
+find_package(nlohmann_json REQUIRED)
+find_package(Protozero REQUIRED)
+target_link_libraries(inferlap_decoder PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_include_directories(inferlap_decoder SYSTEM PRIVATE "${Protozero_INCLUDE_DIR}"
+  $<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
+set_source_files_properties(src/tables/json_objects.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # The wire definitions alone, for code that writes captures and reads none.
 add_library(inferlap_wire INTERFACE)
 add_library(inferlap::wire ALIAS inferlap_wire)

@@ -4,6 +4,7 @@
 #include "import/armnn/armnn.hpp"
 #include "import/chrome/any_trace.hpp"
 #include "import/importer.hpp"
+#include "import/litert/litert.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
 #include "import/pytorch/pytorch.hpp"
 
@@ -17,6 +18,8 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
     {"pytorch", &pytorch::kRuntime, pytorch::Recognise, pytorch::BeginTrace},
     {"inferlap-trace", &chrome::kRuntime, chrome::RecogniseExport, chrome::BeginExport},
     {"chrome", &chrome::kRuntime, chrome::RecogniseAnyTrace, chrome::BeginAnyTrace},
+    {"litert-log", &litert::kRuntime, AnyLog, litert::BeginLog},
+    {"litert-proto", &litert::kRuntime, litert::RecogniseProto, litert::BeginProto},
 });
 
 }  // namespace
