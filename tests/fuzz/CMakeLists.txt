@@ -1,6 +1,9 @@
-# The libFuzzer targets. `./dev fuzz` builds them with Clang, and instruments the libraries too.
+# Each source here is a libFuzzer target.
+# `./dev fuzz` builds them with Clang, and instruments the libraries too.
 add_custom_target(fuzzers)
-foreach(name capture report network settings)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp)
   inferlap_set_flags(fuzz_${name})
   target_include_directories(fuzz_${name} PRIVATE ..)

@@ -5,18 +5,22 @@ set -euo pipefail
 build=$(realpath "$1")
 seconds=${2:-60}
 names=("${@:3}")
-((${#names[@]})) || names=(capture report network settings)
 cd "$(dirname "$0")/../.."
+((${#names[@]})) || mapfile -t names < <(basename -s .cpp tests/fuzz/*.cpp)
 
+# A target starts from the fixtures whose folder begins with its name, or else from them all.
 seed() {
+  local folders=(fixtures/"$1"*/) file
+  [[ -d ${folders[0]} ]] || folders=(fixtures)
+  find "${folders[@]}" -type f ! -name '*.expected.json' | while read -r file; do
+    gzip -dcf "$file" >"$2/${file//\//-}"
+  done
   case $1 in
     capture)
-      cp fixtures/captures/*.bin "$2"
       gzip <fixtures/captures/simple.bin >"$2/simple.gz"
       zstd <fixtures/captures/simple.bin >"$2/simple.zst"
       ;;
-    report) cp -r fixtures/reports/* "$2" && python3 -B tests/fuzz/seed_reports.py "$2" ;;
-    *) cp fixtures/"$1"*/*.json "$2" ;;
+    report) python3 -B tests/fuzz/seed_reports.py "$2" ;;
   esac
 }
 
