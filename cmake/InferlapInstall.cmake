@@ -20,6 +20,7 @@ if(INFERLAP_BUILD_CLI)
 endif()
 
 # The program writes its own man page and completions, so they cannot fall behind its options.
+add_custom_target(inferlap_manuals ALL)
 if(INFERLAP_BUILD_CLI AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
   function(inferlap_install_manual kind path)
     cmake_path(GET path FILENAME name)
@@ -28,7 +29,8 @@ if(INFERLAP_BUILD_CLI AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMUL
     add_custom_command(OUTPUT ${file} DEPENDS inferlap
       COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/manual
       COMMAND inferlap manual ${kind} -o ${file})
-    add_custom_target(inferlap_manual_${kind} ALL DEPENDS ${file})
+    add_custom_target(inferlap_manual_${kind} DEPENDS ${file})
+    add_dependencies(inferlap_manuals inferlap_manual_${kind})
     install(FILES ${file} DESTINATION ${folder})
   endfunction()
   inferlap_install_manual(man ${CMAKE_INSTALL_MANDIR}/man1/inferlap.1)

@@ -8,6 +8,8 @@ function(inferlap_set_flags target)
     -Wno-missing-field-initializers
     # GCC 12 warns falsely about its own std::string.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    # It takes the sources of a unity build for headers.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
     $<$<BOOL:${INFERLAP_WERROR}>:-Werror>)
 endfunction()
 
