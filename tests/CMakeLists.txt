@@ -32,25 +32,32 @@ inferlap_add_tests(collector LIBRARIES inferlap::decoder Threads::Threads)
 inferlap_add_tests(model LIBRARIES inferlap::model nlohmann_json::nlohmann_json rapidcheck)
 inferlap_add_tests(exporters LIBRARIES inferlap::exporters nlohmann_json::nlohmann_json)
 inferlap_add_tests(writer LIBRARIES inferlap::writer inferlap::model Threads::Threads)
+inferlap_add_tests(threads LIBRARIES inferlap::writer inferlap::model)
 inferlap_add_tests(runtime-shim LIBRARIES inferlap::runtime inferlap::model rapidcheck)
 inferlap_add_tests(release LIBRARIES inferlap::exporters inferlap::runtime)
 
 if(INFERLAP_BUILD_CLI)
   # The program is tested from outside, with pytest. Each file is one CTest test.
   find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+  function(inferlap_add_pytest name marks)
+    add_test(NAME cli.${name} COMMAND ${PYTEST} -q -ra -m ${marks} ${ARGN})
+    # One that ran nothing shows as skipped. COST starts these long tests before the short ones.
+    set_tests_properties(cli.${name} PROPERTIES LABELS cli COST 100
+      SKIP_REGULAR_EXPRESSION "\n[0-9]+ (skipped|deselected)(, [0-9]+ deselected)? in "
+      ENVIRONMENT "INFERLAP_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+  endfunction()
   file(GLOB scripts CONFIGURE_DEPENDS */test_*.py)
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
-    add_test(NAME cli.${name} COMMAND ${PYTEST} -q -ra -p no:cacheprovider ${script})
-    set_tests_properties(cli.${name} PROPERTIES LABELS cli
-      ENVIRONMENT "INFERLAP_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+    inferlap_add_pytest(${name} "not public" ${script})
   endforeach()
+  inferlap_add_pytest(public_files public ${scripts})
   # Arm NN knows only one name for its socket.
   set_tests_properties(cli.test_record PROPERTIES RESOURCE_LOCK armnn_socket)
 endif()
 
 # Real Arm NN is needed by tests alone: as a producer of captures, and as the workloads' reference.
-if(DEFINED ENV{CI})
+if(DEFINED ENV{CI} AND NOT CMAKE_DISABLE_FIND_PACKAGE_ArmNN)
   find_package(ArmNN REQUIRED)
 else()
   find_package(ArmNN)

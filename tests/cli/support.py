@@ -23,7 +23,7 @@ SANITIZED = "INFERLAP_SANITIZED" in os.environ
 for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
     os.environ[variable] = f"{os.environ.get(variable, '')}:abort_on_error=1"
 
-needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public files are absent")
+needs_public = pytest.mark.public
 
 
 def run(*arguments, status=0, **options):

@@ -48,6 +48,7 @@ def test_the_many_run_analysis_runs(shell):
     assert spreads == sorted(spreads, reverse=True) and spreads[-1] > 1
 
 
+@pytest.mark.no_program
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     for page in PAGES:
         for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", page.read_text()):

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: run.sh BUILD
-# Uses inferlap as others will, from a scratch folder: installed, packaged, fetched and cloned.
-# The git steps see what is committed, not the working tree.
+# Uses inferlap as others will, from a scratch folder: installed, packaged and fetched.
+# FetchContent sees what is committed, not the working tree. `./dev sanitize` compiles inferlap in
+# that form and runs the consumer, so it is not compiled again here.
 set -euo pipefail
 build=$(realpath "$1")
 root=$(realpath "$(dirname "$0")/../..")
@@ -23,21 +24,17 @@ does_the_main_job() {
     "$1" export simple.bin -o page.html && grep -q normalization page.html
 }
 
-# Unoptimised, because that is several times quicker to build.
-configure_and_build() {
-  cmake -S "$1" -B "$2" -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON \
-    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:3}" >/dev/null
-  cmake --build "$2" >"$2.log" || { cat "$2.log" && return 1; }
-}
-
-try_consumer() {
-  configure_and_build consumer "$@"
-  require "the $1 consumer finds the slowest layer" test "$("$1/consumer" simple.bin)" = normalization
+configure_consumer() {
+  cmake -S consumer -B "$1" -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    "${@:2}" >/dev/null
   local command
   command=$(grep '"command".*CMakeFiles/consumer.dir' "$1/compile_commands.json")
   require "no flag of ours reaches the $1 consumer" test "${command/ -[Wf]/}" = "$command"
   require "no test reaches the $1 consumer" test -z "$(grep _tests "$1/build.ninja")"
-  echo "ok: $1"
+}
+
+build_quietly() {
+  cmake --build "$@" >build.log || { cat build.log && return 1; }
 }
 
 cmake --install "$build" --prefix prefix >/dev/null
@@ -47,7 +44,11 @@ for file in inferlap/schemas/summary-1.json bash-completion/completions/inferlap
   zsh/vendor-completions/_inferlap fish/vendor_completions.d/inferlap.fish; do
   require "$file is installed" test -s "prefix/share/$file"
 done
-try_consumer find_package -DCMAKE_PREFIX_PATH="$scratch/prefix"
+require "the program reads nothing from the checkout" test -z "$(grep -lF "$root/" prefix/bin/inferlap)"
+configure_consumer find_package -DCMAKE_PREFIX_PATH="$scratch/prefix"
+build_quietly find_package
+require "the consumer finds the slowest layer" test "$(find_package/consumer simple.bin)" = normalization
+echo "ok: find_package"
 
 dpkg-deb -x "$build"/inferlap_*.deb deb
 require "the program from the .deb works" does_the_main_job deb/usr/bin/inferlap
@@ -55,10 +56,6 @@ mkdir tar && tar -xzf "$build"/inferlap-*.tar.gz -C tar --strip-components 1
 require "the program from the .tar.gz works" does_the_main_job tar/bin/inferlap
 echo "ok: packages"
 
-git clone -q "file://$root" clone
-configure_and_build clone cloned &
-try_consumer FetchContent -DFROM_GIT="file://$root" -DGIT_TAG="$(git -C "$root" rev-parse HEAD)"
-wait $!
-rm -rf clone
-require "the program from a clone works" does_the_main_job cloned/inferlap
-echo "ok: clone"
+configure_consumer FetchContent -DFROM_GIT="file://$root" -DGIT_TAG="$(git -C "$root" rev-parse HEAD)"
+build_quietly FetchContent --target CMakeFiles/consumer.dir/main.cpp.o
+echo "ok: FetchContent"

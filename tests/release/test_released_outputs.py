@@ -146,6 +146,7 @@ def test_nothing_is_lost(line, folder, pinned):
     assert list(differences(old, new, loose))[:5] == []
 
 
+@pytest.mark.no_program
 @pytest.mark.parametrize(
     "new",
     [

@@ -1,6 +1,0 @@
-"""Lets these tests run the program as those in tests/cli do."""
-
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
