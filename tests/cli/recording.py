@@ -11,9 +11,11 @@ from support import INFERLAP
 GIVE_UP = 60  # Seconds. Only a failing test waits this long.
 
 
-def wait_until(holds):
+def wait_until(holds, process=None):
+    """Fails at once if `process` ends first."""
     limit = time.monotonic() + GIVE_UP
     while not holds():
+        assert process is None or process.poll() is None, process.communicate()
         assert time.monotonic() < limit, "it never happened"
         time.sleep(0.01)
 

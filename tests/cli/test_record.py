@@ -55,10 +55,9 @@ def so_far(out):
 
 def wait_for_inferences(out, process, count):
     def arrived():
-        assert process.poll() is None, process.communicate()
         return any(each["inferences"]["count"] >= count for each in so_far(out)["networks"])
 
-    wait_until(arrived)
+    wait_until(arrived, process)
 
 
 def network_of(capture):
@@ -72,12 +71,11 @@ def layers_of(capture):
 
 def test_a_thousand_inferences_arrive_whole_and_the_counter_agrees(out, tmp_path):
     def all_are_counted():
-        assert process.poll() is None, process.communicate()
         return 1000 in [counter["total"] for counter in so_far(out)["counters"]]
 
     command = app("simple", "runs=1000", "hold=1")
     with recorder("-o", out, "--", *command, stdin=subprocess.PIPE) as process:
-        wait_until(all_are_counted)
+        wait_until(all_are_counted, process)
         shown, _ = finish(process, how=None)
     assert "normalization" in shown
     assert "Inferences run" in shown

@@ -140,7 +140,7 @@ def test_what_was_written_reads_after_sigkill(name, tmp_path, file):
         return zlib.decompressobj(31).decompress(data) if file.endswith(".gz") else data
 
     with recorder("--socket", name, "-o", out, "--", *replay(name, stay=600)) as process:
-        wait_until(lambda: written() == MOBILE)
+        wait_until(lambda: written() == MOBILE, process)
         process.kill()
     assert summary(out, "--warmup", 0)["networks"][0]["inferences"]["count"] == 10
 
@@ -195,7 +195,7 @@ def test_a_terminal_shows_the_live_line_and_takes_ctrl_c(name, out):
         process = stack.enter_context(
             recorder(*arguments, stderr=theirs, env=environment, preexec_fn=take_terminal)
         )
-        wait_until(has_shown_it)
+        wait_until(has_shown_it, process)
         os.write(ours, b"\x03")
         assert "10 inferences" in finish(process, how=None)[0]
     assert size_of(out) == len(MOBILE)
