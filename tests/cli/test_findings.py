@@ -227,6 +227,7 @@ def test_a_finding_names_its_network_where_there_are_several():
     assert "! In network 2: 50.0%" in run("summary", "-", input=text.encode()).stdout
 
 
+@pytest.mark.no_program
 def test_every_code_is_documented():
     sources = [*(ROOT / "model/src/findings").glob("*.cpp"), ROOT / "decoder/src/problems.cpp"]
     text = "".join(path.read_text() for path in sources)
