@@ -162,29 +162,31 @@ class EventReader::Framer {
 
   Extent ReadOneEvent(std::string_view text, std::uint64_t offset) {
     if (!text.starts_with('{')) return {Extent::Kind::kBroken};
-    json_ = "[";
-    Extent extent{};
-    if (text.starts_with(kUnescapedEventStart)) {
-      const std::size_t added = AppendEscaped(text, json_);
-      extent = MeasureValue(std::string_view(json_).substr(1), limits_.nesting);
-      if (extent.kind == Extent::Kind::kIncomplete && json_.size() - 1 - added < text.size()) {
-        extent.kind = Extent::Kind::kBroken;
-      }
-      json_.resize(1 + extent.size);
-      extent.size -= std::min(extent.size, added);
-    } else {
-      extent = MeasureValue(text, limits_.nesting);
-      json_ += text.substr(0, extent.size);
+    if (!text.starts_with(kUnescapedEventStart)) {
+      const Extent extent = MeasureValue(text, limits_.nesting);
+      json_.assign("[").append(text.substr(0, extent.size));
+      if (extent.kind == Extent::Kind::kIncomplete || DeliverIfSound(offset)) return extent;
     }
-    if (extent.kind != Extent::Kind::kWhole) return extent;
+    json_ = "[";
+    const std::size_t added = AppendEscaped(text, json_);
+    const bool is_followed = json_.size() - 1 - added < text.size();
+    const Extent extent = MeasureValue(std::string_view(json_).substr(1), limits_.nesting);
+    if (extent.kind == Extent::Kind::kIncomplete && !is_followed) return extent;
+    json_.resize(1 + extent.size);
+    if (extent.size <= added || !DeliverIfSound(offset)) return {Extent::Kind::kBroken};
+    return {Extent::Kind::kWhole, extent.size - added};
+  }
+
+  // `json_` holds a "[" and one event, or nothing more if the event was not whole.
+  bool DeliverIfSound(std::uint64_t offset) {
     // Names are bytes to a runtime, and may be in any code page.
     if (!IsUtf8(json_)) {
       std::replace_if(
           json_.begin(), json_.end(), [](char c) { return (c & 0x80) != 0; }, '?');
     }
-    if (extent.size == 0 || !single_.Parse(json_ += ']', false)) return {Extent::Kind::kBroken};
+    if (json_.size() == 1 || !single_.Parse(json_ += ']', false)) return false;
     Deliver(single_.Events().front(), offset);
-    return extent;
+    return true;
   }
 
   EventSink& sink_;

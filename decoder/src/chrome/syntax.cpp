@@ -30,12 +30,12 @@ bool SeparatesEvents(std::string_view json, std::size_t comma) {
                      [&](std::string_view key) { return after.starts_with(key); });
 }
 
-// Escapes what stands between `before` and `after`, if both are there, and takes it from `text`.
-void EscapeBetween(std::string_view& text, std::string_view before, std::string_view after,
+// Escapes what stands between `before` and the position `end`, if any does, and takes it from
+// `text`.
+void EscapeBetween(std::string_view& text, std::string_view before, std::size_t end,
                    std::string& json) {
   const std::size_t mark = text.find(before);
-  const std::size_t end = mark == kNotFound ? mark : text.find(after, mark + before.size());
-  if (end == kNotFound) return;
+  if (mark == kNotFound || end == kNotFound || end < mark + before.size()) return;
   const std::size_t start = mark + before.size();
   json += text.substr(0, start);
   for (const char c : text.substr(start, end - start)) {
@@ -97,10 +97,15 @@ std::size_t LastSeparator(std::string_view json) {
 }
 
 std::size_t AppendEscaped(std::string_view text, std::string& json) {
-  text = text.substr(0, text.find(kUnescapedEventStart, 1));
+  const bool is_spaced = text.starts_with(kUnescapedEventStart);
+  text = text.substr(0, is_spaced ? text.find(kUnescapedEventStart, 1) : FirstSeparator(text));
   const std::size_t plain_size = json.size() + text.size();
-  EscapeBetween(text, R"("name" :")", R"(","args" : )", json);
-  EscapeBetween(text, R"("parent_name" : ")", R"(_kernel_time")", json);
+  if (is_spaced) {
+    EscapeBetween(text, R"("name" :")", text.find(R"(","args" : )"), json);
+    EscapeBetween(text, R"("parent_name" : ")", text.find(R"(_kernel_time")"), json);
+  } else if (const std::size_t next_key = text.find(R"("pid": )"); next_key != kNotFound) {
+    EscapeBetween(text, R"("name": ")", text.rfind(R"(",)", next_key), json);
+  }
   json += text;
   return json.size() - plain_size;
 }

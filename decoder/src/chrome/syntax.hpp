@@ -28,8 +28,9 @@ std::size_t LastSeparator(std::string_view json);
 // that a JSON library saved again has other spacing, and is escaped.
 inline constexpr std::string_view kUnescapedEventStart = R"({"cat" : ")";
 
-// Appends the event with which `text` begins in that spacing, as JSON, and perhaps more after it.
-// Returns how many characters the escapes added.
+// Appends the event with which `text` begins, and perhaps more after it, with its name escaped.
+// It knows that spacing and PyTorch's, which escapes no quote. Returns how many characters it
+// added.
 std::size_t AppendEscaped(std::string_view text, std::string& json);
 
 }  // namespace inferlap::chrome

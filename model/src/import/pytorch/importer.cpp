@@ -68,8 +68,10 @@ class TraceImporter final : public chrome::TraceImporter {
       return SliceKind::kChosen;
     }
     if (event.name.starts_with("ProfilerStep#")) return SliceKind::kStep;
-    if (is_label || (category == "Operator" && event.name.find("::") == std::string::npos &&
-                     event.name.find("Backward") == std::string::npos)) {
+    // TorchScript records a whole model as one operator.
+    if (is_label || event.name == "forward" ||
+        (category == "Operator" && event.name.find("::") == std::string::npos &&
+         event.name.find("Backward") == std::string::npos)) {
       return SliceKind::kLabel;
     }
     if (is_operator) return SliceKind::kOperator;

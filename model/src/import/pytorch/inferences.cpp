@@ -101,16 +101,32 @@ Period PeriodOf(std::vector<std::uint64_t> items) {
   return fits(trailing) ? trailing : fits(leading) ? leading : Period();
 }
 
-void AddRepeats(const std::vector<Slice>& of_thread, std::vector<Slice>& inferences) {
-  Period period;
-  for (const bool by_shapes : {true, false}) {
-    std::vector<std::uint64_t> items;
-    items.reserve(of_thread.size());
-    for (const Slice& slice : of_thread) {
-      items.push_back(std::uint64_t{slice.what} << 32 | (by_shapes ? slice.detail : 0));
+// Inferences may differ in the size of their data but not of their weights, in which the like
+// blocks of one network often do differ.
+std::vector<std::uint64_t> SignaturesOf(const Trace& trace, const std::vector<Slice>& slices) {
+  TextPool weights;
+  std::map<std::uint32_t, TextId> of_inputs;
+  std::vector<std::uint64_t> signatures;
+  signatures.reserve(slices.size());
+  for (const Slice& slice : slices) {
+    const std::string_view op = trace.NameOf(slice);
+    TextId shape;
+    if (op == "aten::linear" || op.starts_with("aten::conv")) {
+      TextId& known = of_inputs[slice.detail];
+      if (!known) {
+        const std::vector<TensorDescription> tensors = TensorsOf(trace.texts[TextId(slice.detail)]);
+        known = weights.Intern(tensors.size() > 1 ? tensors[1].shape : "");
+      }
+      shape = known;
     }
-    if (period.repeats == 0) period = PeriodOf(std::move(items));
+    signatures.push_back(std::uint64_t{slice.what} << 32 | shape.index);
   }
+  return signatures;
+}
+
+void AddRepeats(const Trace& trace, const std::vector<Slice>& of_thread,
+                std::vector<Slice>& inferences) {
+  const Period period = PeriodOf(SignaturesOf(trace, of_thread));
   for (std::size_t i = 0; i < period.repeats; ++i) {
     Slice slice = of_thread[period.first + i * period.length];
     slice.span.duration =
@@ -130,7 +146,7 @@ std::vector<Slice> RepeatsOf(const Trace& trace, const Operators& operators) {
   for (const auto& thread : threads) most = std::max(most, thread.second.size());
   std::vector<Slice> inferences;
   for (const auto& [thread, slices] : threads) {
-    if (4 * slices.size() >= most) AddRepeats(slices, inferences);
+    if (4 * slices.size() >= most) AddRepeats(trace, slices, inferences);
   }
   std::stable_sort(inferences.begin(), inferences.end(),
                    [](const Slice& a, const Slice& b) { return a.span.start < b.span.start; });
@@ -162,16 +178,24 @@ Inferences FindInferences(const Trace& trace, const Operators& operators, std::s
   if (const Candidate* label = FirstToRepeat(labels, labels.empty() ? 0 : labels[0].operators)) {
     return {label->slices, fmt::format("each label \"{}\"", label->name)};
   }
-  if (std::vector<Slice> repeats = RepeatsOf(trace, operators); !repeats.empty()) {
-    return {std::move(repeats), "each repeat of the same operators"};
-  }
+  // Whatever is marked says more than a period, which may be that of one network's blocks.
+  std::vector<Slice> repeats = RepeatsOf(trace, operators);
   const std::vector<Candidate> modules = CandidatesOf(trace, operators, SliceKind::kModule);
-  if (const Candidate* module = FirstToRepeat(modules, operators.outermost.size())) {
+  const Candidate* const module = FirstToRepeat(modules, operators.outermost.size());
+  if (module != nullptr && module->slices.size() != repeats.size()) {
     return {module->slices, fmt::format("each call of the module {}", module->name)};
   }
-  if (!labels.empty() && 2 * labels[0].operators >= operators.outermost.size()) {
-    return {labels[0].slices, fmt::format("the label \"{}\"", labels[0].name)};
+  for (const std::vector<Candidate>* once : {&labels, &modules}) {
+    if (module != nullptr || once->empty() ||
+        2 * once->front().operators < operators.outermost.size())
+      continue;
+    return {once->front().slices,
+            fmt::format("the {} \"{}\"{}", once == &labels ? "label" : "module", once->front().name,
+                        repeats.empty()
+                            ? ""
+                            : fmt::format(", whose operators repeat {} times", repeats.size()))};
   }
+  if (!repeats.empty()) return {std::move(repeats), "each repeat of the same operators"};
   Slice whole = operators.outermost.front();
   for (const Slice& slice : operators.outermost) {
     whole.span.duration = std::max(whole.span.duration, slice.span.End() - whole.span.start);
