@@ -12,8 +12,13 @@ namespace {
 // Puts each row of one table, that of kernels, workloads or layers, into the group of its name.
 class Grouping {
  public:
-  Grouping(const Model& model, const Summary& summary, GroupBy by)
-      : model_(model), summary_(summary), by_(by), counted_(model, summary) {
+  Grouping(const Model& model, const Summary& summary, GroupBy by, bool by_network)
+      : model_(model),
+        summary_(summary),
+        by_(by),
+        by_network_(by_network),
+        counted_(model, summary),
+        numbers_(std::max<std::size_t>(model.networks.size(), 1)) {
     if (by == GroupBy::kKernel) {
       for (const Kernel& row : model.kernels) AddRow(row.name, row.layer, row.short_name);
     } else if (by == GroupBy::kBackend) {
@@ -23,27 +28,33 @@ class Grouping {
     }
   }
 
-  std::vector<Group> Finish() && {
+  // One list for each network, or all in the first.
+  Table<std::vector<Group>, Network> Finish() && {
     AddExecutions();
     AddAverages();
     std::vector<std::pair<std::uint32_t, LayerId>> members;
-    double total = 0;
+    std::vector<double> totals(numbers_.size());
     for (const Row& row : rows_) {
       if (!row.is_timed) continue;
       members.emplace_back(row.group, row.layer);
       groups_[row.group].share += row.weight;
-      total += row.weight;
+      totals[lists_[row.group]] += row.weight;
     }
-    if (by_ != GroupBy::kKernel) total += TimeOfAbsentLayers();
+    for (const NetworkSummary& network : summary_.networks) {
+      if (by_ != GroupBy::kKernel) totals[ListOf(network.network)] += TimeOfAbsentLayers(network);
+    }
     std::sort(members.begin(), members.end());
     members.erase(std::unique(members.begin(), members.end()), members.end());
     for (const auto& member : members) ++groups_[member.first].layers;
 
-    std::erase_if(groups_, [](const Group& group) { return group.layers == 0; });
-    for (Group& group : groups_) group.share = total > 0 ? group.share / total : 0;
-    std::stable_sort(groups_.begin(), groups_.end(),
-                     [](const Group& a, const Group& b) { return a.share > b.share; });
-    return std::move(groups_);
+    Table<std::vector<Group>, Network> lists(numbers_.size());
+    for (std::size_t i = 0; i < groups_.size(); ++i) {
+      const double total = totals[lists_[i]];
+      groups_[i].share = total > 0 ? groups_[i].share / total : 0;
+      if (groups_[i].layers > 0) lists[lists_[i]].push_back(std::move(groups_[i]));
+    }
+    for (auto& list : lists) std::ranges::stable_sort(list, std::greater(), &Group::share);
+    return lists;
   }
 
  private:
@@ -55,20 +66,24 @@ class Grouping {
   };
 
   // Over the whole run. It keeps shares those of the inference where the input lacks layers.
-  [[nodiscard]] double TimeOfAbsentLayers() const {
-    double absent = 0;
-    for (const NetworkSummary& network : summary_.networks) {
-      if (!model_.networks[network.network].lacks_layers) continue;
-      auto time = static_cast<double>(network.inferences.total);
-      for (const LayerSummary& row : network.layers) time -= static_cast<double>(row.time.total);
-      absent += std::max(time, 0.0);
-    }
-    return absent;
+  [[nodiscard]] double TimeOfAbsentLayers(const NetworkSummary& network) const {
+    if (!model_.networks[network.network].lacks_layers) return 0;
+    auto time = static_cast<double>(network.inferences.total);
+    for (const LayerSummary& row : network.layers) time -= static_cast<double>(row.time.total);
+    return std::max(time, 0.0);
+  }
+
+  [[nodiscard]] std::size_t ListOf(NetworkId network) const {
+    return by_network_ && network ? network.index : 0;
   }
 
   void AddRow(std::string_view name, LayerId layer, const std::string& short_name = {}) {
-    const auto [at, added] = numbers_.emplace(name, groups_.size());
-    if (added) groups_.push_back({.name = std::string(name), .short_name = short_name});
+    const std::size_t list = layer ? ListOf(model_.layers[layer].network) : 0;
+    const auto [at, added] = numbers_[list].emplace(name, groups_.size());
+    if (added) {
+      groups_.push_back({.name = std::string(name), .short_name = short_name});
+      lists_.push_back(list);
+    }
     rows_.push_back({at->second, layer});
   }
 
@@ -153,17 +168,24 @@ class Grouping {
   const Model& model_;
   const Summary& summary_;
   GroupBy by_;
+  bool by_network_;
   Counted counted_;
-  std::unordered_map<std::string_view, std::uint32_t> numbers_;
+  std::vector<std::unordered_map<std::string_view, std::uint32_t>> numbers_;  // By list.
   std::vector<Row> rows_;
   std::vector<Group> groups_;
+  std::vector<std::size_t> lists_;  // The one that each group is in.
 };
 
 }  // namespace
 
 std::vector<Group> GroupCosts(const Model& model, const Summary& summary, GroupBy by) {
   if (by == GroupBy::kLayer) return {};
-  return Grouping(model, summary, by).Finish();
+  return std::move(Grouping(model, summary, by, /*by_network=*/false).Finish().front());
+}
+
+Table<std::vector<Group>, Network> GroupCostsByNetwork(const Model& model, const Summary& summary,
+                                                       GroupBy by) {
+  return Grouping(model, summary, by, /*by_network=*/true).Finish();
 }
 
 }  // namespace inferlap

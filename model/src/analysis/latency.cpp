@@ -41,6 +41,41 @@ std::vector<Explanation::Part> PartsAboveUsual(std::span<const LayerTimes::Entry
   return parts;
 }
 
+// A kernel whose start is placed may reach past its inference, and counts only up to its end.
+Nanos TimeBetweenLayers(const Model& model, const Inference& inference, std::vector<Span>& busy) {
+  busy.clear();
+  for (const Execution& execution : model.ExecutionsOf(inference)) busy.push_back(execution.span);
+  auto run = std::ranges::lower_bound(model.kernel_runs, ExecutionId(inference.first_execution), {},
+                                      &KernelRun::execution);
+  const ExecutionId end(inference.first_execution + inference.execution_count);
+  for (; run != model.kernel_runs.end() && run->execution < end; ++run) busy.push_back(run->span);
+  if (!std::ranges::is_sorted(busy, {}, &Span::start)) std::ranges::sort(busy, {}, &Span::start);
+
+  Nanos between = 0;
+  Nanos reached = inference.span.start;
+  for (const Span& span : busy) {
+    if (!span.Finished() || span.start >= inference.span.End()) continue;
+    between += std::max<Nanos>(span.start - reached, 0);
+    reached = std::max(reached, span.End());
+  }
+  return between + std::max<Nanos>(inference.span.End() - reached, 0);
+}
+
+Table<double, Network> MedianTimesBetweenLayers(const Model& model, const Summary& summary) {
+  const Counted counted(model, summary);
+  Table<double, Network> medians;
+  std::vector<Span> busy;
+  for (const Network& network : model.networks) {
+    std::vector<Nanos> times;
+    for (const InferenceId id : network.inferences) {
+      const Inference& inference = model.inferences[id];
+      if (counted.IsSample(inference)) times.push_back(TimeBetweenLayers(model, inference, busy));
+    }
+    medians.Add(times.empty() ? 0 : Quantile(times, 0.5));
+  }
+  return medians;
+}
+
 }  // namespace
 
 Histogram MakeHistogram(std::span<Nanos> values) {
@@ -102,6 +137,8 @@ std::vector<Explanation> ExplainInferences(const Model& model, const Summary& su
   }
 
   LayerTimes times(model);
+  const Table<double, Network> usual_between = MedianTimesBetweenLayers(model, summary);
+  std::vector<Span> busy;
   std::vector<Explanation> explanations;
   for (const InferenceId id : inferences) {
     const Inference& inference = model.inferences[id];
@@ -116,7 +153,10 @@ std::vector<Explanation> ExplainInferences(const Model& model, const Summary& su
                                       summary.networks[inference.network].inferences.median);
     auto rest = static_cast<double>(excess);
     for (const Explanation::Part& part : parts) rest -= static_cast<double>(part.added);
-    explanations.push_back({id, excess, std::move(parts), NearestNanos(rest)});
+    const Nanos between = TimeBetweenLayers(model, inference, busy);
+    explanations.push_back(
+        {id, excess, std::move(parts), NearestNanos(rest), between,
+         NearestNanos(static_cast<double>(between) - usual_between[inference.network])});
   }
   return explanations;
 }

@@ -43,6 +43,8 @@ struct Explanation {
   Nanos excess = 0;         // Beyond the median inference; negative if it was faster.
   std::vector<Part> parts;  // The layers that added most, the most first.
   Nanos rest = 0;           // The excess that `parts` do not account for.
+  Nanos between = 0;        // The time in which no layer ran, on the host or on a device.
+  Nanos between_added = 0;  // Beyond its median. It is a part of `rest`.
 };
 
 // The inferences must have finished. Each explanation names at most `max_parts` layers.

@@ -109,6 +109,9 @@ Summary Summarize(const Model& model, const SummaryOptions& options = {});
 
 // The groups alone, with the warm-up that `summary` used.
 std::vector<Group> GroupCosts(const Model& model, const Summary& summary, GroupBy by);
+// The same for each network on its own. `by` is not kLayer.
+Table<std::vector<Group>, Network> GroupCostsByNetwork(const Model& model, const Summary& summary,
+                                                       GroupBy by);
 
 // Each kernel's time in one inference, by the rule of LayerSummary::per_inference.
 Table<std::optional<double>, Kernel> KernelTimes(const Model& model, const Summary& summary);
