@@ -19,6 +19,8 @@ constexpr std::string_view kBetweenSteps = "/;:+ <>(),[]{}|";
 constexpr std::string_view kBetweenWords = "_.-";
 // Each round gives names that still read the same one more word to differ in.
 constexpr int kMaxRounds = 6;
+// More only where names could not be told apart otherwise.
+constexpr int kMaxEllipses = 2;
 
 // A name is a path of steps, such as "expanded_conv_3", and a step is a row of words.
 struct Word {
@@ -108,49 +110,85 @@ std::vector<Name> Analyse(std::span<const std::string> texts) {
   return names;
 }
 
-// The turn in which each word is left out, from 1. Whole steps go first, the most common first,
-// and then single words. Needed words, and the last word of all, have a turn that never comes.
-std::vector<std::size_t> TurnsOf(const Name& name, std::size_t never) {
-  const std::vector<std::size_t>& sharers = name.step_sharers;
-  std::vector<bool> stays(sharers.size());
-  stays[std::ranges::min_element(sharers) - sharers.begin()] = true;
-  for (const Word& word : name.words) stays[word.step] = stays[word.step] || word.is_needed;
+struct Candidate {
+  std::size_t position = 0;
+  bool stands_alone = false;  // Otherwise it only makes sense beside another word.
+};
 
-  std::vector<std::size_t> order(name.words.size());
-  std::iota(order.begin(), order.end(), 0);
-  // Of two that are as common, the later goes: a fused name begins with its own output.
-  const auto worth = [&](std::size_t position) {
-    const Word& word = name.words[position];
-    const bool singly = stays[word.step];
-    return std::tuple(word.is_needed, singly, ~(singly ? word.sharers : sharers[word.step]),
-                      singly ? ~word.text.size() : ~word.step);
+// The words that are worth showing, the best first: the name's start, the rare words of its rarest
+// steps, and then the rest of those steps. What most names share tells nothing.
+std::vector<Candidate> ByWorth(const Name& name, std::size_t names) {
+  const auto is_common = [&](std::size_t sharers) {
+    return sharers > std::max<std::size_t>(names / 2, 1);
   };
-  std::ranges::stable_sort(order, {}, worth);
-  std::vector<std::size_t> turns(order.size(), never);
-  const Word* last = nullptr;
-  std::size_t turn = 0;
-  for (const std::size_t position : std::span(order).first(order.size() - 1)) {
-    const Word& word = name.words[position];
-    if (word.is_needed) break;
-    if (stays[word.step] || last == nullptr || last->step != word.step) ++turn;
-    turns[position] = turn;
-    last = &word;
+  const std::size_t rarest = std::ranges::min(name.step_sharers);
+  std::vector<Candidate> order;
+  for (std::size_t i = 0; i < name.words.size(); ++i) {
+    const std::size_t sharers = name.step_sharers[name.words[i].step];
+    if (sharers == rarest || !is_common(sharers)) order.push_back({i});
   }
-  return turns;
+  std::ranges::stable_sort(order, {}, [&](const Candidate& candidate) {
+    const Word& word = name.words[candidate.position];
+    return std::tuple(is_common(word.sharers), name.step_sharers[word.step], word.step,
+                      word.sharers);
+  });
+  std::vector<bool> has_best(name.step_sharers.size());
+  for (Candidate& candidate : order) {
+    const std::size_t step = name.words[candidate.position].step;
+    candidate.stands_alone = !has_best[step];
+    has_best[step] = true;
+  }
+  if (!is_common(name.words.front().sharers)) order.insert(order.begin(), {0, true});
+  return order;
 }
 
-std::string AfterTurn(const Name& name, std::span<const std::size_t> turns, std::size_t turn) {
-  std::string text;
-  for (std::size_t i = 0; i < turns.size(); ++i) {
-    if (turns[i] > turn) {
-      text += name.words[i].text;
-      if (i + 1 == turns.size() || turns[i + 1] > turn) text += name.words[i].gap;
-    } else if (i == 0 || turns[i - 1] > turn) {
-      text += kEllipsis;
-    }
+// Some of a name's words, with an ellipsis for each run of the others.
+class Excerpt {
+ public:
+  explicit Excerpt(const Name& name) : words_(name.words), kept_(words_.size()) {}
+
+  // Keeps that word too, unless the excerpt would then be too wide or too broken.
+  bool Add(const Candidate& candidate, std::ptrdiff_t width) {
+    const std::size_t position = candidate.position;
+    if (kept_[position]) return false;
+    const Word& word = words_[position];
+    const bool is_last = position + 1 == words_.size();
+    const bool joins_left = position == 0 || kept_[position - 1];
+    const bool joins_right = is_last || kept_[position + 1];
+    const int ellipses = ellipses_ + 1 - int{joins_left} - int{joins_right};
+    const std::size_t cells = cells_ + CellsIn(word.text) + (joins_right ? word.gap.size() : 0) +
+                              (joins_left && position > 0 ? words_[position - 1].gap.size() : 0);
+    const bool fits = static_cast<std::ptrdiff_t>(cells) + ellipses <= width &&
+                      ellipses <= std::max(ellipses_, kMaxEllipses);
+    const bool has_neighbour = (position > 0 && joins_left) || (!is_last && joins_right);
+    if (!word.is_needed && !(fits && (has_neighbour || candidate.stands_alone))) return false;
+    kept_[position] = true;
+    cells_ = cells;
+    ellipses_ = ellipses;
+    return true;
   }
-  return text;
-}
+
+  [[nodiscard]] bool IsEmpty() const { return cells_ == 0; }
+
+  [[nodiscard]] std::string Text() const {
+    std::string text;
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      if (kept_[i]) {
+        text += words_[i].text;
+        if (i + 1 == words_.size() || kept_[i + 1]) text += words_[i].gap;
+      } else if (i == 0 || kept_[i - 1]) {
+        text += kEllipsis;
+      }
+    }
+    return text;
+  }
+
+ private:
+  std::span<const Word> words_;
+  std::vector<bool> kept_;
+  std::size_t cells_ = 0;  // Without the ellipses.
+  int ellipses_ = 1;
+};
 
 std::string WithoutMiddle(std::string_view text, std::size_t width) {
   const std::size_t full = CellsIn(text);
@@ -167,16 +205,19 @@ std::string WithoutMiddle(std::string_view text, std::size_t width) {
   return head.append(kEllipsis).append(tail);
 }
 
-std::string Shorten(const Name& name, std::size_t width) {
+std::string Shorten(const Name& name, std::size_t names, std::size_t width) {
   if (CellsIn(name.whole) <= width) return std::string(name.whole);
-  const std::vector<std::size_t> turns = TurnsOf(name, name.words.size() + 1);
-  std::vector<std::size_t> candidates(name.words.size());
-  std::iota(candidates.begin(), candidates.end(), 1);
-  // Leaving out more never makes it wider, since "…" is as narrow as any word.
-  const auto fitting = std::ranges::partition_point(
-      candidates, [&](std::size_t turn) { return CellsIn(AfterTurn(name, turns, turn)) > width; });
-  const std::size_t turn = fitting == candidates.end() ? candidates.back() : *fitting;
-  return WithoutMiddle(AfterTurn(name, turns, turn), width);
+  Excerpt excerpt(name);
+  const auto add = [&](const Candidate& candidate) {
+    return excerpt.Add(candidate, static_cast<std::ptrdiff_t>(width));
+  };
+  for (std::size_t i = 0; i < name.words.size(); ++i) {
+    if (name.words[i].is_needed) add({i});
+  }
+  // One word may open the way to a better one beside it, so each search begins with the best.
+  const std::vector<Candidate> order = ByWorth(name, names);
+  for (std::size_t added = 0; added < width && std::ranges::any_of(order, add);) ++added;
+  return WithoutMiddle(excerpt.IsEmpty() ? name.whole : excerpt.Text(), width);
 }
 
 void NeedFirstDifference(Name& a, Name& b) {
@@ -199,7 +240,7 @@ std::vector<std::string> ShortNames(std::span<const std::string> names, std::siz
   std::iota(unsettled.begin(), unsettled.end(), 0);
   std::vector<std::size_t> order = unsettled;
   for (int round = 0; round < kMaxRounds && !unsettled.empty(); ++round) {
-    for (const std::size_t i : unsettled) shortened[i] = Shorten(analysed[i], width);
+    for (const std::size_t i : unsettled) shortened[i] = Shorten(analysed[i], names.size(), width);
     unsettled.clear();
     std::ranges::sort(order, {}, [&](std::size_t i) { return std::tie(shortened[i], names[i]); });
     for (std::size_t at = 1; at < order.size(); ++at) {
