@@ -23,41 +23,86 @@ interface Histogram {
   above: number;
 }
 
-interface Layer {
+interface Named {
   name: string;
+  /** Shorter forms that keep what tells it from the others, the longest first. */
+  short?: string[];
+}
+
+/** What a profile of averages says. Only `perInference` adds up an inference's executions. */
+interface Average {
+  perInference: number;
+  count: number | null;
+  mean: number | null;
+  min: number | null;
+  median: number | null;
+  p90: number | null;
+  p99: number | null;
+  max: number | null;
+  stddev: number | null;
+}
+
+interface Layer extends Named {
   id: string;
   backend: string;
   op: string;
-  /** Its wall time is only the time to put work on a GPU's queue. */
-  onlyEnqueued: boolean;
+  /** A path, with "/" between its levels. */
+  module: string;
+  /** The layer that it runs inside, which comes before it. */
+  parent?: number;
+  /** The runtime inserted it. */
+  added?: boolean;
   inputs: number[];
   tensors: { role: string; shape: string; type: string }[];
   properties: { key: string; value: string }[];
+  /** The figure to show: its own time in one inference. It is a median, unless `isMean`. */
+  perInference: number | null;
+  isMean: boolean;
+  meaning: "work" | "deviceWork" | "queueing" | "waiting";
   share: number;
   first: number | null;
-  cost: Stats | null;
-  wall: Stats | null;
-  kernels: Stats | null;
+  /** Of its time in each inference in which it ran. */
+  time: Stats | null;
   histogram: Histogram;
+  average?: Average;
+  executions: number;
+  /** Executions in one inference. */
+  calls: number | null;
+  /** The medians of one execution's own cost, and of its wall time. */
+  call: number | null;
+  wall: number | null;
+  kernels: (Named & { perInference: number | null })[];
+}
+
+/** A stretch whose records were lost. The number of inferences is an estimate. */
+interface Loss {
+  start: number;
+  duration: number;
+  inferences: number;
 }
 
 interface Network {
   name: string;
   startsArePlaced: boolean;
+  /** What was taken for one inference, where the runtime marks none. */
+  inferencesAre: string;
   warmup: number;
   finished: number;
   first: number | null;
   inferences: Stats | null;
+  average?: Average;
+  averageIsSumOfLayers: boolean;
+  losses: Loss[];
   kernels: Stats | null;
   histogram: Histogram;
   ranking: number[];
   slowest: { number: number; duration: number }[];
   overheads: { name: string; waitsForGpu: boolean; time: Stats | null }[];
+  groups: { backends: Group[]; operators: Group[]; kernels: Group[] };
   layers: Layer[];
 }
 
-interface Group {
-  name: string;
+interface Group extends Named {
   layers: number;
   perInference: number;
   share: number;
@@ -79,25 +124,33 @@ interface Counter {
   total: number | null;
 }
 
-type Role = "inference" | "layer" | "overhead" | "kernel" | "entity" | "event";
+type Role = "inference" | "layer" | "overhead" | "kernel" | "entity" | "event" | "loss" | "counter";
 
 interface SpanKind {
-  name: string;
+  /** None for a layer's execution. */
+  name?: string;
   detail?: string;
   waitsForGpu?: boolean;
+  /** Of a kernel: its start was not measured. */
+  placed?: boolean;
   network?: number;
   layer?: number;
 }
 
 interface TimelineRow {
-  thread: string;
+  /** A thread, a device's stream, or one kind of entity. */
+  group: string;
   role: Role;
+  /** Spans that overlap in part are in further lanes, and those that nest at a greater depth. */
+  lane: number;
+  depth: number;
   count: number;
   /**
    * For each span: its distance from the end of the last, then its duration (-1 if it never
-   * finished). Its kind is the one that last followed the kind before it, and an inference's number
-   * is the next. Where that fails, the distance is given as -1 - distance, and is followed by the
-   * kind and, for an inference, the step from the last one's number.
+   * finished). Its kind, and the step from the last span's inference to its own (-1 is none), are
+   * those that last followed the kind before it. Where that fails, the distance is given as
+   * -1 - distance, and is followed by the two. A kernel ends with the step from the start of the
+   * execution that launched the last one to that of its own.
    */
   spans: Packed;
 }
@@ -113,16 +166,14 @@ interface Timeline {
 interface Profile {
   kind: "profile";
   name: string;
+  /** How to make this runtime name its operators. */
+  noOperatorsTip: string;
   processes: {
-    name: string;
     runtime: string;
     startup: { name: string; duration: number }[];
     fallbacks: { op: string; backend: string; reason: string; count: number }[];
   }[];
   networks: Network[];
-  backends: Group[];
-  operators: Group[];
-  kernels: Group[];
   counters: Counter[];
   findings: {
     code: string;
@@ -132,8 +183,12 @@ interface Profile {
     layers: number[];
   }[];
   diagnostics: { code: string; severity: string; message: string }[];
-  /** For each: network, number, excess, rest, a count, and that many of layer, cost and added. */
+  /**
+   * For each: network, number, excess, rest, the time between layers and what that added, a
+   * position in `inputShapes`, a count, and that many of layer, cost and added.
+   */
   explanations: Packed;
+  inputShapes: string[];
   timeline: Timeline;
 }
 

@@ -30,7 +30,8 @@ Buffer& operator<<(Buffer& out, Micros time) {
 
 class ChromeSink final : public trace::Sink {
  public:
-  explicit ChromeSink(Buffer& out) : out_(out) {}
+  ChromeSink(Buffer& out, bool numbers_inferences)
+      : out_(out), numbers_inferences_(numbers_inferences) {}
 
   void OnProcess(std::uint32_t pid, std::string_view name) override {
     Begin('M') << R"("pid":)" << pid << R"(,"name":"process_name","args":{"name":)"
@@ -40,7 +41,7 @@ class ChromeSink final : public trace::Sink {
   void OnTrack(const trace::Track& track) override {
     const std::string& ids = track_ids_[track.tid] =
         fmt::format(R"("pid":{},"tid":{},)", track.pid, track.tid);
-    Begin('M') << ids << R"("name":"thread_name","args":{"name":)" << JsonString(track.name)
+    Begin('M') << ids << R"("name":"thread_name","args":{"name":)" << JsonString(track.Name())
                << "}}";
   }
 
@@ -50,7 +51,7 @@ class ChromeSink final : public trace::Sink {
       arguments.push_back(JsonString(argument.key) + ':' + JsonString(argument.value));
     }
     kinds_.push_back(fmt::format(R"(,"name":{},"cat":"{}","args":{{{})", JsonString(kind.name),
-                                 kind.category, fmt::join(arguments, ",")));
+                                 CategoryOf(kind.role), fmt::join(arguments, ",")));
   }
 
   void OnSlice(const trace::Slice& slice) override {
@@ -59,14 +60,14 @@ class ChromeSink final : public trace::Sink {
     if (finished) out_ << R"(,"dur":)" << Micros{slice.duration};
     const std::string& kind = kinds_[slice.kind];
     out_ << kind;
-    if (slice.inference_number) {
+    if (slice.inference_number && numbers_inferences_) {
       out_ << (kind.ends_with('{') ? "" : ",") << R"("number":)" << *slice.inference_number;
     }
     out_ << "}}";
     // A slice has room for one bind_id, and a layer may have many connections. Events of their own
     // bind to the slice that encloses them instead.
-    for (const std::uint64_t id : slice.flows_in) WriteFlow('f', slice, id);
-    for (const std::uint64_t id : slice.flows_out) WriteFlow('s', slice, id);
+    for (const trace::Flow& flow : slice.flows_in) WriteFlow('f', slice, flow);
+    for (const trace::Flow& flow : slice.flows_out) WriteFlow('s', slice, flow);
   }
 
   void OnInstant(std::uint32_t tid, std::uint32_t kind, Nanos time) override {
@@ -95,12 +96,15 @@ class ChromeSink final : public trace::Sink {
     return Begin(phase) << last_ids_ << R"("ts":)" << Micros{time};
   }
 
-  void WriteFlow(char phase, const trace::Slice& slice, std::uint64_t id) {
+  // DevTools binds a flow only to slices of its category, and both its ends must have the same.
+  void WriteFlow(char phase, const trace::Slice& slice, const trace::Flow& flow) {
     BeginAt(phase, slice.tid, slice.start)
-        << R"(,"name":"connection","cat":"flow","bp":"e","id":)" << id << '}';
+        << R"(,"name":")" << (flow.is_launch ? "launch" : "connection") << R"(","cat":")"
+        << CategoryOf(trace::Role::kLayer) << R"(","bp":"e","id":)" << flow.id << '}';
   }
 
   Buffer& out_;
+  bool numbers_inferences_;
   bool first_ = true;
   std::vector<std::string> kinds_;
   std::unordered_map<std::uint32_t, std::string> track_ids_;
@@ -108,15 +112,25 @@ class ChromeSink final : public trace::Sink {
   std::string_view last_ids_;
 };
 
-}  // namespace
-
-void WriteChrome(const Model& model, const ExportOptions& options, std::ostream& out) {
+void WriteTraceEvents(const Model& model, const ExportOptions& options, bool numbers_inferences,
+                      std::ostream& out) {
   Buffer buffer(out);
   buffer << R"({"displayTimeUnit":"ns","otherData":{"origin_ns":")" << model.Origin()
          << R"("},"traceEvents":[)";
-  ChromeSink sink(buffer);
-  trace::LayOut(model, options, sink);
+  ChromeSink sink(buffer, numbers_inferences);
+  trace::LayOut(model, {.connections = options.flows}, sink);
   (buffer << "\n]}\n").Flush();
+}
+
+}  // namespace
+
+void WriteChrome(const Model& model, const ExportOptions& options, std::ostream& out) {
+  WriteTraceEvents(model, options, /*numbers_inferences=*/true, out);
+}
+
+// speedscope makes a slice's arguments part of its name, so it cannot merge numbered inferences.
+void WriteSpeedscope(const Model& model, const ExportOptions& options, std::ostream& out) {
+  WriteTraceEvents(model, options, /*numbers_inferences=*/false, out);
 }
 
 }  // namespace inferlap

@@ -22,6 +22,8 @@ constexpr auto kExportFormats = std::to_array<ExportFormat>({
     {"dot", ".dot .gv", "the network for Graphviz, coloured by time", WriteDot},
     {"folded", ".folded", "stacks for flame-graph tools", WriteFolded},
     {"armnn-text", ".txt", "the layout of Arm NN's JSONTimelineDecoder", WriteArmnnText},
+    {"speedscope", "", "`chrome` without the inferences' numbers, so that they merge",
+     WriteSpeedscope},
 });
 
 template <typename Test>

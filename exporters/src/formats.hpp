@@ -7,6 +7,7 @@ namespace inferlap {
 
 void WriteTree(const Model& model, const ExportOptions& options, std::ostream& out);
 void WriteChrome(const Model& model, const ExportOptions& options, std::ostream& out);
+void WriteSpeedscope(const Model& model, const ExportOptions& options, std::ostream& out);
 void WritePerfetto(const Model& model, const ExportOptions& options, std::ostream& out);
 void WriteDot(const Model& model, const ExportOptions& options, std::ostream& out);
 void WriteFolded(const Model& model, const ExportOptions& options, std::ostream& out);

@@ -73,7 +73,7 @@ class Writer final : public trace::Sink {
     Message thread(track, track::kThread);
     thread.add_uint32(owner::kPid, declared.pid);
     thread.add_uint32(owner::kTid, declared.tid);
-    thread.add_string(owner::kThreadName, ValidUtf8(declared.name));
+    thread.add_string(owner::kThreadName, ValidUtf8(declared.Name()));
   }
 
   void OnKind(const trace::SliceKind& kind) override {
@@ -82,7 +82,7 @@ class Writer final : public trace::Sink {
       return encoded.texts.emplace_back(Intern(field, text)).id;
     };
     Message event(encoded.fields);
-    event.add_uint64(event::kCategoryIds, use(interned::kCategories, kind.category));
+    event.add_uint64(event::kCategoryIds, use(interned::kCategories, CategoryOf(kind.role)));
     event.add_uint64(event::kNameId, use(interned::kEventNames, kind.name));
     for (const trace::Argument& argument : kind.arguments) {
       Message annotation(event, event::kAnnotations);
@@ -108,8 +108,8 @@ class Writer final : public trace::Sink {
       annotation.add_string(annotation::kName, "number");
       annotation.add_uint64(annotation::kUnsigned, *slice.inference_number);
     }
-    for (const std::uint64_t flow : slice.flows_out) event.add_fixed64(event::kFlowsOut, flow);
-    for (const std::uint64_t flow : slice.flows_in) event.add_fixed64(event::kFlowsIn, flow);
+    for (const trace::Flow& flow : slice.flows_out) event.add_fixed64(event::kFlowsOut, flow.id);
+    for (const trace::Flow& flow : slice.flows_in) event.add_fixed64(event::kFlowsIn, flow.id);
   }
 
   // Instants come in no order with their track's slices, so they carry their full time.
@@ -251,7 +251,7 @@ class Writer final : public trace::Sink {
 
 void WritePerfetto(const Model& model, const ExportOptions& options, std::ostream& out) {
   perfetto::Writer writer(out);
-  trace::LayOut(model, options, writer);
+  trace::LayOut(model, {.connections = options.flows}, writer);
   writer.Finish();
 }
 

@@ -81,7 +81,7 @@ test("the costliest layer is the hottest, and a click shows its neighbours", asy
 
 test("500 layers are readable, fit the window on request, and mark each change of back end", async (t) => {
   const layers = deepNetwork(100);
-  const page = await open(t, pageOf(writeCapture(layers, 2)), { fragment: "view=graph" });
+  const page = await open(t, pageOf(writeCapture(layers, 2)), { fragment: "view=graph&fold=0" });
   assert.deepEqual(
     await page.locator(".node .title").allTextContents(),
     layers.map(({ name }) => name),

@@ -1,21 +1,35 @@
-// One browser for a file of tests. Every page that a test opens must stay free of problems.
+// One browser for all tests. Every page that a test opens must stay free of problems.
 import assert from "node:assert/strict";
-import { after, before } from "node:test";
-import { launchBrowser, openPage } from "./support.js";
+import { after } from "node:test";
+import { WIDE, launchBrowser, openPage, visit } from "./support.js";
 
 let browser;
-before(async () => (browser = await launchBrowser()));
+let shared;
 after(() => browser?.close());
 
-/** Opens the page for the length of the test, which fails on a console error or a request. */
-export async function open(test, file, options) {
-  const { page, problems } = await openPage(browser, file, options);
-  test.after(async () => {
-    await page.close();
-    assert.deepEqual(problems, []);
-  });
-  return page;
+/** For a test that looks at the problems itself. */
+export async function openUnchecked(file, options) {
+  browser ??= await launchBrowser();
+  return openPage(browser, file, options);
 }
 
-/** For a test that looks at the problems itself. */
-export const openUnchecked = (file) => openPage(browser, file);
+/**
+ * Opens the page for the length of the test, which fails on a console error or a request. A new tab
+ * costs more than most tests, so they share one unless they need other settings than a size.
+ */
+export async function open(test, file, { fragment = "", viewport = WIDE, ...settings } = {}) {
+  let tab = shared;
+  if (Object.keys(settings).length > 0) {
+    tab = await openUnchecked(file, { fragment, viewport, ...settings });
+    test.after(() => tab.page.close());
+  } else if (tab) {
+    const { width, height } = tab.page.viewportSize();
+    if (width !== viewport.width || height !== viewport.height)
+      await tab.page.setViewportSize(viewport);
+    await visit(tab.page, file, fragment);
+  } else {
+    tab = shared = await openUnchecked(file, { fragment, viewport });
+  }
+  test.after(() => assert.deepEqual(tab.problems.splice(0), []));
+  return tab.page;
+}

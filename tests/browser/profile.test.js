@@ -4,37 +4,28 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { open, openUnchecked } from "./harness.js";
 import {
+  IN_FIREFOX,
   assertShows,
   capture,
+  details,
   expected,
   factsIn,
   fragmentWhen,
   pageOf,
-  painted,
   report,
   scratchPath,
+  selectedName,
   showView,
   summary,
   tableRows,
+  visitViews,
 } from "./support.js";
 import { writeCapture, writeGpuReport } from "./synthetic.js";
 
-const VIEWS = ["Overview", "Timeline", "Layers", "Graph", "Latency"];
 const mobile = pageOf(capture("mobile"));
 
 const figureText = (page, name) =>
   page.getByRole("main").getByRole("group", { name }).locator("strong").textContent();
-const selectedName = (page) => page.locator(".inspector h2").textContent();
-
-/** Goes through the views by their keys, which is quicker than clicking. */
-async function visitViews(page, check) {
-  for (const [i, view] of VIEWS.entries()) {
-    await page.keyboard.press(String(i + 1));
-    await painted(page);
-    assert.equal(await page.locator("nav [aria-current=page]").textContent(), view);
-    await check(view);
-  }
-}
 
 for (const [kind, words] of [
   ["a capture", [capture("mobile")]],
@@ -55,9 +46,12 @@ for (const [kind, words] of [
     const rows = await tableRows(page);
     assert.equal(rows.length, layers.length);
     for (const row of rows) {
-      const layer = layers[row["#"] - 1];
-      assert.deepEqual([row.Layer, row["Back end"]], [layer.name, layer.backend ?? ""]);
-      assertShows(row.Median, layer.median_ns);
+      const layer = layers[row.Order - 1];
+      assert.deepEqual(
+        [row.Layer.replace(/ #\d+$/, ""), row["Back end"]],
+        [layer.name, layer.backend ?? ""],
+      );
+      assertShows(row.Median, layer.per_inference_ns);
       assertShows(row.p90, layer.p90_ns);
       assertShows(row.Slowest, layer.max_ns);
     }
@@ -102,27 +96,24 @@ test("views share one selection, which the fragment keeps", async (t) => {
   await page.goBack();
   assert.equal(await page.locator(".node[aria-current] .title").textContent(), name);
   await page.keyboard.press("Escape");
-  assert.equal(await page.locator(".inspector").isVisible(), false);
+  assert.equal(await details(page).count(), 0);
 });
 
 test("a fragment that names nothing falls back to what there is", async (t) => {
   const fragment =
     "view=no&network=7&layer=0.5&inference=-4&from=9e99&to=x&zoom=-1&sort=%&theme=red";
   const page = await open(t, mobile, { fragment });
-  await visitViews(page, async () =>
-    assert.equal(await page.locator(".inspector").isVisible(), false),
-  );
+  await visitViews(page, async () => assert.equal(await details(page).count(), 0));
 });
 
 test("awkward names show as text in every view", async (t) => {
   const page = await open(t, pageOf(capture("names")), {
     fragment: "view=layers&sort=order&layer=11",
   });
-  const names = expected("names").networks[0].layers.map((layer) => layer.name);
-  assert.deepEqual(
-    (await tableRows(page)).map((row) => row.Layer),
-    names,
-  );
+  const names = (await tableRows(page)).map((row) => row.Layer);
+  expected("names").networks[0].layers.forEach(({ name }, i) => {
+    if (name !== "<Unnamed>") assert.equal(names[i], i === 2 ? "relu #2" : name);
+  });
   await visitViews(page, async (view) => {
     assert.equal(await selectedName(page), "</script><b>bold</b>");
     assert.equal(await page.locator("b").count(), 0);
@@ -147,10 +138,9 @@ test("the policy stops a request, and a script that is not the page's", async ()
   fs.writeFileSync(altered, fs.readFileSync(mobile, "utf8").replace("</body>", additions));
   const { page, problems } = await openUnchecked(altered);
   assert.equal(await page.evaluate(() => window.ran), undefined);
-  assert.ok(
-    problems.some((problem) => /page\.png.*default-src 'none'/.test(problem)),
-    problems.join(),
-  );
+  // Firefox tells its driver nothing of what the policy stopped.
+  const blocked = problems.some((problem) => /page\.png.*default-src 'none'/.test(problem));
+  assert.ok(IN_FIREFOX ? !problems.join().includes("request for") : blocked, problems.join());
   await page.close();
 });
 
@@ -212,14 +202,12 @@ test("a damaged capture shows its diagnostics, and every view still opens", asyn
   );
 });
 
-test("nothing runs off a narrow window, in the system's dark theme", async (t) => {
+test("nothing runs off a narrow window", async (t) => {
   const options = {
     viewport: { width: 380, height: 700 },
-    colorScheme: "dark",
     fragment: "layer=3",
   };
   const page = await open(t, pageOf(capture("two-threads")), options);
-  assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
   await visitViews(page, async (view) => {
     const overflowing = await page
       .locator("html, main, .inspector, .table-scroller")
@@ -227,3 +215,12 @@ test("nothing runs off a narrow window, in the system's dark theme", async (t) =
     assert.deepEqual(overflowing, [], view);
   });
 });
+
+test(
+  "the page follows the system's theme",
+  { skip: IN_FIREFOX && "its driver cannot set one" },
+  async (t) => {
+    const page = await open(t, mobile, { colorScheme: "dark" });
+    assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+  },
+);

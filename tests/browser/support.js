@@ -5,10 +5,13 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const INFERLAP = path.resolve(ROOT, process.env.INFERLAP_BUILD ?? "build", "inferlap");
+export const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
+export const WIDE = { width: 1400, height: 900 };
+export const NARROW = { width: 420, height: 740 };
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "inferlap-browser-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
@@ -16,6 +19,7 @@ let scratchFiles = 0;
 
 export const scratchPath = (name) => path.join(scratch, `${scratchFiles++}-${name}`);
 export const capture = (name) => path.join(ROOT, "fixtures/captures", `${name}.bin`);
+export const fixture = (name) => path.join(ROOT, "fixtures", name);
 export const report = (name) => path.join(ROOT, "fixtures/reports", name);
 
 /** What an independent reader found in the capture. */
@@ -38,39 +42,59 @@ export function pageOf(...words) {
   return inferlap("view", ...words, "-o", scratchPath("page.html"), "--no-open").trim();
 }
 
-export function launchBrowser() {
+/** The program that the variable names, or else the first of those names on PATH. */
+function findProgram(variable, names) {
   const folders = process.env.PATH.split(path.delimiter);
-  const executablePath =
-    process.env.CHROMIUM ??
-    ["chromium", "chromium-browser", "google-chrome"]
+  const found =
+    process.env[variable] ??
+    names
       .flatMap((name) => folders.map((folder) => path.join(folder, name)))
       .find((candidate) => fs.existsSync(candidate));
-  assert.ok(executablePath, "Chromium is not on PATH; install it, or set CHROMIUM");
+  assert.ok(found, `${names[0]} is not on PATH; install it, or set ${variable}`);
+  return found;
+}
+
+export function launchBrowser() {
+  if (IN_FIREFOX) {
+    // This channel drives an ordinary Firefox, through WebDriver BiDi.
+    const executablePath = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
+    return firefox.launch({ executablePath, channel: "moz-firefox" });
+  }
+  const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Opens a page from disk. `problems` gathers its errors, warnings and requests. */
+let visits = 0;
+
+/** Loads the page afresh, as a link from elsewhere does. */
+export async function visit(page, file, fragment) {
+  await page.goto(`${pathToFileURL(file).href}?visit=${visits++}#${fragment}`);
+  await painted(page);
+}
+
+/** Opens a page from disk in a new tab. `problems` gathers its errors and requests. */
 export async function openPage(browser, file, { fragment = "", ...options } = {}) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
+  const page = await browser.newPage({ viewport: WIDE, ...options });
   page.setDefaultTimeout(20_000);
-  const url = pathToFileURL(file).href;
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => {
     if (message.type() === "error") problems.push(message.text());
   });
   page.on("request", (request) => {
-    if (request.url().split("#")[0] !== url) problems.push(`request for ${request.url()}`);
+    if (!request.isNavigationRequest()) problems.push(`request for ${request.url()}`);
   });
-  await page.goto(`${url}#${fragment}`);
-  await painted(page);
+  await visit(page, file, fragment);
   return { page, problems };
 }
 
 /** Waits until all that was asked for has been painted. */
 export function painted(page) {
-  const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  return page.evaluate(frame).then(() => page.evaluate(frame));
+  return page.evaluate(async () => {
+    for (let frames = 0; frames < 2; frames++) {
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    }
+  });
 }
 
 /** The state in the fragment, once it satisfies `isReady`. The page writes it after a pause. */
@@ -110,4 +134,31 @@ export function assertShows(text, nanoseconds) {
   const size = { ns: 1, µs: 1e3, ms: 1e6, s: 1e9 }[unit];
   const error = Math.abs(number * size - nanoseconds);
   assert.ok(error <= 0.5001 * size * 10 ** -decimals?.length, `"${text}" is not ${nanoseconds} ns`);
+}
+
+/** The details of the selected layer. */
+export const details = (page) => page.locator(".inspector[aria-label='Selected layer']");
+export const selectedName = (page) => details(page).locator("h2").textContent();
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await painted(page);
+}
+
+export async function drag(page, from, to) {
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(...to, { steps: 2 });
+  await page.mouse.up();
+}
+
+/** Goes through the views by their keys, which is quicker than clicking. */
+export async function visitViews(page, check) {
+  const views = await page.locator("nav button").allTextContents();
+  for (const [i, view] of views.entries()) {
+    await press(page, String(i + 1));
+    assert.equal(await page.locator("nav [aria-current=page]").textContent(), view);
+    await check(view);
+  }
+  return views;
 }

@@ -5,6 +5,7 @@ import { open } from "./harness.js";
 import {
   assertShows,
   capture,
+  drag,
   expected,
   factsIn,
   fragmentWhen,
@@ -33,13 +34,6 @@ const LAYERS_ROW_Y = 91;
 async function pointAt(page, fraction) {
   const box = await page.locator("canvas.tracks").boundingBox();
   return [box.x + LABELS_WIDTH + fraction * (box.width - LABELS_WIDTH - 10), box.y + LAYERS_ROW_Y];
-}
-
-async function drag(page, from, to) {
-  await page.mouse.move(...from);
-  await page.mouse.down();
-  await page.mouse.move(...to, { steps: 2 });
-  await page.mouse.up();
 }
 
 /** Does something, and returns the range that the timeline then shows. */
@@ -144,6 +138,7 @@ test("the pointer describes a span, and measures with shift", async (t) => {
   });
   await page.keyboard.down("Shift");
   await drag(page, await pointAt(page, 0.75), await pointAt(page, 0.25));
+  await page.keyboard.up("Shift");
   const [, measured] = /^Measured (.*) µs$/.exec(
     await page.locator(".status strong").textContent(),
   );

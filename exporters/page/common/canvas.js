@@ -10,6 +10,8 @@ const COLOURS = /** @type {const} */ ([
   "accent-wash",
   "bar",
   "warm",
+  "warm-text",
+  "warm-wash",
   "crowd",
   "span-text",
   "span-inference",
@@ -73,6 +75,18 @@ export function elide(pen, text, width) {
     if (pen.measureText(shorter).width <= width) return shorter;
   }
   return "";
+}
+
+/**
+ * The longest form of the name that fits.
+ * @param {Pen} pen
+ * @param {Named} named
+ * @param {number} width
+ */
+export function fitName(pen, { name, short = [] }, width) {
+  const forms = [name, ...short];
+  const fitting = forms.slice(0, -1).find((form) => pen.measureText(form).width <= width);
+  return fitting ?? elide(pen, forms[forms.length - 1], width);
 }
 
 /**

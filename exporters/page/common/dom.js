@@ -78,20 +78,21 @@ export function onResize(element, signal, listener) {
 }
 
 /**
- * Runs the action that is named after the key, unless the key is part of a browser's shortcut.
- * @param {HTMLElement} element
- * @param {Record<string, () => void>} actions Letters are in lower case.
+ * Runs the action that is named after the key, wherever the focus is. A key keeps its own meaning
+ * in a field, on a button, and as part of a browser's shortcut.
+ * @param {Record<string, (event: KeyboardEvent) => void>} actions Letters are in lower case.
  * @param {AbortSignal} [signal]
  */
-export function onKeys(element, actions, signal) {
+export function onKeys(actions, signal) {
   const listener = (/** @type {KeyboardEvent} */ event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, key)) return;
-    if (event.target instanceof Element && event.target.matches("input, select")) return;
+    const owners = key === "Enter" ? "input, select, button, summary" : "input, select";
+    if (key !== "Escape" && event.target instanceof Element && event.target.matches(owners)) return;
     event.preventDefault();
-    actions[key]();
+    actions[key](event);
   };
-  element.addEventListener("keydown", listener, { signal });
+  document.addEventListener("keydown", listener, { signal });
 }
 
 /**

@@ -2,13 +2,18 @@
 /** @import { Content } from "./dom.js" */
 /** @import { State } from "./store.js" */
 import { html, onKeys, setContent } from "./dom.js";
+import { keepScroll } from "./scroll.js";
 import { Store } from "./store.js";
 import { hideTooltip, tooltip } from "./tooltip.js";
-import { button, iconButton, name } from "./widgets.js";
+import { button, iconButton, name, notice } from "./widgets.js";
 
 /**
  * A view is built anew when the network or the theme changes; then its signal aborts.
- * @typedef {{store: Store, signal: AbortSignal}} Context
+ * @typedef {object} Context
+ * @property {Store} store
+ * @property {AbortSignal} signal
+ * @property {HTMLElement} aside What a view puts here takes the details' place while no layer is
+ *   selected, so that selecting one does not change the view's size.
  */
 
 /**
@@ -26,6 +31,7 @@ import { button, iconButton, name } from "./widgets.js";
  * @property {{name: string, layers: {name: string}[]}[]} networks
  * @property {View[]} views
  * @property {(store: Store, layer: number) => Content} describeLayer
+ * @property {(network: number, inference: number) => boolean} [hasInference]
  */
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -36,14 +42,39 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
  * @returns {State}
  */
 function mendState(page, state) {
-  const network = page.networks[state.network] ? state.network : 0;
+  const { view, network, layer, inference } = state;
+  const lacksView = !page.views.some(({ id }) => id === view);
+  const lacksNetwork = !page.networks[network];
+  const lacksLayer = layer !== null && !page.networks[network]?.layers[layer];
+  const lacksInference = inference !== null && !page.hasInference?.(network, inference);
+  const missing = [
+    lacksView && view !== "" && `the view "${view}"`,
+    lacksNetwork && network !== 0 && "a network",
+    lacksLayer && "a layer",
+    lacksInference && `inference ${inference}`,
+  ];
+  const keepsSpan = !lacksLayer && !lacksInference;
   return {
     ...state,
-    network,
-    view: (page.views.find((view) => view.id === state.view) ?? page.views[0]).id,
-    layer: page.networks[network]?.layers[state.layer ?? -1] ? state.layer : null,
+    view: lacksView ? page.views[0].id : view,
+    network: lacksNetwork ? 0 : network,
+    layer: lacksLayer ? null : layer,
+    inference: lacksInference ? null : inference,
+    span: keepsSpan ? state.span : null,
     theme: ["light", "dark"].includes(state.theme) ? state.theme : "",
+    missing: missing.filter(Boolean).join(" and "),
   };
+}
+
+/** @param {Store} store */
+function linkNotice(store) {
+  const element = html("div", { class: "link-notice", role: "alert" });
+  store.watch(["missing"], undefined, () => {
+    const { missing } = store.state;
+    const words = `The link asked for ${missing}, which this page does not have.`;
+    setContent(element, missing && notice("warning", words));
+  });
+  return element;
 }
 
 /** @param {Store} store */
@@ -59,9 +90,7 @@ function networkChooser(page, store) {
   if (page.networks.length < 2) return null;
   const options = page.networks.map((network) => html("option", {}, network.name));
   const chooser = html("select", { "aria-label": "Network" }, options);
-  chooser.addEventListener("change", () =>
-    store.set({ network: chooser.selectedIndex, layer: null, inference: null }),
-  );
+  chooser.addEventListener("change", () => store.set({ network: chooser.selectedIndex }));
   store.watch(["network"], undefined, () => (chooser.selectedIndex = store.state.network));
   return chooser;
 }
@@ -96,57 +125,87 @@ function masthead(page, store) {
 /**
  * @param {Page} page
  * @param {Store} store
+ * @param {number} layer
  */
-function inspector(page, store) {
-  const aside = html("aside", { class: "inspector", "aria-label": "Selected layer", tabindex: -1 });
-  store.watch(["network", "layer", "view"], undefined, () => {
-    const { network, layer } = store.state;
-    const hadFocus = aside.contains(document.activeElement);
-    aside.hidden = layer === null;
-    if (layer === null) return;
-    const title = html("h2", {}, name(page.networks[network].layers[layer].name));
-    const close = iconButton("close", "Clear the selection", () => store.set({ layer: null }));
-    setContent(aside, html("header", {}, title, close), page.describeLayer(store, layer));
-    if (hadFocus) aside.focus();
-  });
-  return aside;
+function layerDetails(page, store, layer) {
+  const title = html("h2", {}, name(page.networks[store.state.network].layers[layer].name));
+  const close = iconButton("close", "Clear the selection", () => store.set({ layer: null }));
+  return [html("header", {}, title, close), page.describeLayer(store, layer)].flat();
+}
+
+/**
+ * Escape leaves a field, or else clears the selection, or else the search.
+ * @param {Store} store
+ * @param {() => void} focusView
+ */
+function escape(store, focusView) {
+  const { layer, inference, span, module, measure } = store.state;
+  if (document.activeElement?.matches("input, select")) focusView();
+  else if (measure || [layer, inference, span, module].some((part) => part !== null))
+    store.set({ layer: null, inference: null, row: null, span: null, module: null, measure: "" });
+  else store.set({ search: "", filter: "" });
 }
 
 /** @param {Page} page */
 export function showShell(page) {
   const store = new Store((state) => mendState(page, state));
-  const main = html("main");
+  const main = html("main", { tabindex: -1 });
+  const inspector = html("aside", { class: "inspector", tabindex: 0 });
+  const aside = html("div", { class: "instead" });
   const currentView = () => page.views.find(({ id }) => id === store.state.view);
   let current = new AbortController();
 
+  function focusView() {
+    const target = main.querySelector("[data-keys]");
+    (target instanceof HTMLElement ? target : main).focus({ preventScroll: true });
+  }
+
+  function showDetails() {
+    const { layer } = store.state;
+    const hadFocus = inspector.contains(document.activeElement);
+    inspector.hidden = layer === null && !aside.hasChildNodes();
+    inspector.setAttribute("aria-label", layer === null ? "About this view" : "Selected layer");
+    setContent(inspector, layer === null ? aside : layerDetails(page, store, layer));
+    inspector.scrollTop = 0;
+    if (hadFocus && layer === null) focusView();
+    else if (hadFocus) inspector.focus({ preventScroll: true });
+  }
+
   function showView() {
-    const hadFocus = main.contains(document.activeElement);
+    const isFirst = main.dataset.view === undefined;
+    const takesFocus =
+      main.dataset.view !== store.state.view || main.contains(document.activeElement);
     current.abort();
     current = new AbortController();
+    const context = { store, signal: current.signal, aside };
     hideTooltip();
+    aside.replaceChildren();
     document.documentElement.dataset.theme = themeOf(store);
     main.dataset.view = store.state.view;
-    setContent(main, currentView()?.build({ store, signal: current.signal }));
+    setContent(main, currentView()?.build(context));
     main.scrollTop = 0;
-    const keyboardTarget = main.querySelector("[tabindex='0']");
-    if (hadFocus && keyboardTarget instanceof HTMLElement)
-      keyboardTarget.focus({ preventScroll: true });
+    if (main.querySelector(".sheet")) keepScroll(context, main);
+    showDetails();
+    if (isFirst) main.focus();
+    else if (takesFocus) focusView();
   }
 
   document.title = `${page.title} – inferlap`;
-  const workspace = html("div", { class: "workspace" }, main, inspector(page, store));
-  document.body.append(masthead(page, store), workspace, tooltip);
+  const workspace = html("div", { class: "workspace" }, main, inspector);
+  document.body.append(masthead(page, store), linkNotice(store), workspace, tooltip);
   let shown = "";
-  store.watch(["view", "network", "theme"], undefined, () => {
+  store.watch(["view", "network", "theme", "layer"], undefined, () => {
     const { view, network, theme } = store.state;
     const wanted = [view, theme, currentView()?.allNetworks ? "" : network].join();
-    if (wanted !== shown) showView();
+    const isNew = wanted !== shown;
     shown = wanted;
+    if (isNew) showView();
+    else showDetails();
   });
   prefersDark.addEventListener("change", showView);
-  onKeys(document.body, {
+  onKeys({
     ...Object.fromEntries(page.views.map(({ id }, i) => [i + 1, () => store.set({ view: id })])),
     "/": () => main.querySelector("input")?.focus(),
-    Escape: () => store.set({ layer: null }),
+    Escape: () => escape(store, focusView),
   });
 }

@@ -1,8 +1,9 @@
 // The small parts from which views are made.
 /** @import { Content } from "./dom.js" */
-/** @import { Store } from "./store.js" */
 import { html, svg } from "./dom.js";
 
+// A name of up to this many letters is shown whole, on two lines where it must be.
+const LONGEST_NAME = 44;
 // Drawn as paths, because not every machine has a font with such signs.
 const ICONS = {
   close: "M4 4l8 8M12 4l-8 8",
@@ -35,27 +36,21 @@ export function iconButton(icon, label, onclick) {
 }
 
 /**
- * A field that edits one text of the shared state.
- * @param {Store} store
- * @param {AbortSignal} signal
- * @param {"search" | "filter"} key
- * @param {string} label
- */
-export function searchField(store, signal, key, label) {
-  const field = html("input", { type: "search", placeholder: label, "aria-label": label });
-  field.addEventListener("input", () => store.set({ [key]: field.value }));
-  store.watch([key], signal, () => {
-    if (field.value !== store.state[key]) field.value = store.state[key];
-  });
-  return field;
-}
-
-/**
  * Text from an input. It keeps its spaces, and cannot turn the text around it.
  * @param {string} text
  */
 export function name(text) {
   return html("bdi", { class: "name", title: text }, text);
+}
+
+/**
+ * A name in a list: the longest of its forms that is short enough. Its tooltip has all of it.
+ * @param {Named} named
+ */
+export function shortName({ name: whole, short = [] }, letters = LONGEST_NAME) {
+  const text = [whole, ...short].find((form) => form.length <= letters) ?? short.at(-1) ?? whole;
+  const className = text.length <= LONGEST_NAME ? "name wraps" : "name";
+  return html("bdi", { class: className, title: whole }, text);
 }
 
 /**
@@ -129,6 +124,7 @@ export function bar(fraction, className = "") {
 /**
  * @typedef {object} BarRow
  * @property {string} label
+ * @property {string[]} [short] Its shorter forms.
  * @property {number} size Only its ratio to the other rows' matters.
  * @property {string[]} figures
  * @property {string} [colour] A class for the bar.
@@ -139,11 +135,11 @@ export function bar(fraction, className = "") {
 /** @param {BarRow[]} rows */
 export function barList(rows) {
   const most = Math.max(...rows.map((row) => row.size));
-  const items = rows.map(({ label, size, figures, colour, onclick, index }) =>
+  const items = rows.map(({ label, short, size, figures, colour, onclick, index }) =>
     html(
       onclick ? "button" : "div",
       { class: "bar-row", onclick, "data-index": index },
-      name(label),
+      shortName({ name: label, short }),
       bar(Math.max(0, size) / most, colour),
       figures.map((text) => html("span", { class: "number" }, text)),
     ),
@@ -188,7 +184,7 @@ export function plainTable(titles, rows, textColumns = 1) {
   const body = rows.map((row) => line("td", row));
   return html(
     "div",
-    { class: "scrolls" },
+    { class: "scrolls", tabindex: 0, role: "group", "aria-label": titles.join(", ") },
     html(
       "table",
       { class: "plain" },

@@ -1,13 +1,18 @@
 // Draws a placed graph as SVG.
 /** @import { Placement, Point } from "./layout.js" */
 /** @import { Pen } from "../common/canvas.js" */
-import { elide, penOf, readTheme } from "../common/canvas.js";
+import { elide, fitName, penOf, readTheme } from "../common/canvas.js";
 import { html, svg } from "../common/dom.js";
 import { NODE_HEIGHT } from "./layout.js";
 
 /**
  * @typedef {object} GraphNode
  * @property {string} name
+ * @property {string[]} [short] Shorter forms of the name.
+ * @property {string} [module]
+ * @property {number} [parent] The node that it runs inside.
+ * @property {boolean} [folded] It stands for a module.
+ * @property {string} [note] Shown in place of the back end.
  * @property {string} figure What the colour stands for, in words.
  * @property {string} backend
  * @property {string} colour A class.
@@ -66,10 +71,14 @@ function roundedPath(points) {
 function nodeText(node, pen, font) {
   const room = nodeWidth(node) - 2 * PADDING;
   pen.font = `600 12px ${font}`;
-  const title = elide(pen, node.name, room);
+  const title = fitName(pen, node, room);
   pen.font = `11px ${font}`;
   const figure = elide(pen, node.figure, room);
-  const backend = elide(pen, node.backend, room - pen.measureText(figure).width - PADDING);
+  const backend = elide(
+    pen,
+    node.note ?? node.backend,
+    room - pen.measureText(figure).width - PADDING,
+  );
   return [
     svg("text", { class: "title", x: PADDING, y: 17 }, title),
     svg("text", { x: PADDING, y: 32 }, figure),
@@ -101,10 +110,14 @@ export function drawGraph(nodes, placed, scale, connected) {
   const { font } = readTheme();
   const boxes = nodes.map((node, index) => {
     const { x, y } = placed.corners[index];
+    const size = { width: nodeWidth(node), height: NODE_HEIGHT, rx: 6 };
     return svg(
       "g",
       { class: `node ${node.colour}`, "data-index": index, transform: `translate(${x} ${y})` },
-      svg("rect", { width: nodeWidth(node), height: NODE_HEIGHT, rx: 6 }),
+      // A module looks like a pile of layers, and an inner layer has a bar at its side.
+      node.folded && svg("rect", { x: 4, y: 4, ...size }),
+      svg("rect", size),
+      node.parent !== undefined && svg("path", { class: "inner", d: `M3.5 6v${NODE_HEIGHT - 12}` }),
       scale >= LEAST_SCALE_WITH_TEXT && nodeText(node, pen, font),
     );
   });

@@ -1,156 +1,266 @@
-// The graph as a view: zooming, scrolling and selecting. Its colours are the caller's.
+// The graph as a view: its toolbar, its search and its keys. Its colours are the caller's.
 /** @import { Content } from "../common/dom.js" */
 /** @import { Context } from "../common/shell.js" */
 /** @import { GraphNode } from "./drawing.js" */
+/** @import { Module, Unit } from "./folding.js" */
 import { html, indexUnder, onKeys, onResize, setContent } from "../common/dom.js";
-import { clamp } from "../common/scale.js";
+import { formatCount } from "../common/format.js";
+import { keepScroll } from "../common/scroll.js";
+import { searchBar, searchedText } from "../common/search.js";
 import { addTooltip } from "../common/tooltip.js";
-import { button, emptyState, iconButton, legend, markCurrent, notice } from "../common/widgets.js";
-import { changesBackend, drawGraph, nodeWidth } from "./drawing.js";
-import { placeGraph, rankGraph } from "./layout.js";
+import {
+  button,
+  facts,
+  hint,
+  iconButton,
+  legend,
+  markCurrent,
+  name,
+  notice,
+} from "../common/widgets.js";
+import { GraphCursor } from "./cursor.js";
+import { changesBackend } from "./drawing.js";
+import { moduleName } from "./folding.js";
+import { FIT, GraphPicture } from "./picture.js";
 
 const SCALES = [1.5, 1.25, 1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.15, 0.1];
-const LEAST_COMFORTABLE_SCALE = 0.8;
-// A window narrower than this gets one column, which scrolls downwards.
-const WRAPPING_WIDTH = 560;
-const SCROLLBAR = 16;
 const UNCONNECTED =
-  "This input has no connections between layers: a profiler report lists none. " +
-  "The layers are shown in the order in which they ran.";
+  "This input has no connections between layers, so they are shown in the order in which they ran.";
+/** @type {[string, string][]} */
+const KEYS = [
+  ["Down, Up", "follow an edge"],
+  ["Left, Right", "take another branch"],
+  ["Plus, minus, 0", "zoom in, out, to fit"],
+];
+/** @type {[string, string][]} */
+const FOLDING_KEYS = [
+  ["Enter, double click", "open a module"],
+  ["Backspace", "fold it again"],
+];
+
+/**
+ * How a graph that folds looks.
+ * @typedef {object} Folding
+ * @property {(units: number[][]) => {looks: {figure: string, colour: string}[], key: Content}} dress
+ *   Gives each set of layers its look, and explains the colours.
+ * @property {(layers: number[]) => Content} describe For the details of a module.
+ */
 
 /**
  * @typedef {object} GraphSpec
  * @property {GraphNode[]} nodes In the order in which they run.
- * @property {Content} key Explains the colours.
+ * @property {Content} [key] Explains the colours, unless `folding` does.
+ * @property {Folding} [folding] Without it, every layer is a node.
  * @property {string} [caveat]
  * @property {Content} [navigator] Shown above the graph.
  * @property {(index: number) => Content} describe For the tooltip.
  */
 
 /**
- * Lets the wheel and a dragging mouse move through the columns.
- * @param {HTMLElement} scroller
+ * @param {GraphNode[]} nodes
+ * @param {Unit} unit
+ * @returns {GraphNode}
  */
-function addPanning(scroller) {
-  const onWheel = (/** @type {WheelEvent} */ event) => {
-    if (event.ctrlKey || event.deltaX !== 0 || scroller.scrollHeight > scroller.clientHeight)
-      return;
-    event.preventDefault();
-    scroller.scrollLeft += event.deltaY;
+function nodeOf(nodes, { layers, module, inputs }) {
+  const first = nodes[layers[0]];
+  if (!module) {
+    const parent = nodes[first.parent ?? -1];
+    return { ...first, inputs, note: parent && `in ${parent.short?.at(-1) ?? parent.name}` };
+  }
+  const shared = layers.every((layer) => nodes[layer].backend === first.backend);
+  return {
+    ...moduleName(module),
+    figure: "",
+    colour: "",
+    backend: shared ? first.backend : "",
+    note: formatCount(layers.length, "layer"),
+    inputs,
+    minor: false,
+    folded: true,
   };
-  scroller.addEventListener("wheel", onWheel, { passive: false });
-  scroller.addEventListener("pointermove", (event) => {
-    if (event.pointerType !== "mouse" || event.buttons !== 1) return;
-    scroller.scrollBy(-event.movementX, -event.movementY);
+}
+
+/**
+ * @param {Context} context
+ * @param {GraphCursor} cursor
+ */
+function foldingControls({ store, signal }, cursor) {
+  const { levels } = cursor.modules;
+  if (levels === 0) return [];
+  const options = Array.from({ length: levels + 1 }, (_, level) =>
+    html("option", {}, level === 0 ? "All layers" : `Modules, level ${level}`),
+  );
+  const chooser = html("select", { "aria-label": "Folding" }, options);
+  chooser.addEventListener("change", () => cursor.foldFrom(chooser.selectedIndex));
+  const fold = button("Fold", () => cursor.toggle(cursor.enclosing));
+  store.watch(["fold", "except", "layer", "module"], signal, () => {
+    chooser.selectedIndex = cursor.level;
+    fold.setAttribute("aria-disabled", String(!cursor.enclosing));
+    fold.title = "Fold the module around the selection";
   });
+  return [chooser, fold];
+}
+
+/**
+ * Fills the place of the details while no layer is selected.
+ * @param {Context} context
+ * @param {GraphCursor} cursor
+ * @param {Folding | undefined} folding
+ */
+function fillAside({ store, signal, aside }, cursor, folding) {
+  const keys = cursor.modules.levels > 0 ? [...KEYS, ...FOLDING_KEYS] : KEYS;
+  store.watch(["module", "fold", "except"], signal, () => {
+    /** @type {Module | undefined} */
+    const module = cursor.modules.all[store.state.module ?? -1];
+    if (!module || !folding)
+      return setContent(aside, hint("Choose a node to see its details here."), facts(keys));
+    const close = iconButton("close", "Clear the selection", () => store.set({ module: null }));
+    return setContent(
+      aside,
+      html("header", {}, html("h2", {}, name(moduleName(module).name)), close),
+      hint(`A module of ${formatCount(module.layers.length, "layer")}`),
+      html(
+        "div",
+        { class: "chips" },
+        button("Open it", () => cursor.toggle(module), "button primary"),
+      ),
+      folding.describe(module.layers),
+    );
+  });
+}
+
+/**
+ * Finds layers by name, and steps through them in the order of running.
+ * @param {Context} context
+ * @param {GraphNode[]} nodes
+ */
+function layerSearch(context, nodes) {
+  const { store, signal } = context;
+  /** @type {number[] | null} */
+  let found = null;
+  const bar = searchBar(context, (direction) => {
+    const ordered = direction > 0 ? (found ?? []) : [...(found ?? [])].reverse();
+    const now = store.state.layer ?? -direction * Infinity;
+    const layer = ordered.find((other) => (other - now) * direction > 0) ?? ordered[0];
+    if (layer !== undefined) store.set({ layer, scroll: "" });
+  });
+  store.watch(["search"], signal, () => {
+    const wanted = searchedText(store.state);
+    found = wanted
+      ? [...nodes.keys()].filter((i) => nodes[i].name.toLowerCase().includes(wanted))
+      : null;
+  });
+  store.watch(["search", "layer"], signal, () =>
+    bar.report(found && found.length, 1 + (found?.indexOf(store.state.layer ?? -1) ?? -1)),
+  );
+  return { parts: bar.parts, found: () => found };
 }
 
 /**
  * @param {Context} context
  * @param {GraphSpec} spec
  */
-export function graphView({ store, signal }, { nodes, key, caveat, navigator, describe }) {
-  const connected = nodes.some((node) => node.inputs.length > 0);
-  const inputs = nodes.map((node, i) => (connected || i === 0 ? node.inputs : [i - 1]));
-  const ranks = rankGraph(inputs, nodes.map(nodeWidth));
-  if (!ranks) {
-    return emptyState(
-      "This graph is too tangled to draw",
-      "Too many of its connections pass other layers. Graphviz may do better: export it as dot.",
-    );
-  }
-
-  const scroller = html("div", {
-    class: "graph-scroller",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Graph of layers. Arrow keys select; plus and minus zoom.",
+export function graphView(context, { nodes, key, folding, caveat, navigator, describe }) {
+  const { store, signal } = context;
+  const cursor = new GraphCursor(context, nodes, Boolean(folding));
+  const label = `Graph of layers. ${KEYS.map((pair) => pair.join(": ")).join(". ")}.`;
+  const picture = new GraphPicture(label, cursor.connected, (position, clicks) => {
+    // What was clicked is in sight, so nothing need move.
+    if (clicks < 2) cursor.select(position, { scroll: store.state.scroll });
+    else cursor.toggle(cursor.units[position].module);
   });
+  const { scroller } = picture;
+  const search = layerSearch(context, nodes);
   const scaleLabel = html("span", { class: "scale number muted" });
-  let scale = 1;
-  let drawnFor = "";
+  const keys = html("div", { class: "remark" });
 
-  /** @param {number} at */
-  const place = (at) =>
-    placeGraph(
-      ranks,
-      scroller.offsetWidth < WRAPPING_WIDTH ? Infinity : (scroller.offsetHeight - SCROLLBAR) / at,
-    );
-  const fittingScale = () =>
-    SCALES.find((at) => at <= 1 && place(at).width * at <= scroller.clientWidth) ??
-    SCALES[SCALES.length - 1];
-
-  function showSelection() {
-    const node = markCurrent(scroller, store.state.layer);
-    node?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  function mark() {
+    const found = search.found();
+    const lit = new Set(found?.map((layer) => cursor.unitOf[layer]));
+    scroller.querySelectorAll(".node").forEach((node, position) => {
+      node.classList.toggle("dimmed", found !== null && !lit.has(position));
+    });
+    return markCurrent(scroller, cursor.position);
   }
 
   function draw() {
-    if (!scroller.isConnected) return;
-    const wanted = store.state.zoom ?? fittingScale();
-    const readable = store.state.zoom !== null || wanted >= LEAST_COMFORTABLE_SCALE;
-    scale = readable ? clamp(wanted, SCALES[SCALES.length - 1], SCALES[0]) : 0.9;
-    const placed = place(scale);
-    const shape = [scale, placed.width, placed.height].join();
-    if (shape !== drawnFor) {
-      const progress = scroller.scrollLeft / scroller.scrollWidth;
-      setContent(scroller, drawGraph(nodes, placed, scale, connected));
-      scroller.scrollLeft = progress * scroller.scrollWidth;
-    }
-    drawnFor = shape;
-    scaleLabel.textContent = `${Math.round(scale * 100)}%`;
-    showSelection();
+    if (!scroller.isConnected || !picture.draw(store.state.zoom)) return;
+    scaleLabel.textContent = `${Math.round(picture.scale * 100) || "<1"}%`;
+    mark();
   }
 
-  const zoomIn = () => store.set({ zoom: SCALES.filter((at) => at > scale).pop() ?? scale });
-  const zoomOut = () => store.set({ zoom: SCALES.find((at) => at < scale) ?? scale });
-  const fit = () => store.set({ zoom: fittingScale() });
-  /** @param {number} by */
-  const step = (by) => () =>
-    store.set({ layer: clamp((store.state.layer ?? -1) + by, 0, nodes.length - 1) });
+  function reveal() {
+    cursor.uncover();
+    mark()?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 
-  onResize(scroller, signal, draw);
+  store.watch(["fold", "except"], signal, () => {
+    const dressed = folding?.dress(cursor.units.map((unit) => unit.layers));
+    const shown = cursor.units.map((unit, i) => ({ ...nodeOf(nodes, unit), ...dressed?.looks[i] }));
+    const mixed = shown.some((node) => node.inputs.some((i) => changesBackend(shown[i], node)));
+    setContent(keys, mixed && legend([["diamond", "back end changes"]]), dressed?.key ?? key);
+    picture.setNodes(shown);
+    draw();
+  });
   store.watch(["zoom"], signal, draw);
-  store.watch(["layer"], signal, showSelection);
-  addPanning(scroller);
+  store.watch(["layer", "module", "search"], signal, mark);
+  onResize(scroller, signal, draw);
+  keepScroll(context, scroller, { prepare: draw, reveal });
+  fillAside(context, cursor, folding);
   addTooltip(scroller, (event) => {
-    const index = indexUnder(event);
-    return index === null ? null : describe(index);
+    const unit = cursor.units[indexUnder(event) ?? -1];
+    if (!unit?.module) return unit ? describe(unit.layers[0]) : null;
+    return [
+      html("strong", {}, name(moduleName(unit.module).name)),
+      hint("A double click opens it."),
+    ];
   });
-  scroller.addEventListener("click", (event) => {
-    store.set({ layer: indexUnder(event) ?? store.state.layer });
-  });
-  onKeys(scroller, {
-    ArrowDown: step(1),
-    ArrowRight: step(1),
-    ArrowUp: step(-1),
-    ArrowLeft: step(-1),
-    Home: step(-Infinity),
-    End: step(Infinity),
+
+  /** @param {number | undefined} zoom */
+  const zoomTo = (zoom) => zoom !== undefined && store.set({ zoom, scroll: "" });
+  const zoomIn = () => zoomTo(SCALES.filter((at) => at > picture.scale).pop());
+  const zoomOut = () => zoomTo(SCALES.find((at) => at < picture.scale));
+  const actions = {
+    ArrowDown: () => cursor.followEdge(1),
+    ArrowUp: () => cursor.followEdge(-1),
+    ArrowRight: () => cursor.sidestep(1),
+    ArrowLeft: () => cursor.sidestep(-1),
+    Home: () => cursor.select(0),
+    End: () => cursor.select(cursor.units.length - 1),
+    Enter: () => cursor.toggle(cursor.units[cursor.position ?? -1]?.module),
+    Backspace: () => cursor.toggle(cursor.enclosing),
     "+": zoomIn,
     "=": zoomIn,
     "-": zoomOut,
-    0: fit,
-  });
+    0: () => zoomTo(FIT),
+  };
+  onKeys(actions, signal);
 
-  const mixed = nodes.some((node, i) => inputs[i].some((j) => changesBackend(nodes[j], node)));
-  const warnings = `${connected || nodes.length < 2 ? "" : UNCONNECTED} ${caveat ?? ""}`.trim();
+  const warnings =
+    `${cursor.connected || nodes.length < 2 ? "" : UNCONNECTED} ${caveat ?? ""}`.trim();
+  const toolbar = html(
+    "div",
+    { class: "toolbar" },
+    search.parts,
+    html(
+      "div",
+      { class: "remark controls" },
+      foldingControls(context, cursor),
+      iconButton("minus", "Zoom out", zoomOut),
+      scaleLabel,
+      iconButton("plus", "Zoom in", zoomIn),
+      button("Fit", () => zoomTo(FIT)),
+    ),
+  );
   return [
     warnings && notice("info", warnings),
     html(
       "div",
       { class: "panel" },
-      html(
-        "div",
-        { class: "toolbar" },
-        iconButton("minus", "Zoom out", zoomOut),
-        scaleLabel,
-        iconButton("plus", "Zoom in", zoomIn),
-        button("Fit", fit),
-        html("div", { class: "remark" }, mixed && legend([["diamond", "back end changes"]]), key),
-      ),
+      toolbar,
       navigator,
       scroller,
+      html("div", { class: "status" }, keys),
     ),
   ];
 }

@@ -1,11 +1,16 @@
 // The small pictures of a profile: histograms, and one inference as a strip of its layers.
 /** @import { Context } from "../common/shell.js" */
+/** @import { Store } from "../common/store.js" */
 import { html, indexUnder, svg } from "../common/dom.js";
 import { formatDuration, formatNumber, formatPercent } from "../common/format.js";
 import { clamp, heatClass, largest } from "../common/scale.js";
 import { addTooltip } from "../common/tooltip.js";
-import { facts, markCurrent, name } from "../common/widgets.js";
+import { barList, facts, markCurrent, name, shortName } from "../common/widgets.js";
+import { timeFigure } from "./times.js";
 
+const LAYER_BARS = 10;
+// How much of a name fits in the strip, for each pixel of the window that its layer's share covers.
+const LETTERS_PER_PIXEL = 0.1;
 const BIN_PITCH = 10;
 const CHART_HEIGHT = 100;
 
@@ -59,22 +64,53 @@ export function labelledHistogram(histogram, stats) {
 }
 
 /**
- * Gives the class that colours each layer of the network by its median time.
+ * Gives the class that colours each layer of the network by its time.
  * @param {Network} network
  * @returns {(layer: Layer) => string}
  */
 export function heatOf(network) {
-  const highest = largest(network.layers, (layer) => layer.cost?.median ?? 0);
-  return (layer) => (layer.cost ? heatClass(layer.cost.median, highest) : "untimed");
+  const { of } = timeFigure(network);
+  const highest = largest(network.layers, (layer) => of(layer) ?? 0);
+  return (layer) => (of(layer) === null ? "untimed" : heatClass(of(layer) ?? 0, highest));
 }
 
-/** @param {Layer} layer */
-export function layerTooltip(layer) {
+/**
+ * The first of the layers that have a time, as bars that select them.
+ * @param {Store} store
+ * @param {Network} network
+ * @param {number[]} ranking
+ */
+export function layerBars(store, network, ranking) {
+  const { of } = timeFigure(network);
+  const heat = heatOf(network);
+  const timed = ranking.filter((index) => of(network.layers[index]) !== null);
+  const rows = timed.slice(0, LAYER_BARS).map((index) => {
+    const layer = network.layers[index];
+    return {
+      index,
+      label: layer.name,
+      short: layer.short,
+      size: of(layer) ?? 0,
+      figures: [formatDuration(of(layer)), formatPercent(layer.share)],
+      colour: heat(layer),
+      onclick: () => store.set({ layer: index }),
+    };
+  });
+  return rows.length > 0 ? barList(rows) : null;
+}
+
+/**
+ * @param {Network} network
+ * @param {Layer} layer
+ */
+export function layerTooltip(network, layer) {
+  const { title, of } = timeFigure(network);
+  const time = of(layer);
   return [
     html("strong", {}, name(layer.name)),
     facts([
-      ["Median", layer.cost ? formatDuration(layer.cost.median) : "not timed"],
-      ["Share", layer.cost && formatPercent(layer.share)],
+      [layer.isMean ? "Mean" : title, time === null ? "not timed" : formatDuration(time)],
+      ["Share", time !== null && formatPercent(layer.share)],
       ["Operator", layer.op],
       ["Back end", layer.backend],
     ]),
@@ -99,27 +135,15 @@ export function shareStrip({ store, signal }, network) {
           style: { width: `${layer.share * 100}%` },
           "data-index": index,
         },
-        layer.share > 0.03 && name(layer.name),
+        layer.share > 0.03 && shortName(layer, layer.share * innerWidth * LETTERS_PER_PIXEL),
       ),
   );
   const strip = html("div", { class: "strip", "aria-hidden": "true" }, parts);
   strip.addEventListener("click", (event) => store.set({ layer: indexUnder(event) }));
   addTooltip(strip, (event) => {
     const index = indexUnder(event);
-    return index === null ? null : layerTooltip(network.layers[index]);
+    return index === null ? null : layerTooltip(network, network.layers[index]);
   });
   store.watch(["layer"], signal, () => markCurrent(strip, store.state.layer));
   return strip;
-}
-
-/**
- * What a reader must know about the network's times, if it ran on a GPU.
- * @param {Network} network
- */
-export function gpuCaveat(network) {
-  const onGpu = network.layers.filter((layer) => layer.onlyEnqueued);
-  if (onGpu.length === 0) return "";
-  return onGpu.some((layer) => layer.kernels?.total)
-    ? "GpuAcc layers are timed by their kernels; their wall time is only the time to enqueue."
-    : "GpuAcc times here are only the time to enqueue: this input has no kernel times.";
 }

@@ -2,22 +2,23 @@
 /** @import { Context } from "../common/shell.js" */
 import { html } from "../common/dom.js";
 import { formatDuration, formatPercent } from "../common/format.js";
-import { HEAT_STEPS, largest } from "../common/scale.js";
+import { HEAT_STEPS, heatClass, largest } from "../common/scale.js";
+import { figure } from "../common/widgets.js";
 import { graphView } from "../graph/view.js";
-import { gpuCaveat, heatOf, layerTooltip, shareStrip } from "./charts.js";
+import { layerBars, layerTooltip, shareStrip } from "./charts.js";
+import { timeCaveat, timeFigure } from "./times.js";
 
-/** @param {Network} network */
-function heatKey({ layers }) {
-  const highest = largest(layers, (layer) => layer.cost?.median ?? 0);
+/**
+ * @param {string} title
+ * @param {number} highest
+ */
+function heatKey(title, highest) {
   const steps = Array.from({ length: HEAT_STEPS }, (_, step) =>
     html("i", { class: `heat-${step}` }),
   );
   const ramp = html("span", { class: "ramp" }, steps);
-  return html(
-    "div",
-    { class: "legend" },
-    html("span", {}, "median time: 0", ramp, formatDuration(highest)),
-  );
+  const words = `${title.toLowerCase()} time: 0`;
+  return html("div", { class: "legend" }, html("span", {}, words, ramp, formatDuration(highest)));
 }
 
 /**
@@ -25,22 +26,72 @@ function heatKey({ layers }) {
  * @param {Network} network
  */
 export function heatGraphView(context, network) {
-  const heat = heatOf(network);
-  const nodes = network.layers.map((layer) => ({
-    name: layer.name,
-    figure: layer.cost
-      ? `${formatDuration(layer.cost.median)} · ${formatPercent(layer.share)}`
-      : "not timed",
-    backend: layer.backend,
-    colour: heat(layer),
-    inputs: layer.inputs,
-    minor: !layer.cost,
-  }));
+  const { layers } = network;
+  const { title, of } = timeFigure(network);
+
+  /** @param {number[]} members */
+  function totalOf(members) {
+    const timed = members.map((index) => layers[index]).filter((layer) => of(layer) !== null);
+    return {
+      time: timed.length > 0 ? timed.reduce((sum, layer) => sum + (of(layer) ?? 0), 0) : null,
+      share: timed.reduce((sum, layer) => sum + layer.share, 0),
+    };
+  }
+
+  /** @param {number[][]} units */
+  function dress(units) {
+    const totals = units.map(totalOf);
+    const highest = largest(totals, ({ time }) => time ?? 0);
+    const looks = totals.map(({ time, share }) =>
+      time === null
+        ? { figure: "not timed", colour: "untimed" }
+        : {
+            figure: `${formatDuration(time)} · ${formatPercent(share)}`,
+            colour: heatClass(time, highest),
+          },
+    );
+    return { looks, key: heatKey(title, highest) };
+  }
+
+  /** @param {number[]} members */
+  function describeModule(members) {
+    const { time, share } = totalOf(members);
+    const inside = new Set(members);
+    return [
+      html(
+        "div",
+        { class: "figures" },
+        figure("Its layers' time", formatDuration(time), ""),
+        figure("Share", formatPercent(share), ""),
+      ),
+      html("h3", {}, "Costliest layers"),
+      layerBars(
+        context.store,
+        network,
+        network.ranking.filter((index) => inside.has(index)),
+      ),
+    ];
+  }
+
+  const nodes = layers.map((layer) => {
+    const { name, short, module, parent, backend, inputs } = layer;
+    return {
+      name,
+      short,
+      module,
+      parent,
+      backend,
+      inputs,
+      figure: "",
+      colour: "",
+      minor: of(layer) === null,
+    };
+  });
   return graphView(context, {
     nodes,
-    caveat: gpuCaveat(network),
-    key: heatKey(network),
+    folding: { dress, describe: describeModule },
+    caveat: timeCaveat(network),
     navigator: shareStrip(context, network),
-    describe: (index) => layerTooltip(network.layers[index]),
+    describe: (index) => layerTooltip(network, layers[index]),
   });
 }

@@ -1,6 +1,7 @@
 // Each inference over the run, and what made the slow ones slow.
 /** @import { Context } from "../common/shell.js" */
 /** @import { Store } from "../common/store.js" */
+/** @import { BarRow } from "../common/widgets.js" */
 /** @import { Series, Tracks } from "../timeline/tracks.js" */
 import { html, onKeys, onResize, setContent } from "../common/dom.js";
 import {
@@ -11,7 +12,7 @@ import {
   formatNumber,
 } from "../common/format.js";
 import { PackedReader } from "../common/packed.js";
-import { clamp, lowerBound } from "../common/scale.js";
+import { clamp } from "../common/scale.js";
 import { addTooltip } from "../common/tooltip.js";
 import {
   barList,
@@ -26,6 +27,7 @@ import {
 } from "../common/widgets.js";
 import { labelledHistogram } from "./charts.js";
 import { LatencyChart } from "./latency_chart.js";
+import { lossWords } from "./times.js";
 
 /**
  * @param {Packed} packed
@@ -34,15 +36,18 @@ import { LatencyChart } from "./latency_chart.js";
  */
 function findExplanation(packed, network, number) {
   for (const reader = new PackedReader(packed); !reader.done;) {
-    const [itsNetwork, itsNumber, excess, rest, count] = Array.from({ length: 5 }, () =>
-      reader.next(),
+    const [itsNetwork, itsNumber, excess, rest, between, betweenAdded, shapes, count] = Array.from(
+      { length: 8 },
+      () => reader.next(),
     );
     const parts = Array.from({ length: count }, () => ({
       layer: reader.next(),
       cost: reader.next(),
       added: reader.next(),
     }));
-    if (itsNetwork === network && itsNumber === number) return { excess, rest, parts };
+    if (itsNetwork === network && itsNumber === number) {
+      return { excess, rest, between, betweenAdded, shapes, parts };
+    }
   }
   return null;
 }
@@ -70,31 +75,35 @@ function blameList(store, profile, number) {
       ),
     ];
   }
-  const { excess, rest, parts } = explanation;
+  const { excess, rest, between, betweenAdded, shapes, parts } = explanation;
+  /** @type {BarRow[]} */
   const rows = parts.map(({ layer, cost, added }) => ({
     index: layer,
     label: network.layers[layer].name,
+    short: network.layers[layer].short,
     size: added,
     figures: [formatDelta(added), formatDuration(cost)],
     colour: "warm",
     onclick: () => store.set({ layer }),
   }));
+  const gap = Math.max(0, betweenAdded);
+  if (gap > 0) {
+    const figures = [formatDelta(gap), formatDuration(between)];
+    rows.push({ label: "between layers", size: gap, figures, colour: "warm" });
+    rows.sort((a, b) => b.size - a.size);
+  }
   const others = {
     label: "all else together",
-    size: rest,
-    figures: [formatDelta(rest), ""],
+    size: rest - gap,
+    figures: [formatDelta(rest - gap), ""],
     colour: "quiet",
   };
   const verdict = `${formatDuration(Math.abs(excess))} ${excess < 0 ? "faster" : "slower"} than the median`;
   return [
-    html(
-      "p",
-      {},
-      html("strong", {}, verdict),
-      parts.length > 0 && ". Layers above their own medians:",
-    ),
-    parts.length > 0 && barList([...rows, others]),
-    parts.length > 0 && hint("Each shows what it added, then its whole time in this inference."),
+    facts([["Input shapes", profile.inputShapes[shapes]]]),
+    html("p", {}, html("strong", {}, verdict), rows.length > 0 && ". What took longer than usual:"),
+    rows.length > 0 && barList([...rows, others]),
+    rows.length > 0 && hint("Each shows what it added, then its whole time in this inference."),
   ];
 }
 
@@ -108,11 +117,25 @@ function inferenceCard(store, profile, { numbers, starts, durations }, position)
   const [number, start, duration] = [numbers[position], starts[position], durations[position]];
   const length = duration || (profile.networks[store.state.network].inferences?.median ?? 0);
   const [from, to] = [start - length * 0.04, start + length * 1.04].map(Math.round);
-  const jump = () => store.set({ view: "timeline", inference: number, from, to });
+  const jump = () =>
+    store.set({
+      view: "timeline",
+      inference: number,
+      layer: null,
+      row: null,
+      span: null,
+      measure: "",
+      from,
+      to,
+    });
   return card(
     `Inference ${number}`,
     formatOutcome(duration),
-    !Number.isNaN(duration) && blameList(store, profile, number),
+    Number.isNaN(duration)
+      ? hint(
+          "Its end is not in the input: the run was cut short, or records were lost. It counts in no statistic.",
+        )
+      : blameList(store, profile, number),
     html(
       "div",
       { class: "chips actions" },
@@ -153,8 +176,8 @@ export function latencyView({ store, signal }, profile, tracks) {
 
   // Until one is chosen, the slowest is shown.
   function selected() {
-    const wanted = store.state.inference ?? network.slowest[0].number;
-    return clamp(lowerBound(numbers, wanted), 0, numbers.length - 1);
+    const chosen = numbers.indexOf(store.state.inference ?? -1);
+    return chosen >= 0 ? chosen : Math.max(0, numbers.indexOf(network.slowest[0].number));
   }
   /** @param {number | null} position */
   function select(position) {
@@ -173,15 +196,17 @@ export function latencyView({ store, signal }, profile, tracks) {
   });
   store.watch(["layer", "inference"], signal, () => markCurrent(details, store.state.layer));
   chart.canvas.addEventListener("click", (event) => select(chart.positionAt(event.offsetX)));
-  onKeys(chart.canvas, {
+  const moves = {
     ArrowLeft: () => select(selected() - 1),
     ArrowRight: () => select(selected() + 1),
     Home: () => select(0),
     End: () => select(Infinity),
-  });
+  };
+  onKeys(moves, signal);
   addTooltip(chart.canvas, (event) => {
     const at = chart.positionAt(event.offsetX);
-    if (at === null) return null;
+    const loss = chart.lossAt(event.offsetX);
+    if (at === null) return loss && lossWords([loss]);
     return [
       html("strong", {}, `inference ${numbers[at]}`),
       facts([
@@ -209,6 +234,7 @@ export function latencyView({ store, signal }, profile, tracks) {
         `This chart is thinned to ${formatNumber(numbers.length)} of ` +
           `${formatCount(network.finished, "inference")}, the slowest among them. Statistics are exact.`,
       ),
+    network.losses.length > 0 && notice("warning", lossWords(network.losses)),
     card("Each inference", legend(chart.key), chart.canvas),
     html(
       "div",

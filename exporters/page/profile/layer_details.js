@@ -1,47 +1,140 @@
 // All that is known of the selected layer.
+/** @import { Content } from "../common/dom.js" */
 /** @import { Store } from "../common/store.js" */
 import { html } from "../common/dom.js";
 import { formatDuration, formatNumber, formatPercent } from "../common/format.js";
 import { neighbourLinks, viewLinks } from "../common/neighbours.js";
-import { facts, figure, hint } from "../common/widgets.js";
+import { barList, facts, figure, hint } from "../common/widgets.js";
 import { labelledHistogram } from "./charts.js";
+import { timeFigure } from "./times.js";
+
+const MOST_KERNELS = 20;
+/** @type {Record<Layer["meaning"], string>} */
+const MEANINGS = {
+  work: "",
+  deviceWork: "Timed by its kernels. Its wall time is only the time to enqueue them.",
+  queueing: "This is only the time to enqueue its work. What the work takes is unknown.",
+  waiting: "This includes waiting for the work that the layers before it enqueued.",
+};
+
+/**
+ * @param {Partial<Record<"min" | "mean" | "p90" | "p99" | "max" | "stddev", number | null>>} spread
+ * @returns {[string, Content][]}
+ */
+function spreadFacts({ min, mean, p90, p99, max, stddev }) {
+  const figures = {
+    Fastest: min,
+    Mean: mean,
+    "90th percentile": p90,
+    "99th percentile": p99,
+    Slowest: max,
+    Deviation: stddev,
+  };
+  return Object.entries(figures).map(([label, time]) => [
+    label,
+    typeof time === "number" && formatDuration(time),
+  ]);
+}
 
 /**
  * @param {Layer} layer
- * @param {Stats} cost
+ * @param {boolean} hasInner
  */
-function timings(layer, cost) {
-  const several = cost.count > 1;
-  const byKernels = layer.onlyEnqueued && Boolean(layer.kernels?.total);
-  const waits = !layer.onlyEnqueued && (layer.wall?.total ?? 0) > cost.total;
+function measuredFacts(layer, hasInner) {
+  const { time, calls, call, wall } = layer;
+  const several = time !== null && time.count > 1;
+  const repeats = calls !== null && calls !== 1;
+  const waits = layer.meaning === "work" && !hasInner && wall !== call;
+  return [
+    several &&
+      layer.isMean &&
+      hint(
+        "It runs in only some inferences. The mean above is over all; the figures below are of those.",
+      ),
+    several && labelledHistogram(layer.histogram, time),
+    facts([
+      ["Executions", layer.executions > 0 && formatNumber(layer.executions)],
+      ["In one inference", repeats && formatNumber(calls)],
+      ["Median call", repeats && formatDuration(call)],
+      ...(several ? spreadFacts({ ...time, mean: layer.isMean ? null : time.mean }) : []),
+      ["First inference", several && layer.first !== null && formatDuration(layer.first)],
+      [
+        hasInner ? "A call with its inner layers" : "Wall time",
+        wall !== call && formatDuration(wall),
+      ],
+    ]),
+    waits &&
+      hint("Its wall time includes waiting for other layers' kernels, which is not its cost."),
+  ];
+}
+
+/**
+ * @param {Layer} layer
+ * @param {Average} average
+ * @param {boolean} hasInner
+ */
+function averageFacts({ calls, isMean }, average, hasInner) {
+  const repeats = calls !== null && calls !== 1;
+  // Where these are of the figure above, they would only repeat it.
+  const differs = repeats || hasInner;
+  return [
+    facts([
+      ["Executions", average.count !== null && formatNumber(average.count)],
+      ["In one inference", repeats && formatNumber(calls)],
+      ["With its inner layers", hasInner && formatDuration(average.perInference)],
+      [
+        differs ? "Median call" : "Median",
+        (isMean || differs) && average.median !== null && formatDuration(average.median),
+      ],
+      ["Mean call", repeats && average.mean !== null && formatDuration(average.mean)],
+      ...spreadFacts({ ...average, mean: null }),
+    ]),
+    hint("This input gives only averages, so single executions are unknown."),
+  ];
+}
+
+/**
+ * @param {Network} network
+ * @param {number} index
+ */
+function timings(network, index) {
+  const layer = network.layers[index];
+  const { title, of } = timeFigure(network);
+  if (of(layer) === null) return [hint("No execution of this layer was timed.")];
+  const hasInner = network.layers.some(({ parent }) => parent === index);
+  const byCall = layer.perInference === null;
+  const label = byCall ? title : layer.isMean ? "Mean" : "Median";
+  const scope = `${hasInner ? "its own, " : ""}in one ${byCall ? "execution" : "inference"}`;
   return [
     html(
       "div",
       { class: "figures" },
-      figure("Median", formatDuration(cost.median), ""),
+      figure(label, formatDuration(of(layer)), scope),
       figure("Share", formatPercent(layer.share), ""),
     ),
-    several && labelledHistogram(layer.histogram, cost),
-    facts([
-      ["Executions", formatNumber(cost.count)],
-      ["Fastest", several && formatDuration(cost.min)],
-      ["Mean", several && formatDuration(cost.mean)],
-      ["90th percentile", several && formatDuration(cost.p90)],
-      ["99th percentile", several && formatDuration(cost.p99)],
-      ["Slowest", several && formatDuration(cost.max)],
-      ["Deviation", several && formatDuration(cost.stddev)],
-      ["First inference", several && layer.first !== null && formatDuration(layer.first)],
-      ["Kernels", layer.kernels && formatDuration(layer.kernels.median)],
-      ["Wall time", (byKernels || waits) && formatDuration(layer.wall?.median)],
-    ]),
-    waits &&
-      hint("Its wall time includes waiting for other layers' kernels, which is not its cost."),
-    layer.onlyEnqueued &&
-      hint(
-        byKernels
-          ? "Timed by its kernels. Its wall time is only the time to enqueue them."
-          : "On GpuAcc these are only the times to enqueue the work.",
-      ),
+    MEANINGS[layer.meaning] && hint(MEANINGS[layer.meaning]),
+    ...(layer.average
+      ? averageFacts(layer, layer.average, hasInner)
+      : measuredFacts(layer, hasInner)),
+  ];
+}
+
+/** @param {Layer} layer */
+function kernelList({ kernels }) {
+  const rows = kernels
+    .map(({ name, short, perInference }) => ({
+      label: name,
+      short,
+      size: perInference ?? 0,
+      figures: [formatDuration(perInference)],
+    }))
+    .sort((a, b) => b.size - a.size);
+  if (rows.length === 0) return [];
+  const more = rows.length - MOST_KERNELS;
+  return [
+    html("h3", {}, "Kernels, in one inference"),
+    barList(rows.slice(0, MOST_KERNELS)),
+    more > 0 && hint(`And ${formatNumber(more)} more.`),
   ];
 }
 
@@ -49,18 +142,27 @@ function timings(layer, cost) {
  * @param {Store} store
  * @param {Network} network
  * @param {number} index
+ * @param {string[]} views Those that can show a layer.
  */
-export function describeLayer(store, network, index) {
+export function describeLayer(store, network, index, views) {
   const layer = network.layers[index];
   const { tensors, properties } = layer;
   return [
-    hint([layer.op, layer.backend, `id ${layer.id}`].filter(Boolean).join(" · ")),
-    ...(layer.cost ? timings(layer, layer.cost) : [hint("No execution of this layer was timed.")]),
+    hint(
+      [layer.op, layer.backend, layer.added && "added by the runtime"].filter(Boolean).join(" · "),
+    ),
+    ...timings(network, index),
+    ...kernelList(layer),
     ...neighbourLinks(store, network.layers, index),
     tensors.length > 0 && html("h3", {}, "Tensors"),
     facts(tensors.map(({ role, shape, type }) => [role, `${shape} ${type}`])),
     properties.length > 0 && html("h3", {}, "Parameters"),
     facts(properties.map(({ key, value }) => [key, value])),
-    viewLinks(store, ["timeline", "layers", "graph"]),
+    html("h3", {}, "Elsewhere"),
+    facts([
+      ["Module", !layer.name.includes(layer.module) && layer.module],
+      ["Its id in exports", layer.id],
+    ]),
+    viewLinks(store, views),
   ];
 }

@@ -2,20 +2,40 @@
 /** @import { Column } from "../common/layer_table.js" */
 /** @import { Context } from "../common/shell.js" */
 import { html } from "../common/dom.js";
-import { UNKNOWN, formatDuration, formatPercent } from "../common/format.js";
+import { UNKNOWN, formatDuration, formatNumber, formatPercent } from "../common/format.js";
 import { layerTable, nameColumns, textColumn } from "../common/layer_table.js";
 import { largest } from "../common/scale.js";
 import { bar } from "../common/widgets.js";
-import { gpuCaveat, heatOf, histogramChart } from "./charts.js";
+import { heatOf, histogramChart } from "./charts.js";
+import { timeCaveat, timeFigure } from "./times.js";
 
 /**
+ * A column of durations, or false if no layer has one.
  * @param {string} key
  * @param {string} title
+ * @param {Layer[]} layers
  * @param {(layer: Layer) => number | null | undefined} timeOf
- * @returns {Column<Layer>}
+ * @returns {Column<Layer> | false}
  */
-function timeColumn(key, title, timeOf, className = "number optional") {
-  return { key, title, className, sortBy: timeOf, cell: (layer) => formatDuration(timeOf(layer)) };
+function timeColumn(key, title, layers, timeOf, className = "number optional") {
+  return (
+    layers.some((layer) => typeof timeOf(layer) === "number") && {
+      key,
+      title,
+      className,
+      sortBy: timeOf,
+      cell: (layer) => formatDuration(timeOf(layer)),
+    }
+  );
+}
+
+/**
+ * What is known of how the layer's time varies, where that is of the same thing as its figure.
+ * @param {Layer} layer
+ */
+function spreadOf({ time, isMean, average, calls, perInference }) {
+  if (average) return (calls ?? 1) === 1 && average.perInference === perInference ? average : null;
+  return time && time.count > 1 && !isMean ? time : null;
 }
 
 /**
@@ -26,19 +46,36 @@ export function layersView(context, network) {
   const { layers } = network;
   const heat = heatOf(network);
   const widest = largest(layers, (layer) => layer.share);
-  const repeated = layers.some((layer) => (layer.cost?.count ?? 0) > 1);
-  const byKernels = layers.some((layer) => layer.onlyEnqueued && layer.kernels?.total);
+  const { title, of } = timeFigure(network);
+  /** @param {Layer} layer */
+  const isOddMean = (layer) => layer.isMean && title !== "Mean" && of(layer) !== null;
+  const repeats = layers.some(({ calls }) => calls && Math.abs(calls - 1) > 0.005);
+  const EXTRA = "number optional extra";
   /** @type {(Column<Layer> | false)[]} */
   const columns = [
     ...nameColumns(),
     textColumn("operator", "Operator", layers, (layer) => layer.op),
     textColumn("backend", "Back end", layers, (layer) => layer.backend),
-    timeColumn("median", "Median", (layer) => layer.cost?.median, "number strong"),
-    repeated && timeColumn("p90", "p90", (layer) => layer.cost?.p90),
-    repeated && timeColumn("max", "Slowest", (layer) => layer.cost?.max, "number optional extra"),
-    network.warmup > 0 &&
-      timeColumn("first", "First", (layer) => layer.first, "number optional extra"),
-    byKernels && timeColumn("wall", "Wall time", (layer) => layer.wall?.median),
+    repeats && {
+      key: "calls",
+      title: "Calls",
+      className: "number muted optional",
+      sortBy: (layer) => layer.calls,
+      cell: (layer) => formatNumber(layer.calls),
+    },
+    {
+      key: "median",
+      title,
+      className: "number strong",
+      sortBy: of,
+      cell: (layer) => (isOddMean(layer) ? "* " : "") + formatDuration(of(layer)),
+    },
+    title === "Mean" && timeColumn("p50", "Median", layers, (layer) => spreadOf(layer)?.median),
+    timeColumn("p90", "p90", layers, (layer) => spreadOf(layer)?.p90, "number"),
+    timeColumn("max", "Slowest", layers, (layer) => spreadOf(layer)?.max, EXTRA),
+    network.warmup > 0 && timeColumn("first", "First", layers, (layer) => layer.first, EXTRA),
+    layers.some((layer) => layer.meaning === "deviceWork") &&
+      timeColumn("wall", "Wall time", layers, (layer) => layer.wall),
     {
       key: "share",
       title: "Share",
@@ -48,24 +85,33 @@ export function layersView(context, network) {
         html(
           "div",
           {},
-          html("span", { class: "number" }, layer.cost ? formatPercent(layer.share) : UNKNOWN),
+          html(
+            "span",
+            { class: "number" },
+            of(layer) === null ? UNKNOWN : formatPercent(layer.share),
+          ),
           bar(layer.share / widest, heat(layer)),
         ),
     },
-    repeated && {
+    layers.some(({ time }) => time && time.count > 1) && {
       key: "distribution",
       title: "Distribution",
       className: "picture optional",
-      cell: (layer) => layer.cost && histogramChart(layer.histogram, layer.cost),
+      cell: (layer) => layer.time && histogramChart(layer.histogram, layer.time),
     },
   ];
-  const warmup = network.warmup > 0 ? "The warm-up is left out." : "";
+  const remarks = [
+    repeats && title !== "Median call" && "Times add up a layer's calls in one inference.",
+    timeCaveat(network),
+    layers.some(isOddMean) && "* The mean over all inferences, since the layer runs in only some.",
+    network.warmup > 0 && "The warm-up is left out.",
+  ];
   return layerTable(context, {
     rows: layers,
     columns: columns.filter((column) => column !== false),
     order: network.ranking,
     orderedAs: "-median",
     textOf: (layer) => `${layer.name} ${layer.op} ${layer.backend}`,
-    remark: `${gpuCaveat(network)} ${warmup}`,
+    remark: remarks.filter(Boolean).join(" "),
   });
 }

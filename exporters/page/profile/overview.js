@@ -13,14 +13,51 @@ import {
   name,
   notice,
   plainTable,
+  shortName,
 } from "../common/widgets.js";
-import { gpuCaveat, heatOf, shareStrip } from "./charts.js";
+import { layerBars, shareStrip } from "./charts.js";
+import { isOfAverages, lossWords, timeCaveat, timeFigure } from "./times.js";
 
 const LISTED = 10;
 const LAYERS_PER_FINDING = 4;
 
+/**
+ * The figures that a profile of averages gives, and no others.
+ * @param {Network} network
+ * @param {Average} average
+ */
+function averageHeadline({ averageIsSumOfLayers, first }, average) {
+  const { perInference, mean, median, p90, min, max, stddev, count } = average;
+  const isMedian = mean === null && median !== null;
+  const runs = count === null ? "the input does not say of how many" : `of ${formatNumber(count)}`;
+  const others = {
+    Median: isMedian ? null : median,
+    "90th percentile": p90,
+    Fastest: min,
+    Slowest: max,
+    Deviation: stddev,
+    "First inference": first,
+  };
+  return html(
+    "div",
+    { class: "figures" },
+    averageIsSumOfLayers
+      ? figure("Sum of the layers", formatDuration(perInference), "the input gives no latency")
+      : figure(
+          isMedian ? "Median inference" : "Mean inference",
+          formatDuration(perInference),
+          runs,
+        ),
+    Object.entries(others).map(
+      ([label, time]) => time !== null && figure(label, formatDuration(time), ""),
+    ),
+  );
+}
+
 /** @param {Network} network */
-function headline({ inferences: stats, first, warmup, finished, kernels }) {
+function headline(network) {
+  const { inferences: stats, average, first, warmup, finished, kernels } = network;
+  if (!stats && average) return averageHeadline(network, average);
   if (!stats) {
     const reason = finished > 0 ? "All that finished are warm-up." : "None of them finished.";
     return notice("warning", `This network's inferences have no statistics. ${reason}`);
@@ -55,28 +92,14 @@ function headline({ inferences: stats, first, warmup, finished, kernels }) {
  */
 function costliestLayers(context, network) {
   const { store, signal } = context;
-  const heat = heatOf(network);
-  const timed = network.ranking.filter((index) => network.layers[index].cost);
-  if (timed.length === 0) return null;
-  const list = barList(
-    timed.slice(0, LISTED).map((index) => {
-      const layer = network.layers[index];
-      return {
-        index,
-        label: layer.name,
-        size: layer.cost?.median ?? 0,
-        figures: [formatDuration(layer.cost?.median), formatPercent(layer.share)],
-        colour: heat(layer),
-        onclick: () => store.set({ layer: index }),
-      };
-    }),
-  );
+  const list = layerBars(store, network, network.ranking);
+  if (!list) return null;
   store.watch(["layer"], signal, () => markCurrent(list, store.state.layer));
   const all = `All ${formatCount(network.layers.length, "layer")}`;
-  const caveat = gpuCaveat(network);
+  const caveat = timeCaveat(network);
   return card(
     "Costliest layers",
-    "median, and its share of all layers",
+    `${timeFigure(network).title.toLowerCase()}, and its share`,
     list,
     hint(
       button(all, () => store.set({ view: "layers" }), "link"),
@@ -93,7 +116,7 @@ function findingsCard(store, { findings, networks }) {
   const items = findings.map(({ message, advice, network, layers }) => {
     const links = layers.slice(0, LAYERS_PER_FINDING).map((layer) => {
       const select = () => store.set({ network: network ?? 0, layer });
-      return button(name(networks[network ?? 0].layers[layer].name), select, "chip");
+      return button(shortName(networks[network ?? 0].layers[layer]), select, "chip");
     });
     return notice(
       "warning",
@@ -121,18 +144,46 @@ function diagnosticsCard({ diagnostics }) {
 /**
  * @param {string} title
  * @param {Group[]} groups
- * @param {string} scope
- * @param {string} whyNone Said if the input names none; if this is empty, the card is left out.
+ * @param {string | false} whyNone Said if the input names none. If false, the card is left out.
  */
-function groupCard(title, groups, scope, whyNone) {
+function groupCard(title, groups, whyNone) {
   if (!groups.some((group) => group.name)) return whyNone && card(title, "", hint(whyNone));
   const rows = groups.slice(0, LISTED).map((group) => ({
     label: group.name || "(unknown)",
+    short: group.short,
     size: group.perInference,
     figures: [formatDuration(group.perInference), formatPercent(group.share)],
   }));
   const more = groups.length - rows.length;
-  return card(title, scope, barList(rows), more > 0 && hint(`And ${formatNumber(more)} more.`));
+  return card(
+    title,
+    "mean in one inference",
+    barList(rows),
+    more > 0 && hint(`And ${formatNumber(more)} more.`),
+  );
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Network} network
+ */
+function groupCards({ noOperatorsTip }, { groups, layers }) {
+  // Where layers name them and no time is left to add up, the headline says why.
+  const noOperators = layers.length > 0 && !layers.some((layer) => layer.op);
+  const noBackends = layers.length > 0 && !layers.some((layer) => layer.backend);
+  return {
+    operators: groupCard(
+      "Time by operator",
+      groups.operators,
+      noOperators && `This input names no operators. ${noOperatorsTip}`,
+    ),
+    kernels: groupCard("Time by kernel", groups.kernels, false),
+    backends: groupCard(
+      "Time by back end",
+      groups.backends,
+      noBackends && "This input names no back ends.",
+    ),
+  };
 }
 
 /** @param {Network} network */
@@ -191,22 +242,27 @@ function processCards({ processes }) {
 /**
  * @param {Context} context
  * @param {Profile} profile
+ * @param {string} whyFewViews Empty if the page has all its views.
  */
-export function overview(context, profile) {
+export function overview(context, profile, whyFewViews) {
   /** @type {Network | undefined} */
   const network = profile.networks[context.store.state.network];
-  const scope = `mean in one inference${profile.networks.length > 1 ? " of every network" : ""}`;
-  const noOperators =
-    "This input names no operators. A profiler report does: join one with --report.";
+  const groups = network && groupCards(profile, network);
   const damaged = profile.diagnostics.some(({ severity }) => severity !== "info");
+  const lost = network?.losses.length ? ` ${lossWords(network.losses)}` : "";
+  const remarks = [
+    network?.inferencesAre && `Taken as one inference: ${network.inferencesAre}.`,
+    whyFewViews,
+  ].filter(Boolean);
   return html(
     "div",
     { class: "sheet" },
-    damaged && notice("bad", "This input is damaged or incomplete: see Diagnostics below."),
+    damaged && notice("bad", `This input is damaged or incomplete: see Diagnostics below.${lost}`),
     network ? headline(network) : notice("info", "This input describes no network."),
+    remarks.length > 0 && notice("info", remarks.join(" ")),
     network?.layers.some((layer) => layer.share > 0) &&
       card(
-        "One inference",
+        isOfAverages(network) ? "An average inference" : "One inference",
         "its layers in order, each as wide as its share",
         shareStrip(context, network),
       ),
@@ -217,8 +273,8 @@ export function overview(context, profile) {
         "div",
         {},
         network && costliestLayers(context, network),
-        groupCard("Time by operator", profile.operators, scope, noOperators),
-        groupCard("Time by kernel", profile.kernels, scope, ""),
+        groups?.operators,
+        groups?.kernels,
         countersCard(profile),
       ),
       html(
@@ -226,7 +282,7 @@ export function overview(context, profile) {
         {},
         findingsCard(context.store, profile),
         diagnosticsCard(profile),
-        groupCard("Time by back end", profile.backends, scope, "This input names no back ends."),
+        groups?.backends,
         network && overheadsCard(network),
         processCards(profile),
       ),

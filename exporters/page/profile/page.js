@@ -1,7 +1,7 @@
-// The page of one capture or report: which views it has.
+// The page of one profile: which views it has.
 /** @import { Context, Page, View } from "../common/shell.js" */
 /** @import { Content } from "../common/dom.js" */
-import { baseName, formatCount } from "../common/format.js";
+import { formatCount } from "../common/format.js";
 import { emptyState } from "../common/widgets.js";
 import { Tracks } from "../timeline/tracks.js";
 import { timelineView } from "../timeline/view.js";
@@ -10,6 +10,41 @@ import { latencyView } from "./latency.js";
 import { describeLayer } from "./layer_details.js";
 import { layersView } from "./layers.js";
 import { overview } from "./overview.js";
+import { isOfAverages } from "./times.js";
+
+/**
+ * The views that the input cannot fill, and the reason in words.
+ * @param {Profile} profile
+ * @returns {[ids: string[], reason: string]}
+ */
+function viewsLeftOut({ networks, timeline, counters }) {
+  const lacksInferences = !timeline.rows.some(({ role }) => role === "inference");
+  const lacksTimes = timeline.rows.length === 0 && counters.length === 0;
+  const lacksLayers = networks.every(({ layers }) => layers.length === 0);
+  const cause = networks.some((network) => network.average || isOfAverages(network))
+    ? "This input holds only averages"
+    : "This input times no single inference";
+  const sentences = [
+    lacksInferences &&
+      `${cause}, so there is no ${lacksTimes ? "timeline and no " : ""}chart of latency.`,
+    lacksLayers && "This input describes no layers, so there is no table or graph of them.",
+  ];
+  const ids = [
+    lacksTimes && "timeline",
+    lacksInferences && "latency",
+    ...(lacksLayers ? ["layers", "graph"] : []),
+  ];
+  return [ids.filter((id) => id !== false), sentences.filter(Boolean).join(" ")];
+}
+
+/** "10 inferences", or what stands for them in a profile of averages. @param {Network[]} networks */
+function inferenceWords(networks) {
+  const finished = networks.reduce((sum, network) => sum + network.finished, 0);
+  if (finished > 0 || !networks.some((network) => network.average))
+    return formatCount(finished, "inference");
+  const runs = networks.length === 1 && networks[0].average?.count;
+  return runs ? `averages of ${formatCount(runs, "inference")}` : "averages";
+}
 
 /**
  * @param {Profile} profile
@@ -29,42 +64,46 @@ export function profilePage(profile) {
   const withLayers = (build) => (context) => {
     const network = networks[context.store.state.network];
     if (network?.layers.length) return build(context, network);
-    return emptyState(
-      "No layers are known",
-      "This input describes no network's layers. If recording began after the network was " +
-        "loaded, record again from the start.",
-    );
+    return emptyState("No layers are known", "The input does not describe this network's layers.");
   };
 
-  /** @param {(network: Network) => number} countOf */
-  const total = (countOf) => networks.reduce((sum, network) => sum + countOf(network), 0);
-  const layers = total((network) => network.layers.length);
-  const inferences = total((network) => network.finished);
+  const [leftOut, whyFewViews] = viewsLeftOut(profile);
+  /** @type {View[]} */
+  const views = [
+    {
+      id: "overview",
+      title: "Overview",
+      build: (context) => overview(context, profile, whyFewViews),
+    },
+    {
+      id: "timeline",
+      title: "Timeline",
+      build: (context) => timelineView(context, profile, tracks()),
+      allNetworks: true,
+    },
+    { id: "layers", title: "Layers", build: withLayers(layersView) },
+    { id: "graph", title: "Graph", build: withLayers(heatGraphView) },
+    {
+      id: "latency",
+      title: "Latency",
+      build: (context) => latencyView(context, profile, tracks()),
+    },
+  ];
+  const timesLayers = profile.timeline.rows.some(({ role }) => role === "layer");
+  const layerViews = [...(timesLayers ? ["timeline"] : []), "layers", "graph"];
+  const layers = networks.reduce((sum, network) => sum + network.layers.length, 0);
   return {
-    title: baseName(profile.name),
+    title: profile.name,
     remarks: [
       ...new Set(profile.processes.map((process) => process.runtime)),
       networks.length > 1 && formatCount(networks.length, "network"),
       formatCount(layers, "layer"),
-      formatCount(inferences, "inference"),
+      inferenceWords(networks),
     ],
     networks,
-    views: [
-      { id: "overview", title: "Overview", build: (context) => overview(context, profile) },
-      {
-        id: "timeline",
-        title: "Timeline",
-        build: (context) => timelineView(context, profile, tracks()),
-        allNetworks: true,
-      },
-      { id: "layers", title: "Layers", build: withLayers(layersView) },
-      { id: "graph", title: "Graph", build: withLayers(heatGraphView) },
-      {
-        id: "latency",
-        title: "Latency",
-        build: (context) => latencyView(context, profile, tracks()),
-      },
-    ],
-    describeLayer: (store, layer) => describeLayer(store, networks[store.state.network], layer),
+    views: views.filter(({ id }) => !leftOut.includes(id)),
+    describeLayer: (store, layer) =>
+      describeLayer(store, networks[store.state.network], layer, layerViews),
+    hasInference: (network, inference) => tracks().find(network, inference, () => true) !== null,
   };
 }

@@ -11,9 +11,10 @@ import { clamp, lowerBound } from "../common/scale.js";
  * @param {number} ink
  * @param {Viewport} viewport
  * @param {Row} row
- * @param {CounterTrack} track
+ * @param {CounterTrack} samples
  */
-export function paintCounter(bitmap, ink, viewport, row, { counter, times, values }) {
+export function paintCounter(bitmap, ink, viewport, row, { counter, track, values }) {
+  const times = track.starts;
   const [low, high] = [Math.min(0, counter.min ?? 0), Math.max(0, counter.max ?? 0)];
   const scale = (row.height - 20) / (high - low || 1);
   const first = Math.max(viewport.left, Math.floor(viewport.xOf(times[0])));

@@ -1,9 +1,10 @@
 // What the timeline says in words: about a span, about a counter, and about itself.
-/** @import { CounterTrack, SpanRef, Tracks } from "./tracks.js" */
+/** @import { SpanRef, Tracks } from "./tracks.js" */
 import { html } from "../common/dom.js";
 import { formatCount, formatDuration, formatMoment, formatNumber } from "../common/format.js";
-import { clamp, lowerBound } from "../common/scale.js";
-import { facts, hint, name, notice } from "../common/widgets.js";
+import { facts, hint, notice, shortName } from "../common/widgets.js";
+import { lossWords, queues } from "../profile/times.js";
+import { endOf, inferenceOf, startOf } from "./tracks.js";
 
 /**
  * @param {Role} role
@@ -11,10 +12,28 @@ import { facts, hint, name, notice } from "../common/widgets.js";
  * @param {Layer | undefined} layer
  */
 function caveatOf(role, kind, layer) {
-  if (role === "kernel") return "Its duration is measured. Its start is placed, not measured.";
+  if (role === "loss") return "The runtime was not idle. The count is an estimate.";
+  if (kind.placed) return "Its duration is measured. Its start is placed, not measured.";
   if (kind.waitsForGpu) return "This is a wait for the GPU, not work of its own.";
-  if (layer?.onlyEnqueued) return "On GpuAcc this is only the time to enqueue the work.";
+  if (role === "layer" && layer && queues(layer))
+    return "This is only the time to enqueue the work.";
   return "";
+}
+
+/**
+ * @param {Tracks} tracks
+ * @param {SpanRef} sample
+ */
+function describeSample(tracks, sample) {
+  const [{ counter, values }] = tracks.counters.filter(({ track }) => track === sample.track);
+  return [
+    html("strong", {}, shortName(counter)),
+    facts([
+      [counter.delta ? "Change" : "Value", `${formatNumber(values[sample.index])} ${counter.unit}`],
+      ["Sampled at", formatMoment(startOf(sample))],
+    ]),
+    counter.description && hint(counter.description),
+  ];
 }
 
 /**
@@ -23,48 +42,49 @@ function caveatOf(role, kind, layer) {
  * @param {SpanRef} span
  */
 export function describeSpan(profile, tracks, span) {
-  const { track, index } = span;
-  const kind = tracks.kinds[track.kinds[index]];
+  const { role, unfinished } = span.track;
+  if (role === "counter") return describeSample(tracks, span);
+  const kind = tracks.kindOf(span);
   /** @type {Network | undefined} */
   const network = profile.networks[kind.network ?? -1];
   const layer = network?.layers[kind.layer ?? -1];
-  const inference = tracks.inferenceAround(span);
-  const isInference = track.role === "inference";
-  const usual = isInference ? network?.inferences : track.role === "layer" ? layer?.wall : null;
-  const duration = track.unfinished.has(index)
+  const inference = inferenceOf(span);
+  const isInference = role === "inference";
+  // A layer's median is of its own time in a whole inference, which not every span shows.
+  const isWhole = role === "layer" && layer?.perInference === layer?.wall;
+  const median = isInference ? network?.inferences?.median : isWhole && layer?.perInference;
+  const kernels = role === "layer" && layer?.meaning === "deviceWork" ? tracks.linkedTo(span) : [];
+  const kernelTime = kernels.reduce((sum, kernel) => sum + endOf(kernel) - startOf(kernel), 0);
+  const duration = unfinished.has(span.index)
     ? "never finished"
-    : formatDuration(track.ends[index] - track.starts[index]);
-  const caveat = caveatOf(track.role, kind, layer);
+    : formatDuration(endOf(span) - startOf(span));
+  const placed = kind.placed || network?.startsArePlaced;
+  const caveat = caveatOf(role, kind, layer);
   return [
-    html("strong", {}, name(isInference ? `inference ${inference}` : kind.name)),
+    html("strong", {}, shortName(isInference ? { name: `inference ${inference}` } : kind)),
     facts([
-      ["Duration", track.role !== "event" && duration],
-      ["Median", usual && formatDuration(usual.median)],
-      ["Start", formatMoment(track.starts[index]) + (network?.startsArePlaced ? " (placed)" : "")],
+      ["Duration", role !== "event" && duration],
+      ["Its kernels", kernels.length > 0 && formatDuration(kernelTime)],
+      ["Median", typeof median === "number" && formatDuration(median)],
+      ["Start", formatMoment(startOf(span)) + (placed ? " (placed)" : "")],
       ["Inference", !isInference && inference !== null && String(inference)],
-      ["Layer", track.role === "kernel" && layer && name(layer.name)],
+      ["Layer", role === "kernel" && layer && shortName(layer)],
       ["Back end", layer?.backend],
       ["Network", profile.networks.length > 1 && network?.name],
-      [track.role === "kernel" ? "Launch" : "Type", kind.detail],
+      [role === "kernel" ? "Launch" : "Type", kind.detail],
     ]),
     caveat && hint(caveat),
   ];
 }
 
-/**
- * @param {CounterTrack} track
- * @param {number} time
- */
-export function describeSample({ counter, times, values }, time) {
-  const next = lowerBound(times, time);
-  const at = clamp(counter.delta ? next : next - 1, 0, times.length - 1);
+/** @param {[number, number]} stretch */
+export function describeMeasure([start, end]) {
   return [
-    html("strong", {}, name(counter.name)),
+    html("strong", {}, `Measured ${formatDuration(end - start)}`),
     facts([
-      [counter.delta ? "Change" : "Value", `${formatNumber(values[at])} ${counter.unit}`],
-      ["Sampled at", formatMoment(times[at])],
+      ["From", formatMoment(start)],
+      ["To", formatMoment(end)],
     ]),
-    counter.description && hint(counter.description),
   ];
 }
 
@@ -74,7 +94,9 @@ export function describeSample({ counter, times, values }, time) {
  */
 export function timelineNotice({ timeline, networks, counters }) {
   const { thinned, crowdedOut } = timeline;
+  const losses = networks.flatMap((network) => network.losses);
   const sentences = [
+    losses.length > 0 && `${lossWords(losses)} The tinted stretches are not idle time.`,
     thinned &&
       thinned.full < thinned.inferences &&
       `This timeline is thinned: it shows the layers of ${formatNumber(thinned.full)} of ` +
@@ -89,10 +111,13 @@ export function timelineNotice({ timeline, networks, counters }) {
       `Left out for overlapping too many others: ${formatCount(crowdedOut, "span")}.`,
     networks.some((network) => network.startsArePlaced) &&
       "The input gives only durations, so starts are placed end to end.",
-    networks.some((network) => network.layers.some((layer) => layer.onlyEnqueued)) &&
-      "A GpuAcc layer's span is only the time to enqueue its work.",
-    timeline.rows.some((row) => row.role === "kernel") &&
+    networks.some((network) => network.layers.some(queues)) &&
+      "For a layer that runs on a device, the span is only the time to enqueue its work.",
+    timeline.kinds.some((kind) => kind.placed) &&
       "Kernels have measured durations, but their starts are placed.",
   ].filter(Boolean);
-  return sentences.length > 0 && notice(thinned ? "warning" : "info", sentences.join(" "));
+  return (
+    sentences.length > 0 &&
+    notice(thinned || losses.length > 0 ? "warning" : "info", sentences.join(" "))
+  );
 }

@@ -61,6 +61,12 @@ export class Minimap {
 
     bitmap.clear(this.canvas.clientWidth, height, inkOf(theme.surface));
     bitmap.box(inkOf(theme["accent-wash"]), x, 3, size, height - 6);
+    for (const { starts, ends } of this.#tracks.all.filter(({ role }) => role === "loss")) {
+      starts.forEach((start, i) => {
+        const [at, length] = [start, ends[i] - start].map((time) => (time / end) * width);
+        bitmap.box(inkOf(theme.warm), left + at, height - 8, length, 4);
+      });
+    }
     const first = Math.floor(x - left);
     const marked = this.#heights.subarray(first, Math.ceil(x - left + size));
     bitmap.columns(inkOf(theme.crowd), this.#heights, 1, left, height - 4);

@@ -13,15 +13,17 @@ const ROLE_LABELS = {
   inference: "Inferences",
   layer: "Layers",
   overhead: "Overheads",
-  kernel: "Kernels (placed)",
-  entity: "Other entities",
+  kernel: "Kernels",
+  entity: "Entities",
   event: "Events",
+  loss: "Not recorded",
+  counter: "Samples",
 };
 
 /**
- * A heading has neither a track nor a counter.
+ * A heading has no track.
  * @typedef {object} Row
- * @property {string} label
+ * @property {Named} label
  * @property {number} top
  * @property {number} height
  * @property {Track} [track]
@@ -30,38 +32,45 @@ const ROLE_LABELS = {
  */
 
 /**
- * Each thread's heading. Where there are several networks, it names those that the thread ran.
+ * Gives each track's heading. Where there are several networks, a thread's names those that it ran.
  * @param {Tracks} tracks
  * @param {Network[]} networks
+ * @returns {(track: Track) => string}
  */
-function threadTitles(tracks, networks) {
+function headingsOf(tracks, networks) {
   /** @type {Map<string, Set<string>>} */
   const ran = new Map();
-  for (const { thread, kinds } of networks.length > 1 ? tracks.byLayer : []) {
-    const network = networks[tracks.kinds[kinds[0]].network ?? -1];
-    if (network) ran.set(thread, (ran.get(thread) ?? new Set()).add(network.name));
+  for (const { group, kinds, role } of networks.length > 1 ? tracks.byLayer : []) {
+    const network = role === "layer" && networks[tracks.kinds[kinds[0]].network ?? -1];
+    if (network) ran.set(group, (ran.get(group) ?? new Set()).add(network.name));
   }
-  return new Map(
-    [...ran].map(([thread, names]) => [thread, `${thread} (${[...names].join(", ")})`]),
-  );
+  return ({ group }) => {
+    const names = ran.get(group);
+    const title = group.charAt(0).toUpperCase() + group.slice(1);
+    return names ? `${title} (${[...names].join(", ")})` : title;
+  };
+}
+
+/** @param {Track} track */
+function laneWords({ lane }) {
+  return lane > 0 ? `, lane ${lane + 1}` : "";
 }
 
 /**
- * Each thread's rows, then the counters, then a row for each layer.
+ * The rows of each thread and stream, then the counters, then a row for each layer.
  * @param {Tracks} tracks
  * @param {Network[]} networks
  */
 export function stackRows(tracks, networks) {
-  const titles = threadTitles(tracks, networks);
-  /** @param {Track} track */
-  const titleOf = ({ thread }) => titles.get(thread) ?? thread;
+  const headingOf = headingsOf(tracks, networks);
   /** @type {Row[]} */
   const rows = [];
   let top = 0;
   let heading = "";
   /** @type {(title: string, row: Omit<Row, "top">) => void} */
   const add = (title, row) => {
-    const added = title === heading ? [row] : [{ label: title, height: HEADING_HEIGHT }, row];
+    const added =
+      title === heading ? [row] : [{ label: { name: title }, height: HEADING_HEIGHT }, row];
     heading = title;
     for (const next of added) {
       rows.push({ ...next, top });
@@ -69,18 +78,36 @@ export function stackRows(tracks, networks) {
     }
   };
   for (const track of tracks.all) {
-    add(titleOf(track), { label: ROLE_LABELS[track.role], height: TRACK_HEIGHT, track });
+    const name = (track.depth > 0 ? "Inside them" : ROLE_LABELS[track.role]) + laneWords(track);
+    add(headingOf(track), { label: { name }, height: TRACK_HEIGHT, track });
   }
   for (const counter of tracks.counters) {
-    add("Counters", { label: counter.counter.name, height: COUNTER_HEIGHT, counter });
+    const { track } = counter;
+    add(track.group, { label: counter.counter, height: COUNTER_HEIGHT, track, counter });
+  }
+
+  /** @type {Map<string, Track[]>} */
+  const sections = new Map();
+  for (const track of tracks.byLayer) {
+    const title = `${headingOf(track)}${laneWords(track)}, layer by layer`;
+    if (!sections.get(title)?.push(track)) sections.set(title, [track]);
   }
   const height = tracks.byLayer.length > FEW_LAYERS ? LAYER_HEIGHT : TRACK_HEIGHT;
-  for (const track of tracks.byLayer) {
-    const kind = track.kinds[0];
-    const { network, layer, name } = tracks.kinds[kind];
-    const label = networks[network ?? -1]?.layers[layer ?? -1]?.name ?? name;
-    const what = track.role === "kernel" ? "kernels (placed) by layer" : "layer by layer";
-    add(`${titleOf(track)}, ${what}`, { label, height, track, kind });
+  /** @param {Track} track */
+  const kindOf = (track) => tracks.kinds[track.kinds[0]];
+  for (const [title, section] of sections) {
+    // In the order of running, which puts inner layers below their parent.
+    section.sort((a, b) => {
+      const [first, second] = [kindOf(a), kindOf(b)];
+      return (
+        (first.network ?? -1) - (second.network ?? -1) || (first.layer ?? -1) - (second.layer ?? -1)
+      );
+    });
+    for (const track of section) {
+      const kind = kindOf(track);
+      const label = networks[kind.network ?? -1]?.layers[kind.layer ?? -1] ?? kind;
+      add(title, { label, height, track, kind: track.kinds[0] });
+    }
   }
   return { rows, height: top };
 }

@@ -26,7 +26,7 @@ const DIMMED = 0.22;
  * @property {number} y
  * @property {number} room
  * @property {string[]} choices
- * @property {string} fallback
+ * @property {Named | null} fallback
  * @property {string} colour
  */
 
@@ -51,6 +51,7 @@ function paletteOf(theme, opacity) {
     layers: theme.spans.map(ink),
     inference: ink(theme["span-inference"]),
     overhead: ink(theme["span-overhead"]),
+    loss: ink(theme.warm),
     crowd: ink(theme.crowd),
     chosen: ink(theme.text),
     stripe: ink(theme.surface),
@@ -92,18 +93,21 @@ export class SpanPainter {
     }
   }
 
-  /** @param {number | undefined} kind */
-  #paletteFor(kind) {
+  /**
+   * @param {number | undefined} kind
+   * @param {number} [inference]
+   */
+  #paletteFor(kind, inference) {
     const { matches } = this.#scene;
-    return !matches || matches[kind ?? -1] ? this.#plain : this.#dimmed;
+    return !matches || matches.has(kind ?? -1, inference) ? this.#plain : this.#dimmed;
   }
 
   /**
    * @param {Role} role
    * @param {number | undefined} kind None for a crowd of several.
    */
-  #inkFor(role, kind) {
-    const palette = this.#paletteFor(kind);
+  #inkFor(role, kind, palette = this.#paletteFor(kind)) {
+    if (role === "loss") return palette.loss;
     if (kind === undefined) return palette.crowd;
     if (role === "inference") return palette.inference;
     if (role === "overhead") return palette.overhead;
@@ -166,10 +170,10 @@ export class SpanPainter {
     const width = Math.max(1, viewport.edgeOf(end) - x);
     const top = row.top + SPAN_MARGIN;
     const floor = row.top + row.height - SPAN_MARGIN;
-    const palette = this.#paletteFor(kind);
+    const palette = this.#paletteFor(kind, track.role === "inference" ? track.numbers[index] : -1);
 
     const filled = Math.max(row.kind === undefined ? 1 : LAYER_MARK_WIDTH, width - 1);
-    this.#bitmap.box(this.#inkFor(track.role, kind), x, top, filled, floor - top);
+    this.#bitmap.box(this.#inkFor(track.role, kind, palette), x, top, filled, floor - top);
     // Stripes say that its end is unknown.
     for (let at = 3; open && at < width; at += 6) {
       this.#bitmap.box(palette.stripe, x + at, floor - 4, 3, 4);
@@ -179,7 +183,7 @@ export class SpanPainter {
         ? track.numbers[index] === state.inference && scene.kinds[kind].network === state.network
         : row.kind === undefined && isSelected(scene, kind);
     if (chosen) this.#bitmap.box(palette.chosen, x, floor - 3, width, 3);
-    if (width >= LEAST_CAPTION_WIDTH) this.#caption(row, track, index, x, width);
+    if (width >= LEAST_CAPTION_WIDTH) this.#caption(row, track, index, x, width, palette.caption);
   }
 
   /**
@@ -188,11 +192,13 @@ export class SpanPainter {
    * @param {number} index
    * @param {number} x
    * @param {number} width
+   * @param {string} colour
    */
-  #caption(row, track, index, x, width) {
+  #caption(row, track, index, x, width, colour) {
     const kind = track.kinds[index];
     const number = track.role === "inference" ? [String(track.numbers[index])] : [];
-    const title = number.length > 0 ? `inference ${number[0]}` : this.#scene.kinds[kind].name;
+    const named = number.length > 0 ? { name: `inference ${number[0]}` } : this.#scene.kinds[kind];
+    const title = named.name;
     const duration = track.unfinished.has(index)
       ? "unfinished"
       : formatDuration(track.ends[index] - track.starts[index]);
@@ -202,8 +208,8 @@ export class SpanPainter {
       y: row.top + row.height / 2 + 0.5,
       room: width - 10,
       choices: titled ? [`${title}   ${duration}`, title, ...number] : [duration],
-      fallback: titled && width > 3 * LEAST_CAPTION_WIDTH ? title : "",
-      colour: this.#paletteFor(kind).caption,
+      fallback: titled && width > 3 * LEAST_CAPTION_WIDTH ? named : null,
+      colour,
     });
   }
 }

@@ -11,20 +11,25 @@ export class Track {
   unfinished = new Set();
   /** The longest duration, in a track of one layer. */
   longest = 0;
+  /** The track that this one shows one layer of, or else itself. @type {Track} */
+  source = this;
+  // Only a source has these: each span's inference or -1, and when each kernel was launched.
+  numbers = new Int32Array(0);
+  launches = new Float64Array(0);
 
   /**
-   * @param {string} thread
-   * @param {Role} role
+   * @param {Omit<TimelineRow, "count" | "spans">} place
    * @param {number} count
    */
-  constructor(thread, role, count) {
-    this.thread = thread;
+  constructor({ group, role, lane, depth }, count) {
+    this.group = group;
     this.role = role;
+    this.lane = lane;
+    this.depth = depth;
     this.count = count;
     this.starts = new Float64Array(count);
     this.ends = new Float64Array(count);
     this.kinds = new Uint32Array(count);
-    this.numbers = new Uint32Array(role === "inference" ? count : 0);
   }
 
   /**
@@ -92,32 +97,63 @@ export class Track {
 }
 
 /** @typedef {{track: Track, index: number}} SpanRef */
-/** @typedef {{counter: Counter, times: Float64Array, values: Float64Array}} CounterTrack */
+/** Each span of the track is a sample. @typedef {{counter: Counter, track: Track, values: Float64Array}} CounterTrack */
 
 /**
  * One network's inferences, by number. One that never finished has the duration NaN.
  * @typedef {{numbers: Uint32Array, starts: Float64Array, durations: Float64Array}} Series
  */
 
+/** @param {SpanRef} span */
+export const startOf = ({ track, index }) => track.starts[index];
+/** @param {SpanRef} span */
+export const endOf = ({ track, index }) => track.ends[index];
+
+/**
+ * The same span in the track that it first came in.
+ * @param {SpanRef} span
+ * @returns {SpanRef}
+ */
+export function originalOf(span) {
+  const { source } = span.track;
+  if (source === span.track) return span;
+  const first = lowerBound(source.starts, startOf(span));
+  return { track: source, index: source.kinds.indexOf(span.track.kinds[span.index], first) };
+}
+
+/** The inference that the span is, or belongs to. @param {SpanRef} span */
+export function inferenceOf(span) {
+  const { track, index } = originalOf(span);
+  return track.numbers[index] >= 0 ? track.numbers[index] : null;
+}
+
 /** @param {TimelineRow} row */
-function unpackTrack({ thread, role, count, spans }) {
-  const track = new Track(thread, role, count);
-  const reader = new PackedReader(spans);
-  const numbered = role === "inference";
+function unpackTrack(row) {
+  const { count } = row;
+  const track = new Track(row, count);
+  const isKernel = row.role === "kernel";
+  track.numbers = new Int32Array(count);
+  if (isKernel) track.launches = new Float64Array(count);
+  const reader = new PackedReader(row.spans);
   /** @type {number[]} */
   const successors = [];
-  let [end, kind, number] = [0, 0, 0];
+  /** @type {number[]} */
+  const steps = [];
+  let [end, kind, number, launch] = [0, 0, 0, 0];
   for (let i = 0; i < count; i++) {
     const gap = reader.next();
-    const foreseen = gap >= 0;
-    if (!foreseen) successors[kind] = reader.next();
+    if (gap < 0) {
+      successors[kind] = reader.next();
+      steps[kind] = reader.next();
+    }
+    track.numbers[i] = number += steps[kind];
     track.kinds[i] = kind = successors[kind];
-    if (numbered) track.numbers[i] = number += foreseen ? 1 : reader.next();
-    const start = end + (foreseen ? gap : -1 - gap);
+    const start = end + (gap < 0 ? -1 - gap : gap);
     const duration = reader.next();
     if (duration < 0) track.unfinished.add(i);
     track.starts[i] = start;
     track.ends[i] = end = start + Math.max(0, duration);
+    if (isKernel) track.launches[i] = launch += reader.next();
   }
   return track;
 }
@@ -125,17 +161,18 @@ function unpackTrack({ thread, role, count, spans }) {
 /**
  * @param {Counter} counter
  * @param {Timeline} timeline
+ * @param {number} kind
  * @returns {CounterTrack}
  */
-function unpackCounter(counter, timeline) {
+function unpackCounter(counter, timeline, kind) {
   const { steps, values } = timeline.counters[counter.track];
+  const track = new Track({ group: "Counters", role: "counter", lane: 0, depth: 0 }, values.length);
   const reader = new PackedReader(steps);
-  let time = 0;
-  return {
-    counter,
-    times: Float64Array.from(values, () => (time += reader.next())),
-    values: Float64Array.from(values, (value) => value ?? 0),
-  };
+  for (let i = 0, time = 0; i < track.count; i++) {
+    track.starts[i] = track.ends[i] = time += reader.next();
+  }
+  track.kinds.fill(kind);
+  return { counter, track, values: Float64Array.from(values, (value) => value ?? 0) };
 }
 
 /**
@@ -167,7 +204,10 @@ function splitTrack(track, keys) {
   for (let i = 0; i < track.count; i++) {
     const key = keys[track.kinds[i]];
     const at = filled[key]++;
-    if (at === 0) parts.push((ofKey[key] = new Track(track.thread, track.role, counts[key])));
+    if (at === 0) {
+      parts.push((ofKey[key] = new Track(track, counts[key])));
+      ofKey[key].source = track;
+    }
     const part = ofKey[key];
     part.starts[at] = track.starts[i];
     part.ends[at] = track.ends[i];
@@ -213,18 +253,28 @@ export class Tracks {
   #byLayer;
 
   /** @param {Profile} profile */
-  constructor({ timeline, counters }) {
-    this.kinds = timeline.kinds;
+  constructor({ timeline, counters, networks }) {
+    /** @type {(SpanKind & Named)[]} */
+    this.kinds = timeline.kinds.map((kind) => {
+      const layer = networks[kind.network ?? -1]?.layers[kind.layer ?? -1];
+      return {
+        ...kind,
+        name: kind.name ?? layer.name,
+        short: kind.name === undefined ? layer.short : undefined,
+      };
+    });
     this.all = timeline.rows.map(unpackTrack);
-    this.counters = counters.map((counter) => unpackCounter(counter, timeline));
-    const times = [...this.all.map((t) => t.ends), ...this.counters.map((c) => c.times)];
+    this.counters = counters.map((counter) =>
+      unpackCounter(counter, timeline, this.kinds.push({ name: counter.name }) - 1),
+    );
+    const times = [...this.all, ...this.counters.map(({ track }) => track)].map((t) => t.ends);
     const last = largest(times, (list) => list.at(-1) ?? 0);
     // A span that never finished needs room to be seen.
     const open = this.all.some((track) => track.unfinished.has(track.count - 1));
     this.end = Math.max(1, Math.ceil(open ? last * 1.04 : last));
   }
 
-  /** The kernel runs and then the executions again, with one track for each layer on each thread. */
+  /** The kernel runs and then the executions again, with one track for each layer in each lane. */
   get byLayer() {
     const keys = layerKeys(this.kinds);
     this.#byLayer ??= ["kernel", "layer"]
@@ -243,51 +293,48 @@ export class Tracks {
     return series;
   }
 
+  /** @param {SpanRef} span */
+  kindOf({ track, index }) {
+    return this.kinds[track.kinds[index]];
+  }
+
   /**
-   * The inference that is the span, or in which it starts.
-   * @param {SpanRef} span
+   * The first span of that inference that `accepts` takes.
+   * @param {number} network
+   * @param {number} inference
+   * @param {(role: Role, kind: SpanKind) => boolean} accepts
+   * @returns {SpanRef | null}
    */
-  inferenceAround({ track, index }) {
-    if (track.role === "inference") return track.numbers[index];
-    const time = track.starts[index];
-    const network = this.kinds[track.kinds[index]].network;
-    for (const other of this.all) {
-      if (other.role !== "inference" || other.thread !== track.thread) continue;
-      const at = lowerBound(other.starts, time + 1) - 1;
-      if (at < 0 || (other.ends[at] < time && !other.unfinished.has(at))) continue;
-      if (network === undefined || this.kinds[other.kinds[at]].network === network) {
-        return other.numbers[at];
+  find(network, inference, accepts) {
+    for (const track of this.all) {
+      const { numbers, role } = track;
+      for (let index = -1; (index = numbers.indexOf(inference, index + 1)) >= 0;) {
+        const kind = this.kinds[track.kinds[index]];
+        if (kind.network === network && accepts(role, kind)) return { track, index };
       }
     }
     return null;
   }
 
   /**
-   * The first span of a marked kind that starts after `time`, or the last that starts before it.
-   * @param {boolean[]} marked By kind.
-   * @param {number} time
-   * @param {1 | -1} direction
+   * The kernels that an execution launched, or the execution that launched a kernel.
+   * @param {SpanRef} span
    */
-  findMarked(marked, time, direction) {
-    /** @type {SpanRef | null} */
-    let best = null;
-    for (const track of this.all) {
-      let index = lowerBound(track.starts, time + direction / 2) - (direction < 0 ? 1 : 0);
-      while (index >= 0 && index < track.count && !marked[track.kinds[index]]) index += direction;
-      if (index < 0 || index >= track.count) continue;
-      if (!best || (track.starts[index] - best.track.starts[best.index]) * direction < 0) {
-        best = { track, index };
+  linkedTo(span) {
+    const { track: own, index: position } = originalOf(span);
+    /** @type {SpanRef[]} */
+    const linked = [];
+    if (own.role !== "layer" && own.role !== "kernel") return linked;
+    const { network, layer } = this.kindOf(span);
+    const isKernel = own.role === "kernel";
+    const launch = (isKernel ? own.launches : own.starts)[position];
+    for (const track of this.all.filter(({ role }) => role === (isKernel ? "layer" : "kernel"))) {
+      const times = isKernel ? track.starts : track.launches;
+      for (let index = -1; (index = times.indexOf(launch, index + 1)) >= 0;) {
+        const kind = this.kinds[track.kinds[index]];
+        if (kind.network === network && kind.layer === layer) linked.push({ track, index });
       }
     }
-    return best;
-  }
-
-  /** @param {boolean[]} marked By kind. */
-  countMarked(marked) {
-    let count = 0;
-    for (const { kinds } of this.all) {
-      for (let i = 0; i < kinds.length; i++) if (marked[kinds[i]]) count++;
-    }
-    return count;
+    return linked;
   }
 }

@@ -5,33 +5,35 @@
 /** @import { SpanRef, Tracks } from "./tracks.js" */
 import { oncePerFrame, readTheme } from "../common/canvas.js";
 import { html, onKeys, onResize, setContent } from "../common/dom.js";
-import { formatDuration, formatMoment, formatNumber } from "../common/format.js";
-import { clamp } from "../common/scale.js";
+import { clamp, lowerBound } from "../common/scale.js";
+import { keepScroll } from "../common/scroll.js";
+import { searchBar, searchedText } from "../common/search.js";
+import { SELECTION } from "../common/store.js";
 import { addTooltip, hideTooltip } from "../common/tooltip.js";
-import { button, emptyState, facts, iconButton, searchField } from "../common/widgets.js";
-import { describeSample, describeSpan, timelineNotice } from "./describe.js";
+import { button, iconButton } from "../common/widgets.js";
+import { describeMeasure, describeSpan, timelineNotice } from "./describe.js";
+import { Matches } from "./matches.js";
 import { Minimap } from "./minimap.js";
 import { TimelinePainter } from "./painter.js";
 import { stackRows } from "./rows.js";
 import { RULER_HEIGHT } from "./ruler.js";
+import { TimelineSelection } from "./selection.js";
+import { endOf, startOf } from "./tracks.js";
 import { Viewport } from "./viewport.js";
 
 const KEY_ZOOM = 1.4;
 const KEY_PAN = 0.15;
 const DRAG_THRESHOLD = 4;
+// A match that is narrower than this many pixels is zoomed in on.
+const LEAST_MATCH_WIDTH = 8;
 const HELP =
-  "Wheel or W and S zoom. Drag or A and D pan. Shift and drag measures. " +
-  "Arrow keys select, and F frames the selection.";
+  "Wheel or W and S zoom. Drag or A and D pan. Arrow keys select, and F frames the selection. " +
+  "With Shift, a drag or the arrow keys measure.";
 
 class TimelineView {
   canvas = html("canvas", { class: "tracks" });
-  status = html("div", { class: "status keys", role: "status" }, HELP);
-  matchCount = html("span", { class: "muted" });
-  /** @type {SpanRef | null} */
-  focus = null;
-  /** @type {[number, number] | null} */
-  measure = null;
-  /** @type {boolean[] | null} */
+  status = html("div", { class: "status", role: "status" });
+  /** @type {Matches | null} */
   matches = null;
 
   /**
@@ -39,29 +41,43 @@ class TimelineView {
    * @param {Profile} profile
    * @param {Tracks} tracks
    */
-  constructor({ store, signal }, profile, tracks) {
+  constructor(context, profile, tracks) {
+    const { store, signal } = context;
     this.store = store;
     this.profile = profile;
     this.tracks = tracks;
     const { rows, height } = stackRows(tracks, profile.networks);
     this.rows = rows;
+    this.rowOf = new Map(rows.flatMap((row) => (row.track ? [[row.track, row]] : [])));
+    this.losses = tracks.all.filter(({ role }) => role === "loss");
+    this.selection = new TimelineSelection(context, tracks, rows);
     this.viewport = new Viewport(store, signal, tracks.end);
+    this.search = searchBar(context, (direction) => this.#findNext(direction));
     const theme = readTheme();
     this.painter = new TimelinePainter(this.canvas, theme);
     this.minimap = new Minimap(tracks, this.viewport, theme);
     // The canvas stays put over a tall sheet, which gives the browser's own scroll bar its length.
     this.scroller = html(
       "div",
-      { class: "tracks-scroller", tabindex: 0, role: "group", "aria-label": `Timeline. ${HELP}` },
+      {
+        class: "tracks-scroller",
+        tabindex: 0,
+        role: "group",
+        "aria-label": `Timeline. ${HELP}`,
+        "data-keys": "",
+      },
       html("div", { style: { height: `${height + RULER_HEIGHT + 8}px` } }, this.canvas),
     );
-    this.redraw = oncePerFrame(signal, () => this.#paint());
+    const redraw = oncePerFrame(signal, () => this.#paint());
 
-    requestAnimationFrame(() => this.#scrollToSelectedLayer());
-    onResize(this.scroller, signal, this.redraw);
-    this.scroller.addEventListener("scroll", this.redraw);
-    store.watch(["from", "to", "layer", "inference"], signal, this.redraw);
-    store.watch(["search"], signal, () => this.#search());
+    keepScroll(context, this.scroller, { reveal: () => this.#scrollToSelection() });
+    onResize(this.scroller, signal, redraw);
+    store.watch(["search"], signal, () => {
+      const wanted = searchedText(store.state);
+      this.matches = wanted ? new Matches(tracks, profile.networks, wanted) : null;
+    });
+    store.watch([...SELECTION, "measure", "search"], signal, () => this.#report());
+    store.watch([...SELECTION, "measure", "search", "from", "to", "scroll"], signal, redraw);
     this.#addWheel();
     this.#addDragging();
     this.#addKeys(signal);
@@ -69,40 +85,42 @@ class TimelineView {
   }
 
   #paint() {
-    const { viewport, scroller, rows, matches, focus, measure } = this;
+    const { viewport, scroller, rows, rowOf, losses, matches } = this;
     this.canvas.style.height = `${scroller.clientHeight}px`;
-    viewport.left = clamp(Math.round(scroller.clientWidth * 0.28), 122, 190);
+    viewport.left = clamp(Math.round(scroller.clientWidth * 0.28), 132, 190);
     viewport.width = Math.max(1, scroller.clientWidth - viewport.left - 10);
+    const { focus, linked, measure } = this.selection;
     const { kinds } = this.tracks;
     const { state } = this.store;
     const scroll = Math.round(scroller.scrollTop);
-    this.painter.paint({ rows, kinds, viewport, scroll, state, matches, focus, measure });
+    const content = { rows, rowOf, kinds, losses };
+    this.painter.paint({ ...content, viewport, scroll, state, matches, focus, linked, measure });
     this.minimap.paint();
   }
 
-  #search() {
-    const wanted = this.store.state.search.trim().toLowerCase();
-    const { kinds } = this.tracks;
-    this.matches = wanted ? kinds.map((kind) => kind.name.toLowerCase().includes(wanted)) : null;
-    const count = this.matches && this.tracks.countMarked(this.matches);
-    this.matchCount.textContent = count === null ? "" : `${formatNumber(count)} found`;
-    this.redraw();
+  /** Puts the selection into words. With none, the status line lists the keys. */
+  #report() {
+    const { focus, measure } = this.selection;
+    const words = measure
+      ? describeMeasure(measure)
+      : focus && describeSpan(this.profile, this.tracks, focus);
+    this.status.classList.toggle("keys", !words);
+    setContent(this.status, words ?? HELP);
+    this.search.report(this.matches?.count ?? null, (focus && this.matches?.rankOf(focus)) ?? 0);
   }
 
   /** @param {1 | -1} direction */
-  findNext(direction) {
-    const { matches, focus, tracks, viewport } = this;
-    if (!matches) return;
-    const edge = direction > 0 ? viewport.from - 1 : viewport.to + 1;
-    const found =
-      tracks.findMarked(matches, focus ? focus.track.starts[focus.index] : edge, direction) ??
-      tracks.findMarked(matches, -direction * Infinity, direction);
+  #findNext(direction) {
+    const { selection, viewport } = this;
+    const edge = direction > 0 ? viewport.from : viewport.to;
+    const found = this.matches?.next(selection.focus ?? edge, direction);
     if (!found) return;
-    const [start, end] = [found.track.starts[found.index], found.track.ends[found.index]];
-    if (end > start && end - start < 8 * viewport.nanosPerPixel) {
+    selection.select(found);
+    const [start, end] = selection.stretch ?? [0, 0];
+    if (end > start && end - start < LEAST_MATCH_WIDTH * viewport.nanosPerPixel) {
       viewport.show(start - 5 * (end - start), end + 5 * (end - start));
     }
-    this.#reveal(found);
+    viewport.include(start, end);
   }
 
   /** @param {MouseEvent} event */
@@ -111,13 +129,20 @@ class TimelineView {
     return offsetY < RULER_HEIGHT ? undefined : this.rows.find((row) => y < row.top + row.height);
   }
 
-  /** @param {MouseEvent} event */
+  /**
+   * @param {MouseEvent} event
+   * @returns {SpanRef | null}
+   */
   #spanAt(event) {
     const { viewport } = this;
-    const track = this.#rowAt(event)?.track;
+    const { track, counter } = this.#rowAt(event) ?? {};
     if (!track || event.offsetX < viewport.left) return null;
     const time = viewport.timeAt(event.offsetX);
-
+    if (counter) {
+      // A level holds from its sample on. A change is what happened up to its sample.
+      const index = lowerBound(track.starts, time) - (counter.counter.delta ? 0 : 1);
+      return { track, index: clamp(index, 0, track.count - 1) };
+    }
     const index =
       track.spanNear(time, 3 * viewport.nanosPerPixel) ??
       [...track.unfinished].find(
@@ -126,105 +151,60 @@ class TimelineView {
     return index === undefined ? null : { track, index };
   }
 
-  /** @param {PointerEvent} event */
+  /**
+   * @param {PointerEvent} event
+   * @returns {Content}
+   */
   #describe(event) {
-    const row = this.#rowAt(event);
-    if (event.offsetX < this.viewport.left) return row?.label;
-    if (row?.counter) return describeSample(row.counter, this.viewport.timeAt(event.offsetX));
+    if (event.offsetX < this.viewport.left) return this.#rowAt(event)?.label.name;
     const span = this.#spanAt(event);
     return span && describeSpan(this.profile, this.tracks, span);
   }
 
-  /** @param {Content} content With none, the status line lists the keys. */
-  #say(content) {
-    this.status.classList.toggle("keys", !content);
-    setContent(this.status, content ?? HELP);
-  }
-
-  /** @param {SpanRef | null} span */
-  #select(span) {
-    this.focus = span;
-    this.measure = null;
-    this.#say(span && describeSpan(this.profile, this.tracks, span));
-    const kind = span && this.tracks.kinds[span.track.kinds[span.index]];
-    this.#share(kind, span && this.tracks.inferenceAround(span));
-    this.redraw();
-  }
-
-  /**
-   * @param {SpanKind | null} kind
-   * @param {number | null} inference
-   */
-  #share(kind, inference) {
-    const network = kind?.network ?? this.store.state.network;
-    this.store.set({ network, layer: kind?.layer ?? null, inference });
-  }
-
-  /**
-   * Selects the span, and scrolls to it if it is out of sight.
-   * @param {SpanRef} span
-   */
-  #reveal(span) {
-    const { viewport } = this;
-    const [start, end] = [span.track.starts[span.index], span.track.ends[span.index]];
-    if (end < viewport.from || start > viewport.to) {
-      viewport.pan(start - viewport.from - viewport.range / 3);
-    }
-    this.#scrollTo(this.rows.find(({ track }) => track === span.track));
-    this.#select(span);
-  }
-
-  /** @param {Row | undefined} row */
-  #scrollTo(row) {
-    if (!row) return;
+  /** Shows the selected span's row, or else the nearest row of the selected layer. */
+  #scrollToSelection() {
     const { scroller } = this;
-    const least = row.top + 2 * row.height + RULER_HEIGHT - scroller.clientHeight;
-    scroller.scrollTop = clamp(scroller.scrollTop, least, row.top);
-  }
-
-  #scrollToSelectedLayer() {
+    const { focus } = this.selection;
     const { network, layer } = this.store.state;
-    const selected = this.tracks.kinds.map((k) => k.network === network && k.layer === layer);
-    this.#scrollTo(this.rows.find((row) => selected[row.kind ?? -1]));
+    /** @param {Row} row */
+    const isWanted = (row) => {
+      const kind = this.tracks.kinds[row.kind ?? -1];
+      return focus ? row.track === focus.track : kind?.network === network && kind.layer === layer;
+    };
+    const now = scroller.scrollTop;
+    const tops = this.rows
+      .filter(isWanted)
+      .map(({ top, height }) =>
+        clamp(now, top + height + RULER_HEIGHT + 4 - scroller.clientHeight, top),
+      );
+    scroller.scrollTop = tops.sort((a, b) => Math.abs(a - now) - Math.abs(b - now))[0] ?? now;
   }
 
   /**
    * Moves the selection to a neighbouring span or row.
    * @param {number} across
    * @param {number} down
+   * @param {boolean} measures
    */
-  #step(across, down) {
-    const { focus, viewport } = this;
-    const tracks = this.rows.flatMap((row) => row.track ?? []);
+  #step(across, down, measures) {
+    const { selection, viewport } = this;
+    const { focus } = selection;
+    const tracks = [...this.rowOf.keys()];
     const track =
       tracks[clamp(focus ? tracks.indexOf(focus.track) + down : 0, 0, tracks.length - 1)];
-    if (!track) return;
-    const time = focus ? focus.track.starts[focus.index] + 1 : viewport.from;
+    const time = focus ? startOf(focus) + 1 : viewport.from;
     const index = focus?.track === track ? focus.index + across : track.spanNear(time, Infinity);
-    this.#reveal({ track, index: clamp(index ?? 0, 0, track.count - 1) });
+    const span = { track, index: clamp(index ?? 0, 0, track.count - 1) };
+    if (measures) selection.measureTo(span);
+    else selection.select(span);
+    if (endOf(span) < viewport.from || startOf(span) > viewport.to) {
+      viewport.pan(startOf(span) - viewport.from - viewport.range / 3);
+    }
   }
 
   #frameSelection() {
-    const { focus, measure, viewport } = this;
-    if (measure) viewport.frame(...measure);
-    else if (focus) viewport.frame(focus.track.starts[focus.index], focus.track.ends[focus.index]);
-  }
-
-  /**
-   * @param {number} from
-   * @param {number} to
-   */
-  #setMeasure(from, to) {
-    const [start, end] = [Math.min(from, to), Math.max(from, to)].map(Math.round);
-    this.measure = [start, end];
-    this.#say([
-      html("strong", {}, `Measured ${formatDuration(end - start)}`),
-      facts([
-        ["From", formatMoment(start)],
-        ["To", formatMoment(end)],
-      ]),
-    ]);
-    this.redraw();
+    const { stretch } = this.selection;
+    if (stretch) this.viewport.frame(...stretch);
   }
 
   #addWheel() {
@@ -244,7 +224,7 @@ class TimelineView {
   }
 
   #addDragging() {
-    const { canvas, viewport, scroller } = this;
+    const { canvas, viewport, scroller, selection } = this;
     /** @type {{event: PointerEvent, time: number, scroll: number, measures: boolean} | null} */
     let grip = null;
     let dragged = false;
@@ -261,7 +241,11 @@ class TimelineView {
       dragged ||= Math.hypot(dx, dy) > DRAG_THRESHOLD;
       if (!dragged) return;
       if (grip.measures) {
-        this.#setMeasure(grip.time, viewport.timeAt(event.offsetX));
+        // The labels hide the time that lies under them, so a measurement stops at their edge.
+        const [from, to] = [grip.time, viewport.timeAt(event.offsetX)].map((time) =>
+          clamp(time, viewport.from, viewport.to),
+        );
+        selection.setMeasure(from, to);
       } else {
         viewport.pan(grip.time - viewport.timeAt(event.offsetX));
         scroller.scrollTop = grip.scroll - dy;
@@ -272,8 +256,8 @@ class TimelineView {
       // The first click of two may have opened the details, and so moved all that is drawn.
       if (dragged || event.detail > 1) return;
       const kind = event.offsetX < viewport.left ? this.#rowAt(event)?.kind : undefined;
-      if (kind === undefined) this.#select(this.#spanAt(event));
-      else this.#share(this.tracks.kinds[kind], null);
+      if (kind === undefined) selection.select(this.#spanAt(event));
+      else selection.selectLayer(this.tracks.kinds[kind]);
     });
     canvas.addEventListener("dblclick", () => this.#frameSelection());
   }
@@ -281,23 +265,23 @@ class TimelineView {
   /** @param {AbortSignal} signal */
   #addKeys(signal) {
     const { viewport } = this;
-    onKeys(this.scroller, {
-      ArrowLeft: () => this.#step(-1, 0),
-      ArrowRight: () => this.#step(1, 0),
-      ArrowUp: () => this.#step(0, -1),
-      ArrowDown: () => this.#step(0, 1),
-    });
-    // These work wherever the focus is, as they do in other trace viewers.
-    const anywhere = {
+    /** @type {(across: number, down: number) => (event: KeyboardEvent) => void} */
+    const step = (across, down) => (event) => this.#step(across, down, event.shiftKey);
+    const actions = {
+      ArrowLeft: step(-1, 0),
+      ArrowRight: step(1, 0),
+      ArrowUp: step(0, -1),
+      ArrowDown: step(0, 1),
+      Home: step(-Infinity, 0),
+      End: step(Infinity, 0),
       w: () => viewport.zoom(1 / KEY_ZOOM),
       s: () => viewport.zoom(KEY_ZOOM),
       a: () => viewport.pan(-KEY_PAN * viewport.range),
       d: () => viewport.pan(KEY_PAN * viewport.range),
       f: () => this.#frameSelection(),
       0: () => viewport.show(0, viewport.end),
-      Escape: () => this.#select(null),
     };
-    onKeys(document.body, anywhere, signal);
+    onKeys(actions, signal);
   }
 }
 
@@ -307,25 +291,12 @@ class TimelineView {
  * @param {Tracks} tracks
  */
 export function timelineView(context, profile, tracks) {
-  if (tracks.all.length === 0 && tracks.counters.length === 0) {
-    return emptyState(
-      "Nothing to place in time",
-      "This input holds no start times and no counters.",
-    );
-  }
   const view = new TimelineView(context, profile, tracks);
   const { viewport } = view;
-  const search = searchField(context.store, context.signal, "search", "Search");
-  search.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") view.findNext(event.shiftKey ? -1 : 1);
-  });
   const toolbar = html(
     "div",
     { class: "toolbar" },
-    search,
-    iconButton("left", "Previous match", () => view.findNext(-1)),
-    iconButton("right", "Next match", () => view.findNext(1)),
-    view.matchCount,
+    view.search.parts,
     html(
       "div",
       { class: "remark" },

@@ -71,6 +71,17 @@ export class Viewport {
     this.show(start - room, end + room);
   }
 
+  /**
+   * Moves, and if need be zooms out, until all of the stretch is in sight.
+   * @param {number} start
+   * @param {number} end
+   */
+  include(start, end) {
+    if (start >= this.from && end <= this.to) return;
+    if (end - start > this.range) this.frame(start, end);
+    else this.pan((start + end - this.from - this.to) / 2);
+  }
+
   /** @param {number} nanoseconds */
   pan(nanoseconds) {
     this.show(this.from + nanoseconds, this.to + nanoseconds);

@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include "text/short_names.hpp"
+
 namespace inferlap::html {
 
 void WritePage(const std::function<void(JsonWriter&)>& write_fields, std::ostream& out) {
@@ -26,6 +28,21 @@ void WritePage(const std::function<void(JsonWriter&)>& write_fields, std::ostrea
   }
   buffer << data << page.substr(marker + kMarker.size());
   buffer.Flush();
+}
+
+ShortForms::ShortForms(std::span<const std::string> names) : forms_(names.size()) {
+  // For a table's cell, a graph's node, and a narrow window.
+  for (const std::size_t width : {44, 26, 18}) {
+    std::vector<std::string> shortened = ShortNames(names, width);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const std::string& longer = forms_[i].empty() ? names[i] : forms_[i].back();
+      if (shortened[i] != longer) forms_[i].push_back(std::move(shortened[i]));
+    }
+  }
+}
+
+void ShortForms::Write(JsonWriter& json, std::size_t position) const {
+  if (!forms_[position].empty()) WriteValues(json, "short", forms_[position]);
 }
 
 void PackedNumbers::Add(std::int64_t number) {

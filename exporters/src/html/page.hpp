@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "text/json_writer.hpp"
 
@@ -25,6 +27,17 @@ class PackedNumbers {
 
  private:
   std::string text_;
+};
+
+// The shorter forms of a network's names, for where the page has little room.
+class ShortForms {
+ public:
+  explicit ShortForms(std::span<const std::string> names);
+  // Writes "short" for the name at that position: its forms from the longest to the shortest.
+  void Write(JsonWriter& json, std::size_t position) const;
+
+ private:
+  std::vector<std::vector<std::string>> forms_;
 };
 
 // Writes `key` as an array of the items themselves.

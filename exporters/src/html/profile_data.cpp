@@ -1,11 +1,17 @@
 // The page of one model: its statistics, findings and explanations.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
+#include <filesystem>
+#include <unordered_map>
 
 #include "html/html.hpp"
 #include "html/page.hpp"
 #include "html/timeline_data.hpp"
 #include "inferlap/model/latency.hpp"
 #include "inferlap/model/summary.hpp"
+#include "row_index.hpp"
 
 namespace inferlap {
 namespace html {
@@ -41,25 +47,77 @@ void WriteHistogram(JsonWriter& json, const Histogram& histogram) {
   json.Field("above", histogram.above).EndObject();
 }
 
+void WriteAverage(JsonWriter& json, const std::optional<Average>& average) {
+  if (!average) return;
+  json.Key("average")
+      .BeginObject()
+      .Field("perInference", average->per_inference)
+      .Field("count", average->count)
+      .Field("mean", average->mean)
+      .Field("min", average->min)
+      .Field("median", average->median)
+      .Field("p90", average->p90)
+      .Field("p99", average->p99)
+      .Field("max", average->max)
+      .Field("stddev", average->stddev)
+      .EndObject();
+}
+
+std::optional<double> MedianOf(const Stats& stats) {
+  return stats.count > 0 ? std::optional(stats.median) : std::nullopt;
+}
+
+// The second layer that is called "relu" becomes "relu #2".
+std::vector<std::string> DistinctNames(const Model& model, const Network& network) {
+  std::unordered_map<std::string, std::size_t> uses;
+  std::vector<std::string> names;
+  for (const LayerId id : network.layers) {
+    const std::string name = DisplayName(model.layers[id]);
+    const std::size_t use = ++uses[name];
+    names.push_back(use == 1 ? name : fmt::format("{} #{}", name, use));
+  }
+  return names;
+}
+
+std::vector<std::string> KernelNames(const Model& model) {
+  std::vector<std::string> names;
+  for (const Kernel& kernel : model.kernels) names.push_back(DisplayName(kernel));
+  return names;
+}
+
+// Where the input names no module, the path in the layer's name stands for it.
+std::string_view ModulePathOf(const Layer& layer) {
+  if (!layer.module.empty()) return layer.module;
+  const std::string_view first =
+      std::string_view(layer.name).substr(0, layer.name.find_first_of("; "));
+  const std::size_t slash = first.rfind('/');
+  return first.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
 class ProfileWriter {
  public:
   ProfileWriter(const Model& model, const Summary& summary, JsonWriter& json)
-      : model_(model), summary_(summary), json_(json), positions_(model.layers.size()) {
+      : model_(model),
+        summary_(summary),
+        json_(json),
+        positions_(model.layers.size()),
+        kernels_(model.layers, model.kernels, &Kernel::layer),
+        kernel_times_(KernelTimes(model, summary)) {
     for (const Network& network : model.networks) {
       for (std::uint32_t i = 0; i < network.layers.size(); ++i) positions_[network.layers[i]] = i;
     }
   }
 
   void Write() {
-    json_.Field("kind", "profile").Field("name", model_.name);
+    // Pages get shared, and a folder's name is nobody else's business.
+    json_.Field("kind", "profile")
+        .Field("name", std::filesystem::path(model_.name).filename().string())
+        .Field("noOperatorsTip", model_.runtime->TipOn("no-operators"));
     WriteObjects(json_, "processes", model_.processes, [&](const auto& row) { WriteProcess(row); });
     const Table<NetworkSpread, Network> spreads = MeasureSpread(model_, summary_);
     WriteObjects(json_, "networks", summary_.networks, [&](const NetworkSummary& network) {
       WriteNetwork(network, spreads[network.network]);
     });
-    WriteGroups("backends", GroupBy::kBackend);
-    WriteGroups("operators", GroupBy::kOperator);
-    WriteGroups("kernels", GroupBy::kKernel);
     WriteObjects(json_, "counters", summary_.counters, [&](const auto& row) { WriteCounter(row); });
     WriteObjects(json_, "findings", summary_.findings, [&](const auto& row) { WriteFinding(row); });
     WriteObjects(json_, "diagnostics", model_.diagnostics, [&](const Diagnostic& diagnostic) {
@@ -78,7 +136,7 @@ class ProfileWriter {
 
  private:
   void WriteProcess(const Process& process) {
-    json_.Field("name", process.name).Field("runtime", process.runtime);
+    json_.Field("runtime", process.runtime);
     WriteObjects(json_, "startup", process.startup, [&](const StartupPhase& phase) {
       json_.Field("name", phase.name).Field("duration", phase.duration);
     });
@@ -96,7 +154,15 @@ class ProfileWriter {
         .Field("startsArePlaced", network.starts_are_placed)
         .Field("warmup", summary.warmup)
         .Field("finished", summary.finished)
-        .Field("first", summary.first);
+        .Field("first", summary.first)
+        .Field("inferencesAre", network.inferences_are)
+        .Field("averageIsSumOfLayers", network.average_is_sum_of_layers);
+    WriteAverage(json_, network.average);
+    WriteObjects(json_, "losses", network.losses, [&](const Loss& loss) {
+      json_.Field("start", loss.span.start - origin_)
+          .Field("duration", loss.span.duration)
+          .Field("inferences", loss.inferences);
+    });
     WriteStats(json_, "inferences", summary.inferences);
     WriteStats(json_, "kernels", summary.kernels);
     WriteHistogram(json_, spread.inferences);
@@ -109,22 +175,51 @@ class ProfileWriter {
       json_.Field("name", overhead.name).Field("waitsForGpu", overhead.waits_for_gpu);
       WriteStats(json_, "time", overhead.time);
     });
+    json_.Key("groups").BeginObject();
+    WriteGroups("backends", backends_[summary.network], /*of_backends=*/true);
+    WriteGroups("operators", operators_[summary.network]);
+    WriteGroups("kernels", kernel_groups_[summary.network]);
+    json_.EndObject();
+
+    const std::vector<std::string> names = DistinctNames(model_, network);
+    const ShortForms short_forms(names);
     WriteObjects(json_, "layers", summary.layers, [&](const LayerSummary& layer) {
+      const std::uint32_t position = positions_[layer.layer];
+      json_.Field("name", names[position]);
+      short_forms.Write(json_, position);
       WriteLayer(model_.layers[layer.layer]);
-      json_.Field("share", layer.share).Field("first", layer.first);
-      WriteStats(json_, "cost", layer.cost);
-      WriteStats(json_, "wall", layer.wall);
-      WriteStats(json_, "kernels", layer.kernels);
-      WriteHistogram(json_, spread.layers[positions_[layer.layer]]);
+      WriteTimes(layer);
+      WriteHistogram(json_, spread.layers[position]);
+    });
+  }
+
+  void WriteTimes(const LayerSummary& layer) {
+    constexpr std::array kMeanings{"work", "deviceWork", "queueing", "waiting"};
+    json_.Field("perInference", layer.per_inference)
+        .Field("isMean", layer.is_mean)
+        .Field("meaning", kMeanings.at(static_cast<std::size_t>(layer.meaning)))
+        .Field("share", layer.share)
+        .Field("first", layer.first)
+        .Field("executions", layer.executions)
+        .Field("calls", layer.calls)
+        .Field("call", MedianOf(layer.cost))
+        .Field("wall", MedianOf(layer.wall));
+    WriteStats(json_, "time", layer.time);
+    WriteObjects(json_, "kernels", kernels_[layer.layer], [&](std::uint32_t position) {
+      const Kernel& kernel = model_.kernels[position];
+      json_.Field("name", DisplayName(kernel)).Field("perInference", kernel_times_[position]);
+      kernel_forms_.Write(json_, position);
     });
   }
 
   void WriteLayer(const Layer& layer) {
-    json_.Field("name", DisplayName(layer))
-        .IdField("id", layer.id)
-        .Field("backend", layer.backend)
+    json_.IdField("id", layer.id)
+        .Field("backend", model_.runtime->ShortBackend(layer.backend))
         .Field("op", layer.op)
-        .Field("onlyEnqueued", layer.backend == kGpuBackend);
+        .Field("module", ModulePathOf(layer));
+    if (layer.parent) json_.Field("parent", positions_[layer.parent]);
+    if (model_.FactsOf(layer).added) json_.Field("added", true);
+    WriteAverage(json_, layer.average);
     WriteLayerList("inputs", layer.inputs, layer.network);
     WriteObjects(json_, "tensors", layer.tensors, [&](const TensorDescription& tensor) {
       json_.Field("role", tensor.role).Field("shape", tensor.shape).Field("type", tensor.data_type);
@@ -143,9 +238,18 @@ class ProfileWriter {
     json_.EndArray();
   }
 
-  void WriteGroups(std::string_view key, GroupBy by) {
-    WriteObjects(json_, key, GroupCosts(model_, summary_, by), [&](const Group& group) {
-      json_.Field("name", group.name)
+  void WriteGroups(std::string_view key, const std::vector<Group>& groups,
+                   bool of_backends = false) {
+    std::vector<std::string> names;
+    for (const Group& group : groups) {
+      names.emplace_back(of_backends                ? model_.runtime->ShortBackend(group.name)
+                         : group.short_name.empty() ? group.name
+                                                    : group.short_name);
+    }
+    const ShortForms short_forms(names);
+    WriteObjects(json_, key, groups, [&](const Group& group) {
+      short_forms.Write(json_, &group - groups.data());
+      json_.Field("name", names[&group - groups.data()])
           .Field("layers", group.layers)
           .Field("perInference", group.per_inference)
           .Field("share", group.share);
@@ -182,6 +286,8 @@ class ProfileWriter {
       if (model_.inferences[id].span.Finished()) chosen.push_back(id);
     }
     PackedNumbers packed;
+    std::vector<std::string_view> shapes;
+    std::unordered_map<std::uint32_t, std::int64_t> shape_numbers;
     for (Explanation& explanation :
          ExplainInferences(model_, summary_, chosen, kLayersPerExplanation)) {
       const Inference& inference = model_.inferences[explanation.inference];
@@ -192,6 +298,12 @@ class ProfileWriter {
       packed.Add(inference.number);
       packed.Add(explanation.excess);
       packed.Add(explanation.rest);
+      packed.Add(explanation.between);
+      packed.Add(explanation.between_added);
+      const auto [shape, is_new] =
+          shape_numbers.try_emplace(inference.input_shapes.index, std::ssize(shapes));
+      if (is_new) shapes.push_back(model_.text[inference.input_shapes]);
+      packed.Add(shape->second);
       packed.Add(std::ssize(explanation.parts));
       for (const Explanation::Part& part : explanation.parts) {
         packed.Add(positions_[part.layer]);
@@ -200,12 +312,23 @@ class ProfileWriter {
       }
     }
     json_.Field("explanations", packed.Text());
+    WriteValues(json_, "inputShapes", shapes);
   }
 
   const Model& model_;
   const Summary& summary_;
   JsonWriter& json_;
   LayerPositions positions_;
+  RowIndex<Layer> kernels_;
+  Table<std::optional<double>, Kernel> kernel_times_;
+  ShortForms kernel_forms_{KernelNames(model_)};
+  Table<std::vector<Group>, Network> backends_ =
+      GroupCostsByNetwork(model_, summary_, GroupBy::kBackend);
+  Table<std::vector<Group>, Network> operators_ =
+      GroupCostsByNetwork(model_, summary_, GroupBy::kOperator);
+  Table<std::vector<Group>, Network> kernel_groups_ =
+      GroupCostsByNetwork(model_, summary_, GroupBy::kKernel);
+  Nanos origin_ = model_.Origin();
 };
 
 }  // namespace

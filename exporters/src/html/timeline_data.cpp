@@ -9,209 +9,160 @@
 #include <unordered_map>
 
 #include "html/page.hpp"
+#include "trace/trace.hpp"
 
 namespace inferlap::html {
 namespace {
 
-// In the order of a thread's rows.
-enum class Role : std::uint8_t { kInference, kLayer, kOverhead, kKernel, kEntity, kEvent };
-constexpr std::array<std::string_view, 6> kRoleNames = {"inference", "layer",  "overhead",
-                                                        "kernel",    "entity", "event"};
+using trace::Role;
 
-// Spans of one role that overlap go to further rows. Past this many they are left out and counted.
-constexpr std::size_t kMaxLanes = 64;
+constexpr std::array<std::string_view, trace::kCategories.size()> kRoleNames = {
+    "inference", "layer", "overhead", "kernel", "entity", "event", "loss"};
+
+// Spans in a further lane, or nested more deeply, are left out and counted.
+constexpr std::uint32_t kMaxLanes = 64;
 // Shared among all counters.
 constexpr std::size_t kMaxCounterSamples = 100'000;
 
-// What many spans have in common.
-struct Kind {
-  std::string name;
-  std::string detail;
-  NetworkId network;
-  LayerId layer;
-  bool waits_for_gpu = false;
-};
-
-struct Item {
-  Span span;
-  std::uint32_t kind = 0;
-  std::uint32_t number = 0;  // Of an inference.
-};
-
 // Spans that do not overlap, packed as TimelineRow in data.d.ts describes.
-class Lane {
+class PackedRow {
  public:
-  // `item` starts at End() or later.
-  void Add(const Item& item, Role role) {
-    const Nanos gap = item.span.start - end_;
-    const std::int64_t step = item.number - last_number_;
-    const auto [successor, is_new] = successors_.try_emplace(last_kind_, item.kind);
-    if (!is_new && successor->second == item.kind && (role != Role::kInference || step == 1)) {
+  // `number` is that of its inference, or -1.
+  void Add(const trace::Slice& slice, std::uint32_t kind, std::int64_t number, Role role) {
+    const Nanos gap = slice.start - end_;
+    const Successor next{kind, number - last_number_};
+    const auto [foreseen, is_new] = successors_.try_emplace(last_kind_, next);
+    if (!is_new && foreseen->second == next) {
       numbers_.Add(gap);
     } else {
       numbers_.Add(-gap - 1);
-      numbers_.Add(item.kind);
-      if (role == Role::kInference) numbers_.Add(step);
+      numbers_.Add(kind);
+      numbers_.Add(next.second);
+      foreseen->second = next;
     }
-    numbers_.Add(item.span.Finished() ? item.span.duration : -1);
-    successor->second = last_kind_ = item.kind;
-    last_number_ = item.number;
-    end_ = item.span.Finished() ? item.span.End() : item.span.start;
+    const bool finished = slice.duration != kNoTime;
+    numbers_.Add(finished ? slice.duration : -1);
+    if (role == Role::kKernel) {
+      const Nanos queued_at = slice.queued_at == kNoTime ? -1 : slice.queued_at;
+      numbers_.Add(queued_at - std::exchange(last_queued_at_, queued_at));
+    }
+    last_kind_ = kind;
+    last_number_ = number;
+    end_ = finished ? slice.start + slice.duration : slice.start;
     ++count_;
   }
 
-  [[nodiscard]] Nanos End() const { return end_; }
   [[nodiscard]] std::size_t Count() const { return count_; }
   [[nodiscard]] const std::string& Text() const { return numbers_.Text(); }
 
  private:
+  using Successor = std::pair<std::uint32_t, std::int64_t>;  // A kind, and the step in number.
+
   PackedNumbers numbers_;
   std::size_t count_ = 0;
   Nanos end_ = 0;
+  Nanos last_queued_at_ = 0;
   std::int64_t last_number_ = 0;
   std::uint32_t last_kind_ = 0;
-  std::unordered_map<std::uint32_t, std::uint32_t> successors_;  // What last followed each kind.
+  std::unordered_map<std::uint32_t, Successor> successors_;  // What last followed each kind.
 };
 
-// Sorts what is kept of a model into threads and roles.
-class Collector {
+// Splits each track of nested slices into a row for each role and depth.
+class TimelineSink final : public trace::Sink {
  public:
-  Collector(const Model& model, const Thinning& thinning) : model_(model), thinning_(thinning) {
-    AddInferences();
-    AddExecutions();
-    AddOverheads();
-    AddKernels();
-    AddOthers();
+  TimelineSink(const Model& model, const LayerPositions& positions)
+      : model_(model), positions_(positions) {}
+
+  void OnProcess(std::uint32_t /*pid*/, std::string_view /*name*/) override {}
+  void OnCounter(std::uint32_t /*pid*/, const Counter& /*counter*/, Nanos /*origin*/) override {}
+
+  void OnTrack(const trace::Track& track) override {
+    const auto [group, is_new] =
+        group_numbers_.try_emplace({track.process, track.group}, groups_.size());
+    if (is_new) {
+      groups_.push_back(model_.processes.size() < 2
+                            ? track.group
+                            : fmt::format("{}, stream {}", track.group, track.process.index));
+    }
+    places_[track.tid] = {track.process, group->second, track.lane};
   }
 
-  std::vector<Kind> kinds;
-  std::map<std::pair<ThreadId, Role>, std::vector<Item>> rows;
+  // A trace has a kind for each entity, since it lists their properties. The page shows none.
+  void OnKind(const trace::SliceKind& kind) override {
+    const auto next = static_cast<std::uint32_t>(kinds_.size());
+    const std::uint32_t own =
+        kind.role == Role::kEntity
+            ? entities_.try_emplace({kind.name, kind.type}, next).first->second
+            : next;
+    own_kinds_.push_back(own);
+    if (own == next) kinds_.emplace_back(kind).arguments = std::vector<trace::Argument>();
+  }
+
+  void OnSlice(const trace::Slice& slice) override {
+    const Place& place = places_.at(slice.tid);
+    if (place.lane >= kMaxLanes || slice.depth >= kMaxLanes) {
+      ++crowded_out_;
+      return;
+    }
+    const std::uint32_t kind = own_kinds_[slice.kind];
+    const Role role = kinds_[kind].role;
+    const std::int64_t number =
+        slice.inference ? std::int64_t{model_.inferences[slice.inference].number} : -1;
+    rows_[{place.process, place.group, role, place.lane, slice.depth}].Add(slice, kind, number,
+                                                                           role);
+  }
+
+  void OnInstant(std::uint32_t tid, std::uint32_t kind, Nanos time) override {
+    OnSlice({tid, kind, time, 0});
+  }
+
+  void Write(JsonWriter& json) const {
+    WriteObjects(json, "kinds", kinds_, [&](const auto& kind) { WriteKind(json, kind); });
+    WriteObjects(json, "rows", rows_, [&](const auto& entry) {
+      const auto [process, group, role, lane, depth] = entry.first;
+      json.Field("group", groups_[group])
+          .Field("role", kRoleNames[static_cast<std::size_t>(role)])
+          .Field("lane", lane)
+          .Field("depth", depth)
+          .Field("count", entry.second.Count())
+          .Field("spans", entry.second.Text());
+    });
+    json.Field("crowdedOut", crowded_out_);
+  }
 
  private:
-  bool Keeps(InferenceId inference) {
-    return inference ? thinning_.details[inference] == InferenceDetail::kFull
-                     : ++loose_ % thinning_.loose_stride == 0;
-  }
+  struct Place {
+    ProcessId process;
+    std::size_t group = 0;
+    std::uint32_t lane = 0;
+  };
 
-  // Spans with the same role and `key` share a kind, which `make_kind` describes once.
-  template <typename MakeKind>
-  void Add(ThreadId thread, Role role, std::pair<std::uint32_t, std::uint32_t> key, Item item,
-           MakeKind make_kind) {
-    if (!item.span.Started()) return;
-    const auto [entry, is_new] =
-        kind_of_.try_emplace({role, key}, static_cast<std::uint32_t>(kinds.size()));
-    if (is_new) kinds.push_back(make_kind());
-    item.kind = entry->second;
-    rows[{thread, role}].push_back(item);
-  }
-
-  [[nodiscard]] std::string Text(TextId id) const { return std::string(model_.text[id]); }
-
-  void AddInferences() {
-    for (const Inference& inference : model_.inferences) {
-      if (thinning_.details[model_.inferences.IdOf(inference)] == InferenceDetail::kNone) continue;
-      Add(inference.thread, Role::kInference, {inference.network.index, 0},
-          {.span = inference.span, .number = inference.number},
-          [&] { return Kind{.name = "inference", .network = inference.network}; });
+  void WriteKind(JsonWriter& json, const trace::SliceKind& kind) const {
+    if (kind.kernel) {
+      const Kernel& kernel = model_.kernels[kind.kernel];
+      json.Field("name", DisplayName(kernel)).Field("placed", kernel.stream.empty());
+      if (!kernel.launch.empty()) json.Field("detail", kernel.launch);
+    } else if (!kind.layer) {
+      json.Field("name", kind.name);
     }
-  }
-
-  void AddExecutions() {
-    for (const Execution& execution : model_.executions) {
-      if (!Keeps(execution.inference)) continue;
-      const LayerId layer = execution.layer;
-      Add(execution.thread, Role::kLayer, {layer.index, 0}, {execution.span}, [&] {
-        return Kind{.name = layer ? DisplayName(model_.layers[layer]) : "(unknown layer)",
-                    .layer = layer};
-      });
-    }
-  }
-
-  void AddOverheads() {
-    for (const Overhead& overhead : model_.overheads) {
-      if (!Keeps(overhead.inference)) continue;
-      const ThreadId thread =
-          overhead.inference ? model_.inferences[overhead.inference].thread : ThreadId();
-      Add(thread, Role::kOverhead, {overhead.name.index, overhead.waits_for_gpu}, {overhead.span},
-          [&] {
-            return Kind{.name = Text(overhead.name), .waits_for_gpu = overhead.waits_for_gpu};
-          });
-    }
-  }
-
-  void AddKernels() {
-    for (const KernelRun& run : model_.kernel_runs) {
-      const Execution execution = run.execution ? model_.executions[run.execution] : Execution();
-      if (!Keeps(execution.inference)) continue;
-      const Kernel& kernel = model_.kernels[run.kernel];
-      Add(execution.thread, Role::kKernel, {run.kernel.index, 0}, {run.span}, [&] {
-        return Kind{.name = kernel.name, .detail = kernel.launch, .layer = kernel.layer};
-      });
-    }
-  }
-
-  void AddOthers() {
-    for (const OtherEntity& other : model_.others) {
-      if (!Keeps({})) continue;
-      Add(other.thread, Role::kEntity, {other.name.index, other.type.index}, {other.span}, [&] {
-        return Kind{.name = other.name ? Text(other.name) : "(entity)", .detail = Text(other.type)};
-      });
-    }
-    for (const Instant& instant : model_.instants) {
-      if (!Keeps({})) continue;
-      Add(instant.thread, Role::kEvent, {instant.event_class.index, 0}, {{instant.time, 0}}, [&] {
-        return Kind{.name = instant.event_class ? Text(instant.event_class) : "(event)"};
-      });
-    }
+    if (kind.type) json.Field("detail", model_.text[kind.type]);
+    if (kind.waits_for_gpu) json.Field("waitsForGpu", true);
+    if (kind.network) json.Field("network", kind.network.index);
+    if (kind.layer) json.Field("layer", positions_[kind.layer]);
   }
 
   const Model& model_;
-  const Thinning& thinning_;
-  std::map<std::pair<Role, std::pair<std::uint32_t, std::uint32_t>>, std::uint32_t> kind_of_;
-  std::size_t loose_ = 0;
+  const LayerPositions& positions_;
+  std::vector<std::string> groups_;
+  std::map<std::pair<ProcessId, std::string>, std::size_t> group_numbers_;
+  std::unordered_map<std::uint32_t, Place> places_;
+  std::vector<trace::SliceKind> kinds_;
+  std::vector<std::uint32_t> own_kinds_;  // For each of the layout's, its position in `kinds_`.
+  std::map<std::pair<std::string, TextId>, std::uint32_t> entities_;
+  // By process, group, role, lane and depth, which is their order on the page.
+  std::map<std::tuple<ProcessId, std::size_t, Role, std::uint32_t, std::uint32_t>, PackedRow> rows_;
+  std::size_t crowded_out_ = 0;
 };
-
-// Puts each span into the first lane that is free, and counts those that find none.
-std::vector<Lane> PackLanes(std::vector<Item>& items, Role role, Nanos origin,
-                            std::size_t& crowded_out) {
-  std::stable_sort(items.begin(), items.end(),
-                   [](const Item& a, const Item& b) { return a.span.start < b.span.start; });
-  std::vector<Lane> lanes;
-  for (Item item : items) {
-    item.span.start -= origin;
-    auto lane = std::find_if(lanes.begin(), lanes.end(), [&](const Lane& candidate) {
-      return candidate.End() <= item.span.start;
-    });
-    if (lane == lanes.end()) {
-      if (lanes.size() == kMaxLanes) {
-        ++crowded_out;
-        continue;
-      }
-      lane = lanes.emplace(lanes.end());
-    }
-    lane->Add(item, role);
-  }
-  return lanes;
-}
-
-std::string ThreadTitle(const Model& model, ThreadId id) {
-  if (!id) return "Unknown thread";
-  const Thread& thread = model.threads[id];
-  std::string title = thread.id ? fmt::format("Thread {}", *thread.id) : "Main thread";
-  if (model.processes.size() < 2 || !thread.process) return title;
-  return fmt::format("{}, stream {}", title, thread.process.index + 1);
-}
-
-void WriteKind(JsonWriter& json, const Model& model, const LayerPositions& positions,
-               const Kind& kind) {
-  json.Field("name", kind.name);
-  if (!kind.detail.empty()) json.Field("detail", kind.detail);
-  if (kind.waits_for_gpu) json.Field("waitsForGpu", true);
-  const NetworkId network = kind.layer ? model.layers[kind.layer].network : kind.network;
-  if (!network) return;
-  json.Field("network", network.index);
-  if (kind.layer) json.Field("layer", positions[kind.layer]);
-}
 
 void WriteCounterTrack(JsonWriter& json, const Counter& counter, std::size_t limit, Nanos origin) {
   const std::vector<std::size_t> kept = ThinSamples(counter, limit);
@@ -231,26 +182,16 @@ void WriteCounterTrack(JsonWriter& json, const Counter& counter, std::size_t lim
 
 void WriteTimeline(JsonWriter& json, const Model& model, const Thinning& thinning,
                    const LayerPositions& positions) {
+  TimelineSink sink(model, positions);
+  trace::LayOut(model,
+                {.launches = false,
+                 .unfinished_lasts_forever = false,
+                 .thinning = &thinning,
+                 .places_averages = false},
+                sink);
+  sink.Write(json);
+
   const Nanos origin = model.Origin();
-  Collector collector(model, thinning);
-  WriteObjects(json, "kinds", collector.kinds,
-               [&](const Kind& kind) { WriteKind(json, model, positions, kind); });
-
-  std::size_t crowded_out = 0;
-  json.Key("rows").BeginArray();
-  for (auto& [key, items] : collector.rows) {
-    const auto [thread, role] = key;
-    for (const Lane& lane : PackLanes(items, role, origin, crowded_out)) {
-      json.BeginObject()
-          .Field("thread", ThreadTitle(model, thread))
-          .Field("role", kRoleNames[static_cast<std::size_t>(role)])
-          .Field("count", lane.Count())
-          .Field("spans", lane.Text())
-          .EndObject();
-    }
-  }
-  json.EndArray().Field("crowdedOut", crowded_out);
-
   WriteObjects(json, "counters", model.counters, [&](const Counter& counter) {
     const std::size_t limit = std::max<std::size_t>(2, kMaxCounterSamples / model.counters.size());
     WriteCounterTrack(json, counter, limit, origin);

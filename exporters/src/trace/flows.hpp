@@ -1,6 +1,9 @@
-// The arrows of one inference: from each layer's execution to those of the layers that it feeds.
+// The arrows of a trace: from each execution to those of the layers that it feeds in the same
+// inference, and to the kernels that it queued on a device.
 #pragma once
 
+#include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 #include "trace/trace.hpp"
@@ -9,43 +12,37 @@ namespace inferlap::trace {
 
 class Flows {
  public:
-  explicit Flows(const Model& model) : model_(model), latest_(model.layers.size()) {}
+  Flows(const Model& model, const LayoutOptions& options);
 
-  void Connect(std::span<const Execution> executions) {
-    first_ = executions.data();
-    ends_.resize(std::max(ends_.size(), executions.size()));
-    for (std::size_t to = 0; to < executions.size(); ++to) {
-      const Execution& execution = executions[to];
-      ends_[to].in.clear();
-      ends_[to].out.clear();
-      if (!execution.layer || !execution.span.Finished()) continue;
-      for (const LayerId input : model_.layers[execution.layer].inputs) {
-        const Execution* from = latest_[input];
-        if (from == nullptr || from->inference != execution.inference) continue;
-        ends_[from - first_].out.push_back(++count_);
-        ends_[to].in.push_back(count_);
-      }
-      latest_[execution.layer] = &execution;
-    }
-  }
+  // Whether this trace can have any.
+  [[nodiscard]] bool Exist() const { return connections_ || launches_; }
 
-  // `execution` is one of those last connected.
-  void Attach(const Execution& execution, Slice& slice) const {
-    slice.flows_in = ends_[&execution - first_].in;
-    slice.flows_out = ends_[&execution - first_].out;
-  }
+  // Call this for each inference, before its executions get their arrows.
+  void Connect(const Inference& inference);
+
+  // Each execution and each run gets its arrows once. They are valid until the next call.
+  void Attach(const Execution& execution, Slice& slice);
+  void Attach(const KernelRun& run, Slice& slice);
 
  private:
   struct Ends {
-    std::vector<std::uint64_t> in;
-    std::vector<std::uint64_t> out;
+    std::vector<Flow> in;
+    std::vector<Flow> out;
   };
 
+  [[nodiscard]] bool HasArrow(const KernelRun& run) const;
+  [[nodiscard]] Flow ArrowTo(const KernelRun& run) const;
+
   const Model& model_;
+  bool connections_;
+  bool launches_;
   Table<const Execution*, Layer> latest_;
-  const Execution* first_ = nullptr;
-  std::vector<Ends> ends_;
-  std::uint64_t count_ = 0;
+  std::uint64_t last_id_;  // The ids up to the number of kernel runs are theirs.
+  // The ends of the inference that was last connected, and those that earlier ones left unclaimed.
+  std::uint32_t first_ = 0;
+  std::vector<Ends> current_;
+  std::unordered_map<std::uint32_t, Ends> unclaimed_;
+  Ends attached_;
 };
 
 }  // namespace inferlap::trace

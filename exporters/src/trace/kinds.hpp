@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "inferlap/model/layer_time.hpp"
 #include "trace/trace.hpp"
 
 namespace inferlap::trace {
@@ -10,7 +11,7 @@ namespace inferlap::trace {
 // Declares each kind to the sink when it is first asked for.
 class Kinds {
  public:
-  Kinds(const Model& model, Sink& sink);
+  Kinds(const Model& model, bool of_averages, Sink& sink);
 
   std::uint32_t OfExecution(LayerId layer) {
     std::uint32_t& kind = layer ? layers_[layer] : unknown_layer_;
@@ -22,16 +23,18 @@ class Kinds {
   std::uint32_t OfOverhead(const Overhead& overhead);
   std::uint32_t OfOther(const OtherEntity& other);
   std::uint32_t OfInstant(const Instant& instant);
+  std::uint32_t OfLoss(const Network& network, const Loss& loss);
 
  private:
   static constexpr std::uint32_t kUndeclared = LayerId::kNone;
 
-  std::uint32_t Declare(std::string name, std::string_view category,
-                        std::vector<Argument> arguments);
+  std::uint32_t Declare(SliceKind kind);
   std::uint32_t DeclareExecution(LayerId id);
 
   const Model& model_;
   Sink& sink_;
+  bool of_averages_;
+  Table<TimeMeaning, Layer> meanings_;
   std::uint32_t count_ = 0;
   Table<std::uint32_t, Layer> layers_;
   std::uint32_t unknown_layer_ = kUndeclared;

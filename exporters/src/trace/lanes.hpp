@@ -1,6 +1,7 @@
-// Gives out tracks so that no two spans on one of them overlap.
+// Gives out tracks so that spans on one of them either nest or do not overlap.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <queue>
 #include <set>
@@ -14,7 +15,11 @@ namespace inferlap::trace {
 
 inline constexpr Nanos kForever = std::numeric_limits<Nanos>::max();
 
-inline Nanos EndOf(const Span& span) { return span.Finished() ? span.End() : kForever; }
+// The time for which a span takes up its track.
+struct Extent {
+  Nanos start = 0;
+  Nanos end = 0;
+};
 
 // Numbers for processes and threads: the real id where a viewer can take it, else a free one.
 class Numbers {
@@ -43,26 +48,28 @@ class Lanes {
   Lanes(Sink& sink, Numbers& numbers, Track main)
       : sink_(sink), numbers_(numbers), main_(std::move(main)) {}
 
-  std::uint32_t Place(const Span& span) {
+  std::uint32_t Place(const Extent& span) {
     if (main_end_ > span.start) return PlaceAside(span);
     if (main_end_ == kNoTime) {
       if (main_.tid == 0) main_.tid = numbers_.Fresh();
       sink_.OnTrack(main_);
     }
-    main_end_ = EndOf(span);
+    main_end_ = span.end;
     return main_.tid;
   }
 
-  std::uint32_t PlaceAside(const Span& span) {
+  std::uint32_t PlaceAside(const Extent& span) {
     std::uint32_t tid = 0;
     if (!aside_.empty() && aside_.top().first <= span.start) {
       tid = aside_.top().second;
       aside_.pop();
     } else {
-      tid = numbers_.Fresh();
-      sink_.OnTrack({main_.pid, tid, main_.name + ", lane " + std::to_string(aside_.size() + 2)});
+      Track track = main_;
+      track.tid = tid = numbers_.Fresh();
+      track.lane = static_cast<std::uint32_t>(aside_.size() + 1);
+      sink_.OnTrack(track);
     }
-    aside_.emplace(EndOf(span), tid);
+    aside_.emplace(span.end, tid);
     return tid;
   }
 
@@ -74,6 +81,56 @@ class Lanes {
   Track main_;
   Nanos main_end_ = kNoTime;
   std::priority_queue<Lane, std::vector<Lane>, std::greater<>> aside_;
+};
+
+// One outermost slice, and the slices that are open inside it.
+class Nest {
+ public:
+  void Begin(ThreadId thread, std::uint32_t tid, Role role, const Extent& span) {
+    Close();
+    thread_ = thread;
+    tid_ = tid;
+    Push(role, span);
+  }
+
+  void Close() {
+    open_.clear();
+    depths_ = {};
+  }
+
+  // Takes the span in if it lies wholly inside what is open, and returns its Slice::depth.
+  std::optional<std::uint32_t> Admit(ThreadId thread, Role role, const Extent& span) {
+    if (open_.empty() || thread != thread_ || span.start < latest_start_) return std::nullopt;
+    // What takes no time, at the very end of an inference, is still inside it.
+    while (open_.back().end <= span.start && open_.back().role != Role::kInference) {
+      --DepthOf(open_.back().role);
+      open_.pop_back();
+      if (open_.empty()) return std::nullopt;
+    }
+    return span.end <= open_.back().end ? std::optional(Push(role, span)) : std::nullopt;
+  }
+
+  [[nodiscard]] std::uint32_t Tid() const { return tid_; }
+
+ private:
+  struct Open {
+    Nanos end = 0;
+    Role role = Role::kInference;
+  };
+
+  std::uint32_t& DepthOf(Role role) { return depths_[static_cast<std::size_t>(role)]; }
+
+  std::uint32_t Push(Role role, const Extent& span) {
+    open_.push_back({span.end, role});
+    latest_start_ = span.start;
+    return DepthOf(role)++;
+  }
+
+  ThreadId thread_;
+  std::uint32_t tid_ = 0;
+  std::vector<Open> open_;
+  std::array<std::uint32_t, kCategories.size()> depths_{};
+  Nanos latest_start_ = 0;
 };
 
 }  // namespace inferlap::trace

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
+#include "inferlap/model/averages.hpp"
 #include "row_index.hpp"
 #include "trace/flows.hpp"
 #include "trace/kinds.hpp"
@@ -13,16 +15,45 @@
 namespace inferlap::trace {
 namespace {
 
+// An execution or an overhead, on its way to its thread's tracks.
+struct Work {
+  Span span;
+  ThreadId thread;
+  InferenceId inference;
+  std::uint32_t kind = 0;
+  const Execution* execution = nullptr;  // Null for an overhead.
+
+  [[nodiscard]] Role ItsRole() const { return execution ? Role::kLayer : Role::kOverhead; }
+};
+
+// The rows that have a start, in its order.
+template <typename Row>
+std::vector<const Row*> ByStart(const std::vector<Row>& rows) {
+  std::vector<const Row*> started;
+  for (const Row& row : rows) {
+    if (row.span.Started()) started.push_back(&row);
+  }
+  const auto start = [](const Row* row) { return row->span.start; };
+  if (!std::ranges::is_sorted(started, {}, start)) std::ranges::stable_sort(started, {}, start);
+  return started;
+}
+
 class Layout {
  public:
-  Layout(const Model& model, const ExportOptions& options, Sink& sink)
-      : model_(model), sink_(sink), origin_(model.Origin()), kinds_(model, sink) {
-    if (options.flows) flows_.emplace(model);
-  }
+  Layout(const Model& model, bool of_averages, const LayoutOptions& options, Sink& sink)
+      : model_(model),
+        of_averages_(of_averages),
+        options_(options),
+        sink_(sink),
+        origin_(model.Origin()),
+        kinds_(model, of_averages, sink),
+        flows_(model, options) {}
 
   void Run() {
     DeclareProcessesAndThreads();
     AddInferences();
+    AddStrays();
+    AddLosses();
     AddKernels();
     AddOthers();
     for (const Counter& counter : model_.counters) {
@@ -48,15 +79,18 @@ class Layout {
       if (pid == 0) pid = numbers_.Fresh();
       sink_.OnProcess(pid, name);
     }
+    const char* const unnamed = of_averages_ ? "mean inference (placed)" : "inferences";
     for (const Thread& thread : model_.threads) {
-      const std::string name = thread.id ? fmt::format("thread {}", *thread.id) : "inferences";
-      threads_.emplace_back(sink_, numbers_,
-                            Track{pids_[thread.process], tids[threads_.size()], name});
+      const std::string name = thread.id ? fmt::format("thread {}", *thread.id) : unnamed;
+      threads_.emplace_back(
+          sink_, numbers_,
+          Track{pids_[thread.process], tids[threads_.size()], thread.process, name});
     }
   }
 
   Lanes& LanesNamed(ProcessId process, const std::string& name) {
-    return named_.try_emplace({process, name}, sink_, numbers_, Track{pids_[process], 0, name})
+    return named_
+        .try_emplace({process, name}, sink_, numbers_, Track{pids_[process], 0, process, name})
         .first->second;
   }
 
@@ -64,8 +98,32 @@ class Layout {
     return thread ? threads_[thread.index] : LanesNamed(ProcessId(0), "inferences");
   }
 
+  [[nodiscard]] Extent ExtentOf(const Span& span) const {
+    if (span.Finished()) return {span.start, span.End()};
+    return {span.start, options_.unfinished_lasts_forever ? kForever : span.start};
+  }
+
+  [[nodiscard]] Extent ExtentOf(const Inference& inference) const {
+    Extent extent = ExtentOf(inference.span);
+    if (inference.span.Finished()) return extent;
+    for (const Execution& execution : model_.ExecutionsOf(inference)) {
+      if (execution.span.Started()) extent.end = std::max(extent.end, ExtentOf(execution.span).end);
+    }
+    return extent;
+  }
+
   [[nodiscard]] Slice SliceOf(std::uint32_t tid, std::uint32_t kind, const Span& span) const {
     return {tid, kind, span.start - origin_, span.duration};
+  }
+
+  [[nodiscard]] InferenceDetail DetailOf(InferenceId inference) const {
+    return options_.thinning ? options_.thinning->details[inference] : InferenceDetail::kFull;
+  }
+
+  // Whether thinning keeps a span of that inference, or the next of those that have none.
+  bool Keeps(InferenceId inference) {
+    if (inference) return DetailOf(inference) == InferenceDetail::kFull;
+    return options_.thinning == nullptr || ++loose_ % options_.thinning->loose_stride == 0;
   }
 
   void AddInferences() {
@@ -75,26 +133,22 @@ class Layout {
       last_on_thread[inference.thread] = &inference;
 
     for (const Inference& inference : model_.inferences) {
-      open_.clear();
-      thread_ = inference.thread;
-      if (inference.span.Started()) {
+      const InferenceId id = model_.inferences.IdOf(inference);
+      nest_.Close();
+      if (inference.span.Started() && DetailOf(id) != InferenceDetail::kNone) {
+        const Extent extent = ExtentOf(inference);
         // One that never ends would swallow all that follows it on its track.
-        const bool blocks = !inference.span.Finished() && last_on_thread[thread_] != &inference;
-        Lanes& lanes = LanesOf(thread_);
-        tid_ = blocks ? lanes.PlaceAside(inference.span) : lanes.Place(inference.span);
-        Slice slice = SliceOf(tid_, kinds_.OfInference(inference.network), inference.span);
+        const bool blocks =
+            extent.end == kForever && last_on_thread[inference.thread] != &inference;
+        Lanes& lanes = LanesOf(inference.thread);
+        const std::uint32_t tid = blocks ? lanes.PlaceAside(extent) : lanes.Place(extent);
+        nest_.Begin(inference.thread, tid, Role::kInference, extent);
+        Slice slice = SliceOf(tid, kinds_.OfInference(inference.network), inference.span);
         slice.inference_number = inference.number;
+        slice.inference = id;
         sink_.OnSlice(slice);
-        open_.push_back(EndOf(inference.span));
-        latest_start_ = inference.span.start;
       }
-      AddChildren(inference, overheads[model_.inferences.IdOf(inference)]);
-    }
-    open_.clear();
-    for (const Execution& execution : model_.executions) {
-      if (execution.inference || !execution.span.Started()) continue;
-      const std::uint32_t tid = PlaceChild(execution.span, execution.thread, false);
-      sink_.OnSlice(SliceOf(tid, kinds_.OfExecution(execution.layer), execution.span));
+      if (Keeps(id)) AddChildren(inference, overheads[id]);
     }
   }
 
@@ -106,95 +160,147 @@ class Layout {
         const Span& span = overhead.span;
         if (span.start > next.start || (span.start == next.start && overhead.execution)) return;
         if (!span.Started()) continue;
-        const std::uint32_t tid = PlaceChild(span, inference.thread, false);
-        sink_.OnSlice(SliceOf(tid, kinds_.OfOverhead(overhead), span));
+        const Work work{span, inference.thread, overhead.inference, kinds_.OfOverhead(overhead)};
+        if (!AddInside(work, false)) strays_.push_back(work);
       }
     };
     const std::span<const Execution> executions = model_.ExecutionsOf(inference);
-    if (flows_) flows_->Connect(executions);
+    flows_.Connect(inference);
     for (const Execution& execution : executions) {
       if (!execution.span.Started()) continue;
       add_overheads_before(execution.span);
-      const std::uint32_t tid =
-          PlaceChild(execution.span, execution.thread, &execution == &executions.back());
-      Slice slice = SliceOf(tid, kinds_.OfExecution(execution.layer), execution.span);
-      if (flows_) flows_->Attach(execution, slice);
-      sink_.OnSlice(slice);
+      const Work work = WorkOf(execution);
+      if (!AddInside(work, &execution == &executions.back())) strays_.push_back(work);
     }
     add_overheads_before({kForever});
   }
 
-  // Inside the open inference where it nests there, else on a track that is free.
-  std::uint32_t PlaceChild(const Span& span, ThreadId thread, bool is_last) {
-    if (!open_.empty() && thread == thread_ && span.start >= latest_start_ &&
-        (span.Finished() || is_last)) {
-      while (open_.size() > 1 && open_.back() <= span.start) open_.pop_back();
-      if (EndOf(span) <= open_.back()) {
-        open_.push_back(EndOf(span));
-        latest_start_ = span.start;
-        return tid_;
+  Work WorkOf(const Execution& execution) {
+    return {execution.span, execution.thread, execution.inference,
+            kinds_.OfExecution(execution.layer), &execution};
+  }
+
+  // Fails unless it nests in what is open.
+  bool AddInside(const Work& work, bool is_last) {
+    const Extent extent = ExtentOf(work.span);
+    if (extent.end == kForever && !is_last) return false;
+    const std::optional<std::uint32_t> depth = nest_.Admit(work.thread, work.ItsRole(), extent);
+    if (depth) Add(work, nest_.Tid(), *depth);
+    return depth.has_value();
+  }
+
+  void Add(const Work& work, std::uint32_t tid, std::uint32_t depth) {
+    Slice slice = SliceOf(tid, work.kind, work.span);
+    slice.depth = depth;
+    slice.inference = work.inference;
+    if (work.execution != nullptr && flows_.Exist()) flows_.Attach(*work.execution, slice);
+    sink_.OnSlice(slice);
+  }
+
+  // Work outside any inference's slice. A pool's thread serves several inferences by turns, so this
+  // is placed only when all of it is known.
+  void AddStrays() {
+    for (const Execution& execution : model_.executions) {
+      if (execution.inference || !execution.span.Started() || !Keeps({})) continue;
+      strays_.push_back(WorkOf(execution));
+    }
+    std::ranges::stable_sort(strays_, {}, [](const Work& work) {
+      return std::tuple(work.thread.index, work.span.start);
+    });
+    nest_.Close();
+    for (const Work& work : strays_) {
+      if (AddInside(work, false)) continue;
+      const Extent extent = ExtentOf(work.span);
+      if (extent.end == kForever) {
+        Add(work, LanesOf(work.thread).PlaceAside(extent), 0);
+      } else {
+        nest_.Begin(work.thread, LanesOf(work.thread).Place(extent), work.ItsRole(), extent);
+        Add(work, nest_.Tid(), 0);
       }
     }
-    return span.Finished() ? LanesOf(thread).Place(span) : LanesOf(thread).PlaceAside(span);
+  }
+
+  // Tells a network's own tracks from those of the others.
+  [[nodiscard]] std::string Qualified(const std::string& name, const Network& network) const {
+    return model_.networks.size() > 1 ? name + ", " + DisplayName(model_, network) : name;
+  }
+
+  void AddLosses() {
+    for (const Network& network : model_.networks) {
+      for (const Loss& loss : network.losses) {
+        if (!loss.span.Finished() || loss.span.start < origin_) continue;
+        Lanes& lanes = LanesNamed(network.process, Qualified("lost records", network));
+        const std::uint32_t tid = lanes.Place(ExtentOf(loss.span));
+        sink_.OnSlice(SliceOf(tid, kinds_.OfLoss(network, loss), loss.span));
+      }
+    }
   }
 
   void AddKernels() {
     Table<Lanes*, Kernel> lanes;
     for (const Kernel& kernel : model_.kernels) {
       const Network& network = model_.networks[model_.layers[kernel.layer].network];
-      std::string name = fmt::format("{} kernels (placed)", kernel.on_gpu ? "GPU" : "CPU");
-      if (model_.networks.size() > 1) name += ", " + DisplayName(model_, network);
-      lanes.Add(&LanesNamed(network.process, name));
+      const char* const placed = kernel.on_gpu ? "GPU kernels (placed)" : "CPU kernels (placed)";
+      lanes.Add(&LanesNamed(network.process,
+                            kernel.stream.empty() ? Qualified(placed, network) : kernel.stream));
     }
-    for (const KernelRun& run : model_.kernel_runs) {
-      if (!run.span.Started()) continue;
-      const std::uint32_t tid = lanes[run.kernel]->Place(run.span);
-      sink_.OnSlice(SliceOf(tid, kinds_.OfKernel(run.kernel), run.span));
+    for (const KernelRun* run : ByStart(model_.kernel_runs)) {
+      const Execution execution = run->execution ? model_.executions[run->execution] : Execution();
+      if (!Keeps(execution.inference)) continue;
+      const std::uint32_t tid = lanes[run->kernel]->Place(ExtentOf(run->span));
+      Slice slice = SliceOf(tid, kinds_.OfKernel(run->kernel), run->span);
+      slice.inference = execution.inference;
+      if (execution.span.Started()) slice.queued_at = execution.span.start - origin_;
+      flows_.Attach(*run, slice);
+      sink_.OnSlice(slice);
     }
   }
 
   void AddOthers() {
-    std::vector<const OtherEntity*> started;
-    for (const OtherEntity& other : model_.others) {
-      if (other.span.Started()) started.push_back(&other);
-    }
-    std::stable_sort(started.begin(), started.end(),
-                     [](const auto* a, const auto* b) { return a->span.start < b->span.start; });
-    for (const OtherEntity* other : started) {
+    for (const OtherEntity* other : ByStart(model_.others)) {
+      if (!Keeps({})) continue;
       const std::string_view family = model_.text[other->type ? other->type : other->name];
       Lanes& lanes = LanesNamed(other->process, std::string(family.empty() ? "entities" : family));
-      const std::uint32_t tid = lanes.Place(other->span);
+      const std::uint32_t tid = lanes.Place(ExtentOf(other->span));
       sink_.OnSlice(SliceOf(tid, kinds_.OfOther(*other), other->span));
     }
+    std::vector<const Instant*> instants;
     for (const Instant& instant : model_.instants) {
+      if (Keeps({})) instants.push_back(&instant);
+    }
+    std::ranges::stable_sort(instants, {}, &Instant::time);
+    for (const Instant* instant : instants) {
       const ProcessId process =
-          instant.thread ? model_.threads[instant.thread].process : ProcessId(0);
-      const std::uint32_t tid = LanesNamed(process, "events").Place({instant.time, 0});
-      sink_.OnInstant(tid, kinds_.OfInstant(instant), instant.time - origin_);
+          instant->thread ? model_.threads[instant->thread].process : ProcessId(0);
+      const std::uint32_t tid = LanesNamed(process, "events").Place({instant->time, instant->time});
+      sink_.OnInstant(tid, kinds_.OfInstant(*instant), instant->time - origin_);
     }
   }
 
   const Model& model_;
+  bool of_averages_;
+  const LayoutOptions& options_;
   Sink& sink_;
   Nanos origin_;
   Kinds kinds_;
-  std::optional<Flows> flows_;
+  Flows flows_;
   Numbers numbers_;
   Table<std::uint32_t, Process> pids_;
   std::vector<Lanes> threads_;
   std::map<std::pair<ProcessId, std::string>, Lanes> named_;
-
-  // The inference that is being laid out.
-  ThreadId thread_;
-  std::uint32_t tid_ = 0;
-  std::vector<Nanos> open_;  // The ends of it and of the slices that are open inside it.
-  Nanos latest_start_ = 0;
+  Nest nest_;
+  std::vector<Work> strays_;
+  std::size_t loose_ = 0;
 };
 
 }  // namespace
 
-void LayOut(const Model& model, const ExportOptions& options, Sink& sink) {
-  Layout(model, options, sink).Run();
+void LayOut(const Model& model, const LayoutOptions& options, Sink& sink) {
+  if (options.places_averages && HasAverages(model)) {
+    Layout(WithMeanInference(model), /*of_averages=*/true, options, sink).Run();
+  } else {
+    Layout(model, /*of_averages=*/false, options, sink).Run();
+  }
 }
 
 }  // namespace inferlap::trace
