@@ -21,6 +21,8 @@ constexpr std::string_view kBetweenWords = "_.-";
 constexpr int kMaxRounds = 6;
 // More only where names could not be told apart otherwise.
 constexpr int kMaxEllipses = 2;
+// A last word that is shorter says nothing on its own.
+constexpr std::size_t kShortestEnding = 4;
 
 // A name is a path of steps, such as "expanded_conv_3", and a step is a row of words.
 struct Word {
@@ -115,8 +117,8 @@ struct Candidate {
   bool stands_alone = false;  // Otherwise it only makes sense beside another word.
 };
 
-// The words that are worth showing, the best first: the name's start, the rare words of its rarest
-// steps, and then the rest of those steps. What most names share tells nothing.
+// The words that are worth showing, the best first: the name's start and end, the rare words of its
+// rarest steps, and then the rest of those steps. What most names share tells nothing.
 std::vector<Candidate> ByWorth(const Name& name, std::size_t names) {
   const auto is_common = [&](std::size_t sharers) {
     return sharers > std::max<std::size_t>(names / 2, 1);
@@ -137,6 +139,10 @@ std::vector<Candidate> ByWorth(const Name& name, std::size_t names) {
     const std::size_t step = name.words[candidate.position].step;
     candidate.stands_alone = !has_best[step];
     has_best[step] = true;
+  }
+  const Word& last = name.words.back();
+  if (!is_common(last.sharers) && last.text.size() >= kShortestEnding) {
+    order.insert(order.begin() + 1, {name.words.size() - 1, true});
   }
   if (!is_common(name.words.front().sharers)) order.insert(order.begin(), {0, true});
   return order;
