@@ -6,7 +6,9 @@
 #include "import/importer.hpp"
 #include "import/litert/litert.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
+#include "import/openvino/openvino.hpp"
 #include "import/pytorch/pytorch.hpp"
+#include "import/tensorrt/tensorrt.hpp"
 
 namespace inferlap {
 namespace {
@@ -20,6 +22,11 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
     {"chrome", &chrome::kRuntime, chrome::RecogniseAnyTrace, chrome::BeginAnyTrace},
     {"litert-log", &litert::kRuntime, AnyLog, litert::BeginLog},
     {"litert-proto", &litert::kRuntime, litert::RecogniseProto, litert::BeginProto},
+    {"tensorrt-log", &tensorrt::kRuntime, AnyLog, tensorrt::BeginLog},
+    {"tensorrt-json", &tensorrt::kRuntime, tensorrt::RecogniseJson, tensorrt::BeginJson},
+    {"openvino-log", &openvino::kRuntime, AnyLog, openvino::BeginLog},
+    {"openvino-csv", &openvino::kRuntime, openvino::RecogniseCsv, openvino::BeginCsv},
+    {"openvino-json", &openvino::kRuntime, openvino::RecogniseJson, openvino::BeginJson},
 });
 
 }  // namespace

@@ -1,0 +1,31 @@
+// TensorRT, for the table of input formats.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "import/tables/table_importer.hpp"
+#include "inferlap/decoder/tensorrt/profile.hpp"
+
+namespace inferlap::tensorrt {
+
+extern const Runtime kRuntime;
+
+std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options);
+Recognition RecogniseJson(const Input& input);
+std::unique_ptr<Importer> BeginJson(const Input& input, const LoadOptions& options);
+
+void Print(const Profile& profile, RecordWriter& out);
+void Fill(const Profile& profile, const LoadOptions& options, tables::TableBuilder& builder);
+
+inline constexpr std::string_view kGpu = "GPU";
+inline constexpr std::string_view kDla = "DLA";
+
+// A profile names no operators, but the layers that TensorRT adds have telling names.
+bool IsReformat(std::string_view name);
+// A part of the model that is one row, such as "{ForeignNode[a...b]}".
+bool IsRegion(std::string_view name);
+// A row that hands data to a DLA, or waits for it.
+bool IsOfDla(std::string_view name);
+
+}  // namespace inferlap::tensorrt
