@@ -10,6 +10,8 @@
 #include <deque>
 #include <fstream>
 #include <memory>
+#include <thread>
+#include <vector>
 
 #include "inferlap/decoder/error.hpp"
 #include "io/files.hpp"
@@ -68,21 +70,36 @@ std::string LastLinesOf(const std::filesystem::path& path) {
   return text;
 }
 
-// `held` must be blocked, and include SIGCHLD.
-ChildEnd AwaitCommand(ChildProcess& child, const sigset_t& held) {
-  int stop = 0;
-  std::optional<ChildEnd> end = child.Poll();
-  for (; !end; end = child.Poll()) {
-    const timespec patience{.tv_sec = 1};
-    const int signal = sigtimedwait(&held, nullptr, &patience);
-    if (signal == SIGCHLD) continue;
-    if (stop != 0) break;  // It has had its moment to tidy up.
-    if (signal < 0) continue;
-    stop = signal;
-    child.Signal(signal);
+// Gives the command, and all that it started, a moment to tidy up.
+void StopCommand(ChildProcess& child, int signal) {
+  using namespace std::chrono_literals;
+  child.Signal(signal);
+  const auto deadline = std::chrono::steady_clock::now() + 1s;
+  while ((!child.Poll() || child.Signal(0)) && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(10ms);
   }
-  if (stop != 0 || !end) throw Error(fmt::format("stopped by a signal ({})", strsignal(stop)));
-  return *end;
+  child.Signal(SIGKILL);
+}
+
+ChildEnd AwaitCommand(ChildProcess& child, HeldSignals& signals) {
+  while (!child.Poll()) {
+    if (const auto stop = signals.Wait(std::chrono::seconds(1))) {
+      StopCommand(child, stop->signal);
+      throw Error(fmt::format("stopped by a signal ({})", strsignal(stop->signal)));
+    }
+  }
+  return child.Wait();
+}
+
+// Some runtimes take the path for a prefix, and add a date and an extension.
+std::vector<std::filesystem::path> WrittenAt(const std::filesystem::path& prefix) {
+  if (std::filesystem::is_regular_file(prefix) && !std::filesystem::is_empty(prefix))
+    return {prefix};
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(prefix.parent_path())) {
+    if (entry.is_regular_file() && entry.file_size() != 0) files.push_back(entry.path());
+  }
+  return files;
 }
 
 }  // namespace
@@ -91,29 +108,19 @@ bool WritesCapture(std::string_view command) {
   return command.find(kCapturePlaceholder) != std::string_view::npos;
 }
 
-BenchRunner::BenchRunner() : folder_(MakePrivateFolder()) {
-  sigemptyset(&held_);
-  sigaddset(&held_, SIGCHLD);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    // What `nohup` made us ignore stays ignored.
-    if (action.sa_handler != SIG_IGN) sigaddset(&held_, signal);
-  }
-  pthread_sigmask(SIG_BLOCK, &held_, &previous_);
-}
+BenchRunner::BenchRunner() : folder_(MakePrivateFolder()) {}
 
 BenchRunner::~BenchRunner() {
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
-  pthread_sigmask(SIG_SETMASK, &previous_, nullptr);
 }
 
 std::filesystem::path BenchRunner::Run(const std::string& command, std::string_view title) {
-  const std::filesystem::path capture = folder_ / "capture.bin";
+  const std::filesystem::path capture = folder_ / "run" / "capture.bin";
   const std::filesystem::path output = folder_ / "output.log";
   const std::filesystem::path errors = folder_ / "errors.log";
-  std::filesystem::remove(capture);
+  std::filesystem::remove_all(capture.parent_path());
+  std::filesystem::create_directory(capture.parent_path());
 
   // The streams are kept apart, so that a log line cannot land in the middle of a report.
   const auto input_file = OpenStream("/dev/null", "re");
@@ -122,19 +129,24 @@ std::filesystem::path BenchRunner::Run(const std::string& command, std::string_v
   ChildProcess child({"/bin/sh", "-c", WithCapturePath(command, capture)},
                      {.input = fileno(input_file.get()),
                       .output = fileno(output_file.get()),
-                      .errors = fileno(errors_file.get())});
-  const ChildEnd end = AwaitCommand(child, held_);
+                      .errors = fileno(errors_file.get()),
+                      .own_group = true});
+  const ChildEnd end = AwaitCommand(child, signals_);
 
-  const bool printed = !std::filesystem::is_empty(output);
-  std::filesystem::path result = WritesCapture(command) ? capture : printed ? output : errors;
-  if (end.Succeeded() && std::filesystem::exists(result) && !std::filesystem::is_empty(result)) {
-    return result;
+  std::vector<std::filesystem::path> results;
+  if (WritesCapture(command)) {
+    results = WrittenAt(capture);
+  } else if (const auto& stream = std::filesystem::is_empty(output) ? errors : output;
+             !std::filesystem::is_empty(stream)) {
+    results = {stream};
   }
+  if (end.Succeeded() && results.size() == 1) return results.front();
   std::string cause = end.Describe();
   if (end.Succeeded()) {
     cause = WritesCapture(command) ? "wrote nothing to {}" : "has no {} and printed no report";
+    if (!results.empty()) cause = "wrote several profiles to {}, and only one can be a run";
   }
-  // Arm NN logs its errors on standard output.
+  // Some runtimes log their errors on standard output.
   throw Error(fmt::format("{} {}: {}{}{}", title, cause, command, LastLinesOf(output),
                           LastLinesOf(errors)));
 }

@@ -47,7 +47,8 @@ pid_t SpawnChild(std::vector<std::string> words, const ChildOptions& options, bo
   posix_spawnattr_setsigmask(&attributes, &signals);
   for (const int signal : {SIGINT, SIGPIPE, SIGXFSZ}) sigaddset(&signals, signal);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  const int flags = detached ? POSIX_SPAWN_SETSID : 0;
+  const int flags =
+      (detached ? POSIX_SPAWN_SETSID : 0) | (options.own_group ? POSIX_SPAWN_SETPGROUP : 0);
   posix_spawnattr_setflags(
       &attributes, static_cast<short>(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
 
@@ -67,10 +68,10 @@ std::string ChildEnd::Describe() const {
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> words, const ChildOptions& options)
-    : pid_(SpawnChild(std::move(words), options, false)) {}
+    : pid_(SpawnChild(std::move(words), options, false)), own_group_(options.own_group) {}
 
 ChildProcess::~ChildProcess() {
-  Signal(SIGKILL);
+  if (!end_) Signal(SIGKILL);
   Wait();
 }
 
@@ -84,18 +85,24 @@ ChildEnd ChildProcess::Wait() {
   return *end_;
 }
 
-void ChildProcess::Signal(int signal) const {
-  if (!end_) kill(pid_, signal);
+bool ChildProcess::Signal(int signal) const {
+  return own_group_ ? kill(-pid_, signal) == 0 : !end_ && kill(pid_, signal) == 0;
 }
 
 void ChildProcess::Reap(int flags) noexcept {
   constexpr int kAfterSignal = 128;
   constexpr int kUnknown = 127;
   int status = 0;
-  const pid_t ended = waitpid(pid_, &status, flags);
+  const pid_t ended = waitpid(pid_, &status, flags | (own_group_ ? WUNTRACED : 0));
   if (ended == 0 || (ended < 0 && errno == EINTR)) return;
   if (ended < 0) {
     end_ = ChildEnd{.status = kUnknown};
+  } else if (WIFSTOPPED(status)) {
+    const int signal = WSTOPSIG(status);
+    if (signal != SIGTTIN && signal != SIGTTOU) return;
+    Signal(SIGKILL);
+    waitpid(pid_, nullptr, 0);
+    end_ = ChildEnd{.status = kAfterSignal + signal, .signal = signal};
   } else if (WIFSIGNALED(status)) {
     end_ = ChildEnd{.status = kAfterSignal + WTERMSIG(status), .signal = WTERMSIG(status)};
   } else {

@@ -14,6 +14,9 @@ struct ChildOptions {
   std::optional<int> input;
   std::optional<int> output;
   std::optional<int> errors;
+  // It leads a new process group, so that signals reach all that it starts. Such a program cannot
+  // read from the terminal, and is ended if it tries.
+  bool own_group = false;
 };
 
 struct ChildEnd {
@@ -38,13 +41,14 @@ class ChildProcess {
   // Empty while it runs.
   std::optional<ChildEnd> Poll();
   ChildEnd Wait();
-  // Does nothing once the end has been seen.
-  void Signal(int signal) const;
+  // Returns whether anything was left to signal. A group can outlive the program that leads it.
+  bool Signal(int signal) const;  // NOLINT(modernize-use-nodiscard)
 
  private:
   void Reap(int flags) noexcept;
 
   pid_t pid_ = 0;
+  bool own_group_ = false;
   std::optional<ChildEnd> end_;
 };
 
