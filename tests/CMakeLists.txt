@@ -82,12 +82,6 @@ if(benchmark_FOUND)
   target_link_libraries(writer_bench PRIVATE inferlap::writer benchmark::benchmark_main)
 endif()
 
-# Run by bench/gate.py.
-add_executable(gate_calibration EXCLUDE_FROM_ALL bench/gate_calibration.cpp)
-inferlap_set_flags(gate_calibration)
-target_include_directories(gate_calibration PRIVATE .)
-target_link_libraries(gate_calibration PRIVATE inferlap::model fmt::fmt)
-
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_subdirectory(fuzz)
 endif()

@@ -32,8 +32,8 @@ struct BenchArguments {
 };
 
 // Numbered so that a shell's `base-*` lists the runs in order.
-std::string RunFileName(const BenchSide& side, int round) {
-  return fmt::format("{}-{:03}.{}", side.name, round, WritesCapture(side.command) ? "bin" : "log");
+std::string RunFileName(const BenchSide& side, int round, const std::filesystem::path& result) {
+  return fmt::format("{}-{:03}{}", side.name, round, result.extension().string());
 }
 
 // Runs left by an earlier benchmark would be lost, or mixed with these by a later `base-*`.
@@ -41,14 +41,14 @@ void PrepareKeepFolder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw Error(fmt::format("{}: cannot make it: {}", folder.string(), error.message()));
-  for (const char* first : {"base-001.bin", "base-001.log"}) {
-    if (std::filesystem::exists(folder / first)) {
+  CheckOutput(folder / "base-001", {});
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().stem() == "base-001") {
       throw Error(
           fmt::format("{}: it holds the runs of an earlier benchmark; remove them, or "
                       "--keep these elsewhere",
                       folder.string()));
     }
-    CheckOutput(folder / first, {});
   }
 }
 
@@ -56,17 +56,16 @@ RunSample RunOnce(BenchRunner& runner, const BenchArguments& arguments, const Be
                   int round, const GateSettings& settings) {
   const std::string title = fmt::format("the {} command, in round {},", side.name, round);
   const std::filesystem::path result = runner.Run(side.command, title);
-  const std::string name = arguments.keep / RunFileName(side, round);
+  const std::string name = arguments.keep / RunFileName(side, round, result);
   if (!arguments.keep.empty()) {
     WriteOutput(name,
                 [&](std::ostream& out) { out << std::ifstream(result, std::ios::binary).rdbuf(); });
   }
   try {
-    Input input = Input::Open(result, arguments.gate.limits);
-    Model model = Load(input);
+    Input input = Input::Open(result, arguments.gate.limits, Input::Accept::kAnything);
+    Model model = Load(input, arguments.gate.reading);
     model.name = name;
-    WarnOfDiagnostics(model);
-    return SampleRun(model, settings.warmup);
+    return SampleForGate(model, settings);
   } catch (const Error& error) {
     throw Error(fmt::format("{} {}: {}", title,
                             WritesCapture(side.command)
@@ -112,7 +111,7 @@ Action DeclareBench(CLI::App& command) {
   const auto arguments = std::make_shared<BenchArguments>();
   command
       .add_option("--base", arguments->sides[0].command,
-                  "A shell command that runs the base build and writes a capture to {}. "
+                  "A shell command that runs the base build and writes a profile to {}. "
                   "Without {}, its output is read as a report")
       ->type_name("CMD")
       ->required();
@@ -123,7 +122,7 @@ Action DeclareBench(CLI::App& command) {
       ->type_name("N")
       ->check(CLI::Range(1, 999));
   command
-      .add_option("--keep", arguments->keep, "Keep every run's capture or output in this folder")
+      .add_option("--keep", arguments->keep, "Keep every run's profile or output in this folder")
       ->type_name("DIR");
   DeclareGateArguments(command, arguments->gate);
   command.footer(

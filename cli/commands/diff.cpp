@@ -34,13 +34,11 @@ void AssignSides(DiffArguments& arguments) {
 
 // One model at a time is in memory, however many runs there are.
 std::vector<RunSample> SampleFiles(const std::vector<std::string>& paths,
-                                   const GateSettings& settings, const Limits& limits) {
+                                   const GateSettings& settings, const GateArguments& arguments) {
   std::vector<RunSample> runs;
   runs.reserve(paths.size());
   for (const std::string& path : paths) {
-    const Model model = LoadFile(path, limits);
-    WarnOfDiagnostics(model);
-    runs.push_back(SampleRun(model, settings.warmup));
+    runs.push_back(SampleForGate(LoadFile(path, arguments.limits, arguments.reading), settings));
   }
   return runs;
 }
@@ -53,11 +51,14 @@ Exit RunDiff(DiffArguments arguments) {
     throw Error("only one input can be standard input");
   }
   const GateSettings settings = PrepareGate(arguments.gate, paths);
-  if (arguments.base_paths.empty() && settings.budgets.empty()) {
-    throw Error("there is nothing to hold the new build against: give a base too, or a --budget");
+  if (arguments.base_paths.empty() && settings.budgets.empty() &&
+      settings.required_backends.empty()) {
+    throw Error(
+        "there is nothing to hold the new build against: give a base too, a --budget or "
+        "--require-backend");
   }
-  const auto base_runs = SampleFiles(arguments.base_paths, settings, arguments.gate.limits);
-  const auto new_runs = SampleFiles(arguments.new_paths, settings, arguments.gate.limits);
+  const auto base_runs = SampleFiles(arguments.base_paths, settings, arguments.gate);
+  const auto new_runs = SampleFiles(arguments.new_paths, settings, arguments.gate);
   const RunOrder order = arguments.paired ? RunOrder::kPaired : RunOrder::kUnrelated;
   return FinishGate(Compare(base_runs, new_runs, settings, order), arguments.gate);
 }
@@ -68,7 +69,7 @@ Action DeclareDiff(CLI::App& command) {
   const auto arguments = std::make_shared<DiffArguments>();
   command
       .add_option("inputs", arguments->inputs,
-                  "BASE NEW: a capture or report of each build. NEW alone checks budgets")
+                  "BASE NEW: a profile of each build. NEW alone checks budgets and back ends")
       ->type_name("FILE");
   command.add_option("--base", arguments->base_paths, "Runs of the base build; five work well")
       ->type_name("FILE");

@@ -65,6 +65,14 @@ void DeclareGateArguments(CLI::App& command, GateArguments& arguments) {
       ->type_name("FILE");
   command.add_option("--threshold", arguments.threshold, "The slowdown to tolerate (default: 5%)")
       ->type_name("PERCENT");
+  command
+      .add_option("--tail-threshold", arguments.tail_threshold,
+                  "Also fail if the slowest inferences get slower by more than this")
+      ->type_name("PERCENT");
+  command
+      .add_option("--first-threshold", arguments.first_threshold,
+                  "Also fail if the first inference gets slower by more than this")
+      ->type_name("PERCENT");
   add_repeated("--layer-threshold", arguments.layer_thresholds, "PATTERN=PERCENT",
                "Another threshold for some layers");
   add_repeated("--ignore", arguments.ignores, "PATTERN", "Layers that cannot fail the gate");
@@ -75,8 +83,11 @@ void DeclareGateArguments(CLI::App& command, GateArguments& arguments) {
                   "Overlook a layer's change below this part of an inference (default: 0.25%)")
       ->type_name("PERCENT");
   command.add_flag("--allow-fallback", arguments.allow_fallback,
-                   "Do not fail because a layer fell back to CpuRef");
+                   "Do not fail because a layer fell back to a slower kind of back end");
+  add_repeated("--require-backend", arguments.required_backends, "NAME",
+               "Fail if a layer runs on any other back end; may be repeated");
   DeclareWarmup(command, arguments.warmup);
+  DeclareReading(command, arguments.reading);
   DeclareLimits(command, arguments.limits);
 }
 
@@ -90,6 +101,14 @@ GateSettings PrepareGate(const GateArguments& arguments, std::vector<std::string
   }
   if (arguments.threshold) {
     settings.threshold = ParseFlag("--threshold", *arguments.threshold, ParsePercentage);
+  }
+  if (arguments.tail_threshold) {
+    settings.tail_threshold =
+        ParseFlag("--tail-threshold", *arguments.tail_threshold, ParsePercentage);
+  }
+  if (arguments.first_threshold) {
+    settings.first_threshold =
+        ParseFlag("--first-threshold", *arguments.first_threshold, ParsePercentage);
   }
   if (arguments.min_impact) {
     settings.min_impact = ParseFlag("--min-impact", *arguments.min_impact, ParsePercentage);
@@ -107,16 +126,25 @@ GateSettings PrepareGate(const GateArguments& arguments, std::vector<std::string
     });
     settings.budgets.push_back(budget);
   }
+  if (!arguments.required_backends.empty())
+    settings.required_backends = arguments.required_backends;
   if (arguments.allow_fallback) settings.allow_fallback = true;
   if (arguments.warmup) settings.warmup = arguments.warmup;
   for (const GateOutput& output : GateOutputs(arguments)) CheckOutput(output.path, inputs);
   return settings;
 }
 
+RunSample SampleForGate(const Model& model, const GateSettings& settings) {
+  if (!model.why_not_alone.empty()) throw Error(model.name + ' ' + model.why_not_alone);
+  WarnOfDiagnostics(model);
+  return SampleRun(model, settings.warmup);
+}
+
 Exit FinishGate(const Comparison& comparison, const GateArguments& arguments) {
   for (const GateMessage& note : comparison.notes) {
-    // A slip in the settings, which whoever runs the command should see in any format.
-    if (note.code == "unmatched-pattern") LogWarning(note.message);
+    // A slip in the settings or the inputs, which whoever runs the command should see in any
+    // format.
+    if (note.code == "unmatched-pattern" || note.code == "copied-run") LogWarning(note.message);
   }
   for (const GateOutput& output : GateOutputs(arguments)) {
     const DiffStyle style{arguments.top,

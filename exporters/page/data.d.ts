@@ -198,21 +198,25 @@ type ChangeVerdict = "same" | "slower" | "faster" | "added" | "removed" | "uncle
 interface Side {
   count: number;
   median: number;
-  p99: number;
+  p99: number | null;
+  /** The runs gave only averages, which stand for their medians. */
+  ofAverages: boolean;
   /** Evenly spaced, from the minimum to the maximum. */
   quantiles: number[];
   runMedians: number[];
 }
 
 interface Difference {
+  name: string;
   verdict: ChangeVerdict;
+  /** The estimate that the verdict rests on. */
   change: number | null;
-  interval?: [number, number];
-  corrected: boolean;
+  measuredChange: number | null;
   threshold: number;
-  detectable: number | null;
   suspect: boolean;
   fails: boolean;
+  /** As the terminal has them; empty where there is nothing to say. */
+  words: Record<"verdict" | "change" | "estimate" | "interval" | "detectable" | "remark", string>;
   before: Side | null;
   after: Side | null;
 }
@@ -223,6 +227,8 @@ interface ComparedLayer {
   backendBefore: string;
   backendAfter: string;
   delta: number | null;
+  share: number | null;
+  changes: { what: string; before: string; after: string }[];
   moved: boolean;
   fellBack: boolean;
   ignored: boolean;
@@ -232,9 +238,14 @@ interface ComparedLayer {
 
 interface ComparedNetwork {
   name: string;
-  layerDetectable: number | null;
-  inference: Difference;
+  layerDetectable: string;
+  estimateTitle: string;
+  /** The whole inference, then any tail and first inference. */
+  inferences: Difference[];
+  explanations: string[];
   ranking: number[];
+  /** The layers that the terminal lists. */
+  shown: number[];
   layers: ComparedLayer[];
 }
 
@@ -255,8 +266,7 @@ interface Budget {
 interface Comparison {
   kind: "diff";
   verdict: GateVerdict;
-  paired: boolean;
-  threshold: number;
+  inputs: string;
   baseRuns: string[];
   newRuns: string[];
   networks: ComparedNetwork[];

@@ -1,18 +1,52 @@
-"""The regression gate's error rates, from seeded draws among real runs of one build.
+"""The regression gate's error rates on real runs of one build, and how its matching scales.
 
-usage: gate.py [CAPTURE...]    Without captures, it uses fixtures/noise.
+usage: gate.py [RUN...]    Without runs, it uses fixtures/noise and checks the targets for those.
 """
 
 import subprocess
 import sys
+import tempfile
+import time
+from pathlib import Path
 
-from measure import BUILD, ROOT
+from measure import INFERLAP, ROOT, report, show
 
-DRAWS = 2000
+sys.path.append(str(ROOT / "tests/tools"))
+import gate_scenarios
+
+DRAWS = 200
+
+
+def error_rates(runs):
+    paths = runs or sorted((ROOT / "fixtures/noise").glob("*.bin.gz"))
+    print(f"{DRAWS} draws a figure from {len(paths)} runs", flush=True)
+    for name, should_fail, failed, _ in gate_scenarios.rates(INFERLAP, DRAWS, paths):
+        least = 95 if name == "one layer +20%" else 90
+        if runs:
+            print(f"{name}: {failed:.1f}% failed", flush=True)
+        elif should_fail:
+            show(name, f"{failed:.1f}% failed", f"at least {least}%", failed >= least)
+        else:
+            show(name, f"{failed:.1f}% failed", "at most 2%", failed <= 2)
+
+
+def seconds_to_match(networks, folder):
+    """No network of one side has a layer in common with any of the other."""
+    sides = [folder / "base.bin", folder / "new.bin"]
+    for side in sides:
+        with side.open("wb") as out:
+            for network in range(networks):
+                layers = [(f"{side.stem}/{network}/{i}", 0, 1000) for i in range(12)]
+                gate_scenarios.write(folder / "one.bin", [layers] * 4)
+                out.write((folder / "one.bin").read_bytes())
+    start = time.perf_counter()
+    result = subprocess.run([INFERLAP, "diff", *sides], capture_output=True, check=False)
+    assert result.returncode == 3, result.stderr
+    return time.perf_counter() - start
+
 
 if __name__ == "__main__":
-    build = ["cmake", "--build", BUILD, "--target", "gate_calibration"]
-    subprocess.run(build, check=True, stdout=sys.stderr)
-    captures = sys.argv[1:] or sorted((ROOT / "fixtures/noise").glob("*.bin.gz"))
-    print(f"{DRAWS} draws a figure from {len(captures)} runs", flush=True)
-    subprocess.run([BUILD / "tests/gate_calibration", str(DRAWS), *captures], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        few, many = (seconds_to_match(count, Path(scratch)) for count in (250, 1000))
+    report("time for 1,000 unmatched networks over that for 250", many / few, 6)
+    error_rates(sys.argv[1:])

@@ -1,6 +1,7 @@
 // The page of a comparison.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { open } from "./harness.js";
 import {
@@ -55,9 +56,11 @@ test("verdicts, distributions and colours are those of the comparison", async (t
   assert.equal(rows.length, 21);
   for (const row of rows) {
     const layer = layers.find(({ name }) => name === row.Layer);
-    assert.equal(row.Verdict, layer.verdict);
-    if (layer.change !== null)
-      assert.ok(Math.abs(parseFloat(row.Change) - 100 * layer.change) <= 0.0501);
+    assert.equal(row.Verdict, layer.verdict === "same" ? "unchanged" : layer.verdict);
+    if (layer.change === null) continue;
+    assert.ok(Math.abs(parseFloat(row.Change) - 100 * layer.measured_change) <= 0.5);
+    if (layer.basis !== "corrected") assert.equal(row.Corrected, "");
+    else assert.ok(Math.abs(parseFloat(row.Corrected) - 100 * layer.change) <= 0.5);
   }
   assert.equal(await page.locator("tbody .base").count(), 20);
   assert.equal(await page.locator("tbody .new").count(), 21);
@@ -70,6 +73,46 @@ test("verdicts, distributions and colours are those of the comparison", async (t
   await page.locator(".node.change-faster").click();
   const facts = await factsIn(page.locator(".inspector"));
   assertShows(facts["New median"].replace(/\.\d/, ""), 50_250);
+});
+
+const overviewText = (page) => page.getByRole("main").textContent();
+
+test("it says all that the terminal says, and names no folder", async (t) => {
+  const base = deepNetwork(4).map((layer) => ({ ...layer, nanoseconds: () => 100_000 }));
+  const changed = base.with(6, { ...base[6], nanoseconds: () => 115_000 });
+  const words = [runsOf(base)[0], runsOf(changed)[1], "--ignore", base[2].name];
+  const file = diffPage(words);
+  const text = await overviewText(await open(t, file));
+  const terminal = inferlap("diff", ...words).replace(/\s+/g, " ");
+  for (const pattern of [
+    /Medians are.*?out\./,
+    /Suspects.*?\)\./,
+    /Ignored.*?\./,
+    /One run.*?\./,
+  ]) {
+    assert.ok(text.includes(terminal.match(pattern)[0]), String(pattern));
+  }
+  assert.ok(!fs.readFileSync(file, "utf8").includes(path.dirname(words[0])));
+});
+
+test("it opens on the network that failed, and lists a fallback", async (t) => {
+  const join = (...contents) => {
+    const file = scratchPath("joined.bin");
+    fs.writeFileSync(file, contents.join(""), "latin1");
+    return file;
+  };
+  const [first, second] = ["names", "mobile"].map((name) =>
+    fs.readFileSync(capture(name), "latin1"),
+  );
+  const file = diffPage([join(first, second.replaceAll("CpuRef", "CpuAcc")), join(first, second)]);
+  const changes = (await open(t, file)).getByRole("region", { name: "Largest changes" });
+  assert.match(await changes.textContent(), /block\d\/expand.*?fell back/);
+});
+
+test("it claims no changes where nothing was compared", async (t) => {
+  const page = await open(t, diffPage([capture("mobile"), capture("counters")]));
+  assert.match(await overviewText(page), /nothing was compared/);
+  assert.doesNotMatch(await overviewText(page), /Largest changes/);
 });
 
 test("awkward names stay text, on a narrow window too", async (t) => {

@@ -5,10 +5,11 @@ import os
 import shlex
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from recording import wait_until
-from support import BUILD, CAPTURES, INFERLAP, REPORTS, run, validate
+from support import BUILD, CAPTURES, INFERLAP, REPORTS, ROOT, run, validate
 
 CLIENT = BUILD / "armnn_client"
 MOBILE = shlex.quote(str(CAPTURES / "mobile.bin"))
@@ -101,3 +102,37 @@ def test_a_signal_stops_the_command_and_leaves_nothing_behind(tmp_path):
         process.send_signal(signal.SIGTERM)
         assert process.wait(timeout=30) == 2
     assert [path.name for path in tmp_path.iterdir()] == ["started"]
+
+
+def test_a_signal_stops_the_commands_children_too(tmp_path):
+    # The child ignores SIGTERM, and its parent does not.
+    base = "(trap '' TERM; sh -c 'echo $$ > new; mv new pid; exec sleep 60') & wait"
+    command = [INFERLAP, "bench", "--base", base, "--new", "true"]
+    with subprocess.Popen(command, cwd=tmp_path) as process:
+        wait_until((tmp_path / "pid").exists)
+        status = Path(f"/proc/{int((tmp_path / 'pid').read_text())}/status")
+        assert status.exists()
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(timeout=30) == 2
+
+    def has_ended():
+        try:
+            return "zombie" in status.read_text()
+        except OSError:
+            return True
+
+    wait_until(has_ended)
+
+
+def test_a_command_that_waits_for_the_terminal_does_not_hang_it():
+    assert "tty input" in bench("kill -TTIN 0", REPLAY, status=2).stderr
+
+
+def test_finds_a_profile_to_whose_path_the_runtime_added_a_date(tmp_path):
+    profile = shlex.quote(str(ROOT / "fixtures/onnxruntime/mobilenet.json.gz"))
+    command = f"gzip -dc {profile} > {{}}_2026-01-31_09-30-$$.json"
+    result = bench(command, command, "--rounds", "2", "--keep", tmp_path, "--format", "json")
+    assert len(json.loads(result.stdout)["layers"]) == 56
+    assert (tmp_path / "new-002.json").exists()
+    twice = f"{command}; gzip -dc {profile} > {{}}_other.json"
+    assert "several profiles" in bench(twice, command, status=2).stderr

@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from support import CAPTURES, REPORTS, ROOT, TOOLS, run, validate
 
 NOISE = sorted((ROOT / "fixtures/noise").glob("*.bin.gz"))
 BASE, NEW = NOISE[0::4], NOISE[1::4]
+GATE = ROOT / "fixtures/gate"
 MOBILE = CAPTURES / "mobile.bin"
 SLOW = "block3/depthwise"
 
@@ -30,6 +32,14 @@ def diff(*arguments, status):
 
 def named(result, verdict):
     return [layer["name"] for layer in result["layers"] if layer["verdict"] == verdict]
+
+
+def copy_of(path, folder):
+    return shutil.copy(path, folder / f"copy-{path.name}")
+
+
+def sides(folder, base, new):
+    return ["--base", *sorted(folder.glob(base)), "--new", *sorted(folder.glob(new))]
 
 
 def codes(messages):
@@ -64,17 +74,25 @@ def test_names_the_slow_layer_first_and_no_other(regressed):
     assert first["name"] == SLOW
     assert first["interval"][0] < 0.2 < first["interval"][1] < 0.25
     shares = [abs(layer["share"]) for layer in result["layers"]]
-    assert shares == sorted(shares, reverse=True)
+    assert shares[1:] == sorted(shares[1:], reverse=True)
     assert sum(shares) == pytest.approx(1)
+    for layer in result["layers"]:
+        before, after = layer["base"]["median_ns"], layer["new"]["median_ns"]
+        assert layer["measured_change"] == pytest.approx(after / before - 1)
+        assert layer["delta_ns"] == pytest.approx(after - before)
 
 
-@pytest.mark.parametrize("form", ["table", "markdown"])
-def test_the_title_of_the_change_says_whether_it_is_corrected(regressed, form):
-    text = run("diff", *regressed, "--format", form, status=1).stdout
-    assert "corrected change" in text and "Medians are as measured" in text
-    tiny = [CAPTURES / "simple.bin"] * 3
-    text = run("diff", "--base", *tiny, "--new", *tiny, "--format", form, status=(0, 3)).stdout
-    assert " change " in text and "corrected" not in text
+@pytest.mark.parametrize("form", ["table", "markdown", "junit"])
+def test_the_measured_change_comes_before_a_labelled_correction(regressed, form):
+    layer = diff(*regressed, status=1)["layers"][0]
+    text = run("diff", *regressed, "--format", form, status=1).stdout.replace("\\", "")
+    measured, corrected = (re.escape(f"{layer[key]:+.1%}") for key in ("measured_change", "change"))
+    assert measured != corrected
+    if form == "junit":
+        assert re.search(f"{measured}; corrected for the machine, {corrected}", text)
+    else:
+        assert re.search(r"change[ |]+corrected", text)
+        assert re.search(f"{SLOW}.*s[ |]+{measured}[ |*]+{corrected}", text)
 
 
 def test_the_table_gives_the_layer_the_power_and_the_verdict(regressed):
@@ -88,6 +106,8 @@ def test_the_table_gives_the_layer_the_power_and_the_verdict(regressed):
 def test_one_run_a_side_and_the_other_way_round(one_slow):
     result = diff(MOBILE, one_slow, status=1)
     assert result["layers"][0]["change"] == pytest.approx(0.6, abs=0.02)
+    assert result["layers"][0]["interval"] is None
+    assert "one-run" in codes(result["notes"])
     assert named(diff(one_slow, MOBILE, status=0), "faster") == [SLOW]
 
 
@@ -126,16 +146,20 @@ def test_awkward_names_stay_text(tmp_path):
 def test_a_comment_on_very_many_networks_can_still_be_posted(tmp_path):
     many = tmp_path / "many.bin"
     many.write_bytes(MOBILE.read_bytes() * 20)
-    comment = run("diff", many, many, "--format", "markdown", "--top", "0").stdout
+    comment = run(
+        "diff", many, copy_of(many, tmp_path), "--format", "markdown", "--top", "0"
+    ).stdout
     assert 40_000 < len(comment) < 65_536
     assert "did not fit" in comment
 
 
-def test_a_renamed_layer_is_removed_and_added(tmp_path):
+def test_a_renamed_layer_is_the_same_layer(tmp_path):
     renamed = tmp_path / "renamed.bin"
     renamed.write_bytes(MOBILE.read_bytes().replace(b"block2/add", b"block2/sum"))
     result = diff(MOBILE, renamed, status=0)
-    assert (named(result, "removed"), named(result, "added")) == (["block2/add"], ["block2/sum"])
+    changes = [change for layer in result["layers"] for change in layer["other_changes"]]
+    assert changes == [{"what": "name", "base": "block2/add", "new": "block2/sum"}]
+    assert len(result["layers"]) == 41
 
 
 def test_a_move_to_cpuref_fails_and_a_move_away_does_not(tmp_path):
@@ -146,9 +170,9 @@ def test_a_move_to_cpuref_fails_and_a_move_away_does_not(tmp_path):
     assert all(layer["moved"] for layer in diff(MOBILE, accelerated, status=0)["layers"])
 
 
-def test_two_networks_are_compared_apart():
+def test_two_networks_are_compared_apart(tmp_path):
     both = CAPTURES / "two-threads.bin"
-    result = diff(both, both, status=0)
+    result = diff(both, copy_of(both, tmp_path), status=0)
     assert [layer["network"] for layer in result["layers"]] == [0] * 41 + [1] * 41
     assert {layer["change"] for layer in result["layers"]} == {0}
 
@@ -160,6 +184,7 @@ def test_two_networks_are_compared_apart():
         ("counters", "dropped", "lost-data"),
         ("aborted", "aborted", "lost-data"),
         ("mobile", "counters", "nothing-in-common"),
+        ("mobile", "../captures/mobile", "same-file"),
     ],
 )
 def test_what_cannot_be_judged_is_inconclusive(base, new, code):
@@ -199,12 +224,12 @@ def test_the_documented_settings_fit_their_schema_and_the_program(tmp_path):
     schema = json.loads((ROOT / "docs/schemas/gate-1.json").read_text())
     jsonschema.validate(json.loads(example), schema)
     (tmp_path / "gate.json").write_text(example)
-    result = diff(MOBILE, MOBILE, "--settings", tmp_path / "gate.json", status=0)
+    result = diff("--base", *BASE, "--new", *NEW, "--settings", tmp_path / "gate.json", status=0)
     assert result["budgets"] and not result["notes"]
 
 
 def test_a_pattern_that_matches_nothing_is_reported():
-    assert "conv*" in run("diff", MOBILE, MOBILE, "--ignore", "conv*").stderr
+    assert "conv*" in run("diff", *NOISE[:2], "--ignore", "conv*").stderr
     result = diff(MOBILE, "--budget", "conv*:median=1s", status=3)
     assert codes(result["obstacles"]) == ["unmatched-pattern"]
 
@@ -258,3 +283,96 @@ def test_reports_match_by_operator_across_back_ends(tmp_path):
     result = diff(tmp_path / "neon.json", tmp_path / "fell.json", status=1)
     assert [layer["operator"] for layer in result["layers"] if layer["fails"]] == ["Addition"]
     assert len(named(diff(report, tmp_path / "neon.json", status=0), "same")) == 41
+
+
+def test_a_network_on_one_side_only_does_not_pass(tmp_path):
+    both = tmp_path / "both.bin"
+    both.write_bytes(MOBILE.read_bytes() + (CAPTURES / "counters.bin").read_bytes())
+    for pair in [(MOBILE, both), (both, MOBILE)]:
+        assert codes(diff(*pair, status=3)["obstacles"]) == ["unmatched-network"]
+
+
+def test_a_copy_on_the_other_side_is_warned_of(tmp_path):
+    assert "its own copy" in run("diff", MOBILE, copy_of(MOBILE, tmp_path)).stderr
+
+
+def test_a_real_slowdown_in_onnx_runtime_names_its_one_layer_and_its_shapes():
+    result = diff(*sides(GATE / "onnxruntime", "base-*", "slow-*"), status=1)
+    (layer,) = [layer for layer in result["layers"] if layer["fails"]]
+    assert "features.3/conv/conv.1" in layer["name"]
+    assert layer["interval"][0] < 2.5 and layer["interval"][1] > 2.2  # It takes 3.3 times as long.
+    (change,) = layer["other_changes"]
+    assert change["what"] == "shapes" and "3,3]" in change["base"] and "7,7]" in change["new"]
+
+
+def test_onnx_runtimes_counters_are_not_part_of_a_name(tmp_path):
+    source = ROOT / "fixtures/onnxruntime/mobilenet-int8.json.gz"
+    text = gzip.decompress(source.read_bytes()).decode()
+    assert "_token_" in text
+    (tmp_path / "new.json").write_text(text.replace("_token_", "_token_9"))
+    result = diff(source, tmp_path / "new.json", status=0)
+    assert {(layer["change"], *layer["other_changes"]) for layer in result["layers"]} == {(0,)}
+
+
+@pytest.mark.parametrize("flags", [[], ["--paired"]])
+def test_pairing_hides_no_change(flags):
+    result = diff(*flags, *sides(GATE / "resnet8-pairs", "base-*", "new-*"), status=1)
+    assert "Add:0:7" in named(result, "slower")
+    assert "Conv2D:0:4" in named(result, "faster")
+    assert result["networks"][0]["inference"]["verdict"] == "faster"
+
+
+def test_the_largest_change_is_listed_though_nothing_can_be_confirmed():
+    text = run("diff", *sides(GATE, "diff-share-base*", "diff-share-new*"), status=3).stdout
+    assert re.search(r"Convolution2d_1 +cannot tell +10.0 ms +19.9 ms +\+99.0% +99.0%", text)
+    assert re.search(r"Reshape_1 +added +100 µs +1.0%", text)
+
+
+def test_back_ends_may_spell_an_operator_differently():
+    pair = sides(GATE, "operator-alias-base*", "operator-alias-new*")
+    assert len(diff(*pair, status=1)["layers"]) == 4
+    text = run("diff", *pair, status=1).stdout
+    assert re.search(r"800 µs +24.0 ms +×30.0 .* CpuAcc → CpuRef", text)
+    assert "which ran on CpuAcc" in text
+
+
+def test_the_screen_tells_why_a_layer_does_not_fail(one_slow):
+    def verdict(layer, *flags):
+        text = run("diff", MOBILE, one_slow, "--top", "0", *flags).stdout
+        return re.search(rf"  {layer}  +([a-z ]+?)  +\d", text)[1]
+
+    assert verdict(SLOW, "--ignore", SLOW) == "ignored"
+    assert verdict(SLOW, "--min-impact", "20%") == "too small to matter"
+    assert verdict("stem", "--ignore", SLOW) == "unchanged"
+    assert verdict(SLOW, "--threshold", "55%") == "cannot tell"
+
+
+def test_a_required_back_end_needs_no_base(tmp_path):
+    diff(MOBILE, "--require-backend", "cpuref", status=0)
+    new = GATE / "operator-alias-new.txt.gz"
+    result = diff(new, "--require-backend", "CpuAcc", status=1)
+    assert codes(result["failures"]) == ["wrong-backend"]
+    (layer,) = [layer for layer in result["layers"] if layer["wrong_backend"]]
+    junit = run("diff", new, "--require-backend", "CpuAcc", "--format", "junit", status=1).stdout
+    assert ElementTree.fromstring(junit).find(".//testcase[failure]").get("name") == layer["name"]
+    diff(new, "--require-backend", "CpuAcc", "--ignore", layer["name"], status=0)
+    (tmp_path / "gate.json").write_text('{"require_backend": ["CpuAcc", "CpuRef"]}')
+    diff(new, "--settings", tmp_path / "gate.json", status=0)
+
+
+def test_the_flags_for_the_tail_and_the_first_inference(tmp_path):
+    pair = [NOISE[11], slowed(NOISE[11], tmp_path / "all.bin", "*", 300)]
+    for flag, code in [("--tail-threshold", "slower-tail"), ("--first-threshold", "slower-first")]:
+        assert code not in codes(diff(*pair, status=1)["failures"])
+        assert code in codes(diff(*pair, flag, "20%", status=1)["failures"])
+
+
+@pytest.mark.parametrize(("name", "start"), [("d.htm", "<!"), ("D.JSON", "{"), ("d.markdown", "#")])
+def test_other_spellings_of_an_extension(name, start, tmp_path):
+    run("diff", MOBILE, "--budget", "median=1s", "-o", tmp_path / name)
+    assert (tmp_path / name).read_text().startswith(start)
+
+
+def test_the_input_format_can_be_named():
+    result = run("diff", *NOISE[:2], "--input-format", "onnxruntime", status=2)
+    assert NOISE[0].name in result.stderr

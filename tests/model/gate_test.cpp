@@ -6,6 +6,7 @@
 #include <random>
 
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/operators.hpp"
 
 namespace inferlap::gate_test {
 namespace {
@@ -13,7 +14,9 @@ namespace {
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::Field;
+using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Not;
 using ::testing::UnorderedElementsAre;
 
 struct Part {
@@ -22,6 +25,11 @@ struct Part {
   std::string backend = "CpuAcc";
   std::string op;
   double kernel_microseconds = 0;
+  bool name_is_generated = false;
+  std::string shape;
+  // In every `period`-th inference, from the first on, it takes `spike` times as long.
+  std::uint32_t period = 1;
+  double spike = 1;
 };
 using Parts = std::vector<Part>;
 
@@ -37,7 +45,9 @@ void AddNetwork(Model& model, const Parts& parts, unsigned seed, double speed = 
                 .network = id,
                 .name = part.name,
                 .backend = part.backend,
-                .op = part.op};
+                .op = part.op,
+                .tensors = {{.shape = part.shape}},
+                .name_is_generated = part.name_is_generated};
     if (!network.layers.empty()) layer.inputs = {network.layers.back()};
     network.layers.push_back(model.layers.Add(layer));
   }
@@ -48,10 +58,18 @@ void AddNetwork(Model& model, const Parts& parts, unsigned seed, double speed = 
                         .first_execution = static_cast<std::uint32_t>(model.executions.size()),
                         .execution_count = static_cast<std::uint32_t>(parts.size())};
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      const double scale = speed * static_cast<double>(990 + random() % 21);
+      const double spike = number % parts[i].period == 0 ? parts[i].spike : 1;
+      const double scale = spike * speed * static_cast<double>(990 + random() % 21);
       const auto wall = static_cast<Nanos>(parts[i].microseconds * scale);
       const auto kernel = static_cast<Nanos>(parts[i].kernel_microseconds * scale);
-      model.executions.Add({.span = {0, wall}, .layer = network.layers[i]});
+      const ExecutionId execution =
+          model.executions.Add({.span = {0, wall}, .layer = network.layers[i]});
+      if (kernel > 0) {
+        model.kernel_runs.push_back(
+            {model.kernels.Add({.layer = network.layers[i], .on_gpu = true}),
+             execution,
+             {0, kernel}});
+      }
       model.costs.Add(kernel > 0 ? kernel : wall);
       inference.span.duration += model.costs.back();
     }
@@ -111,8 +129,9 @@ TEST(GateLayers, FindsOneSlowLayerThroughTheMachinesChangingSpeed) {
   EXPECT_NEAR(layer.time.change.value(), 0.2, 0.01);
   EXPECT_LT(layer.time.interval.value().low, 0.2);
   EXPECT_GT(layer.time.interval.value().high, 0.2);
-  EXPECT_NEAR(layer.delta.value(), 0.2 * 550'000, 6'000);
-  EXPECT_GT(layer.share.value(), 0.8);
+  // The median runs have speeds of 1.1 and 1.8.
+  EXPECT_NEAR(MeasuredChange(layer.time).value(), 1.2 * 1.8 / 1.1 - 1, 0.02);
+  EXPECT_NEAR(layer.delta.value(), (1.2 * 1.8 - 1.1) * 500'000, 6'000);
   EXPECT_THAT(layer.inputs, ElementsAre(3));
 }
 
@@ -133,6 +152,133 @@ TEST(GateLayers, DoesNotBlameTheLayersThatASpeedUpLeftBehind) {
   }
 }
 
+const Speeds kRestless = {1, 1.8, 1.1, 1.7, 1.3};
+
+TEST(GateLayers, GivesBothReadingsWhereTheMachineCouldExplainEither) {
+  // Eight layers are 30% faster on a machine that is slower by as much, or four are 43% slower.
+  const Comparison result =
+      Compare(Runs(Chain(), 100, kRestless), Runs(Scaled(Chain(), 8, 12, 1 / 0.7), 200, kRestless));
+  EXPECT_EQ(result.verdict, GateVerdict::kPass);
+  ASSERT_THAT(result.notes, ElementsAre(Field(&GateMessage::code, "two-camps")));
+  EXPECT_THAT(result.notes[0].message,
+              ::testing::ContainsRegex(
+                  R"(got slower \(.4.*rest got faster \(-[23].*slower machine.*bench)"));
+}
+
+TEST(GateLayers, PairsOrASteadyMachineDecideBetweenTheReadings) {
+  const Parts after = Scaled(Chain(), 8, 12, 1.4);
+  for (const Comparison& result :
+       {Gate(Chain(), after), Compare(Runs(Chain(), 100, kRestless), Runs(after, 200, kRestless),
+                                      {}, RunOrder::kPaired)}) {
+    EXPECT_THAT(Named(result, ChangeVerdict::kSlower), ElementsAre("l8", "l9", "l10", "l11"));
+    EXPECT_THAT(result.notes, Not(HasCode("two-camps")));
+  }
+}
+
+TEST(GateLayers, NewShapesDecideBetweenTheReadings) {
+  Parts before = Chain();
+  for (Part& part : before) part.shape = "[3,3]";
+  Parts after = Scaled(before, 8, 12, 1.4);
+  for (std::size_t i = 8; i < 12; ++i) after[i].shape = "[5,5]";
+  const Comparison result = Compare(Runs(before, 100, kRestless), Runs(after, 200, kRestless));
+  EXPECT_THAT(Named(result, ChangeVerdict::kSlower), ElementsAre("l8", "l9", "l10", "l11"));
+  EXPECT_THAT(result.failures.at(0).message, HasSubstr("shapes: [3,3] → [5,5]"));
+}
+
+TEST(GateLayers, FindsASlowdownThatComesAndGoesInShortAndLongRuns) {
+  Parts after = Chain();
+  after[4].period = 3;
+  after[4].spike = 2;
+  for (const std::uint32_t inferences : {21, 2101}) {
+    const Comparison result = Compare(Runs(Chain(), 100, {1, 1.1, 1}, inferences),
+                                      Runs(after, 200, {1.1, 1, 1}, inferences));
+    EXPECT_THAT(Named(result, ChangeVerdict::kSlower), ElementsAre("l4"));
+    const Difference& time = result.networks.at(0).layers.at(4).time;
+    EXPECT_TRUE(time.of_slow_times);
+    EXPECT_NEAR(time.change.value(), 1, 0.05);
+  }
+}
+
+TEST(GateLayers, ASpeedUpThatComesAndGoesIsNoSlowdown) {
+  Parts after = Scaled(Chain(), 4, 5, 0.5);
+  after[4].period = 3;
+  after[4].spike = 2;
+  EXPECT_EQ(Gate(Chain(), after).verdict, GateVerdict::kPass);
+}
+
+TEST(GateLayers, AddedWorkFailsUnlessOtherLayersSaveIt) {
+  Parts after = Chain();
+  after.insert(after.begin() + 6, {"extra", 1200});
+  const Comparison result = Compare(Runs(Chain(), 100, kRestless), Runs(after, 200, kRestless));
+  EXPECT_THAT(result.failures, ElementsAre(Field(&GateMessage::code, "added-work")));
+  EXPECT_NEAR(result.networks.at(0).added_work.value(), 1200.0 / 6000, 0.005);
+  EXPECT_THAT(Gate(Chain(), after, {.rules = {{.pattern = "extra", .ignore = true}}}).failures,
+              Not(HasCode("added-work")));
+  EXPECT_EQ(Gate(Chain(), Scaled(after, 0, 13, 0.5)).verdict, GateVerdict::kPass);
+  EXPECT_EQ(Compare(Runs(Chain(), 100, kRestless), Runs(Scaled(after, 0, 2, 0.01), 200, kRestless))
+                .verdict,
+            GateVerdict::kPass);
+}
+
+TEST(GateLayers, ALayerMayTakeOverTheWorkOfARemovedNeighbour) {
+  Parts fused = Chain();
+  fused.erase(fused.begin() + 5);
+  EXPECT_EQ(Gate(Chain(), Scaled(fused, 4, 5, 1.9)).verdict, GateVerdict::kPass);
+  EXPECT_THAT(Named(Gate(Chain(), Scaled(fused, 4, 5, 2.5)), ChangeVerdict::kSlower),
+              ElementsAre("l4"));
+}
+
+TEST(GateInference, TheTailAndTheFirstFailOnlyWithTheirOwnThresholds) {
+  Parts stalls = Chain();
+  stalls[4].period = 10;
+  stalls[4].spike = 13;  // It doubles the inference.
+  const Comparison result = Gate(Chain(), stalls);
+  EXPECT_EQ(result.verdict, GateVerdict::kPass);
+  EXPECT_THAT(result.notes, HasCode("slower-tail"));
+  EXPECT_NEAR(result.networks.at(0).tail.value().change.value(), 1, 0.03);
+  EXPECT_THAT(Gate(Chain(), stalls, {.tail_threshold = 0.5}).failures,
+              ElementsAre(Field(&GateMessage::code, "slower-tail")));
+  EXPECT_EQ(Gate(Chain(), stalls, {.tail_threshold = 1.5}).verdict, GateVerdict::kPass);
+
+  stalls[4].period = 1000;
+  EXPECT_THAT(Gate(Chain(), stalls, {.tail_threshold = 0.5, .first_threshold = 0.5}).failures,
+              ElementsAre(Field(&GateMessage::code, "slower-first")));
+  const Speeds five(5, 1);
+  EXPECT_THAT(
+      Compare(Runs(Chain(), 100, five, 4), Runs(Chain(), 200, five, 4), {.tail_threshold = 0.5})
+          .obstacles,
+      HasCode("tail-unchecked"));
+}
+
+// As from a runtime that prints only each layer's mean.
+std::vector<RunSample> Averages(const Parts& parts, const Speeds& speeds) {
+  std::vector<RunSample> runs;
+  for (const double speed : speeds) {
+    Model model;
+    AddNetwork(model, parts, 1, 1, 0);
+    Average& whole = model.networks[NetworkId(0)].average.emplace();
+    for (std::uint32_t i = 0; i < parts.size(); ++i) {
+      const double time = parts[i].microseconds * 1000 * speed;
+      model.layers[LayerId(i)].average = Average{.per_inference = time};
+      whole.per_inference += time;
+    }
+    runs.push_back(SampleRun(model));
+  }
+  return runs;
+}
+
+TEST(GateInference, TakesEachProfileOfAveragesForOneRun) {
+  const auto before = Averages(Chain(), kRestless);
+  const Speeds other = {1.2, 1.05, 1.75, 1.6, 1.25};
+  const Comparison result = Compare(before, Averages(Scaled(Chain(), 4, 5, 1.2), other));
+  EXPECT_THAT(Named(result, ChangeVerdict::kSlower), ElementsAre("l4"));
+  EXPECT_TRUE(result.networks.at(0).inference.after.of_averages);
+  EXPECT_FALSE(result.networks.at(0).tail);
+  EXPECT_EQ(Compare(before, Averages(Chain(), other)).verdict, GateVerdict::kPass);
+  EXPECT_THAT(Compare({}, before, {.budgets = {{{}, BudgetStatistic::kP99, 1e9}}}).obstacles,
+              HasCode("budget-unchecked"));
+}
+
 TEST(GateLayers, OverlooksAChangeTooSmallToMatter) {
   const Parts before = Scaled(Chain(), 0, 1, 0.01);
   const Parts after = Scaled(before, 0, 1, 2);
@@ -150,8 +296,7 @@ TEST(GateLayers, OneInterruptedRunNeitherHidesNorMakesARegression) {
 }
 
 TEST(GateLayers, JudgesATinyNetwork) {
-  const Comparison result =
-      Compare(Runs(Chain(3), 100, {1}), Runs(Scaled(Chain(3), 1, 2, 1.6), 200, {1}));
+  const Comparison result = Gate(Chain(3), Scaled(Chain(3), 1, 2, 1.2));
   EXPECT_THAT(Named(result, ChangeVerdict::kSlower), ElementsAre("l1"));
   EXPECT_EQ(Compare(Runs(Chain(3), 100, {1}), Runs(Chain(3), 200, {1.6})).verdict,
             GateVerdict::kPass);
@@ -223,11 +368,57 @@ TEST(GateMatching, GoesByOperatorAndTimeWhereNamesAreOnlyNumbers) {
   after.insert(after.begin() + 5, {"", 20, "CpuAcc", "Convolution2d"});
   for (Parts* parts : {&before, &after}) {
     int number = 0;
-    for (Part& part : *parts) part.name = part.op + "_" + std::to_string(++number);
+    for (Part& part : *parts) {
+      part.name = part.op + "_" + std::to_string(++number);
+      part.name_is_generated = true;
+    }
   }
   const Comparison result = Gate(before, after);
   EXPECT_EQ(result.networks.at(0).layers.at(5).time.verdict, ChangeVerdict::kAdded);
   EXPECT_EQ(Named(result, ChangeVerdict::kSame).size(), 12);
+}
+
+TEST(GateMatching, TrustsGivenNamesThatLookGenerated) {
+  Parts before;
+  for (int i = 0; i < 12; ++i)
+    before.push_back({"Conv_" + std::to_string(i), 50.0 * (i + 1), "CpuAcc", "Conv"});
+  Parts after = before;
+  std::reverse(after.begin(), after.end());
+  EXPECT_EQ(Named(Gate(before, after), ChangeVerdict::kSame).size(), 12);
+}
+
+TEST(GateMatching, FindsARenamedLayerByItsPlace) {
+  Parts after = Scaled(Chain(), 4, 5, 3);
+  after[4].name = "renamed";
+  const Comparison result = Gate(Chain(), after);
+  EXPECT_THAT(Named(result, ChangeVerdict::kSlower), ElementsAre("renamed"));
+  EXPECT_THAT(result.failures.back().message, HasSubstr("name: l4 → renamed"));
+}
+
+TEST(GateMatching, KnowsEachRuntimesWordForAnOperator) {
+  for (const char* op : {"Convolution2d", "Conv", "FusedConv", "CONV_2D", "aten::conv2d"}) {
+    EXPECT_EQ(CommonOperator(op), "Convolution") << op;
+  }
+  EXPECT_EQ(CommonOperator("DepthwiseConvolution2d"), CommonOperator("DEPTHWISE_CONV_2D"));
+  EXPECT_EQ(CommonOperator("aten::add_.Tensor"), "Addition");
+  EXPECT_EQ(CommonOperator("vendor::Frob.v2"), "Frob.v2");
+}
+
+TEST(GateMatching, FindsTheLikeNetworkAmongMany) {
+  std::array<Model, 2> models;
+  for (unsigned n = 0; n < 30; ++n) {
+    for (unsigned side = 0; side < 2; ++side) {
+      Parts parts = Chain(4);
+      for (Part& part : parts) part.name += "/" + std::to_string(side == 0 ? n : 29 - n);
+      parts.push_back({"output"});
+      if (side == 1) parts.push_back({"extra", 1});
+      AddNetwork(models.at(side), parts, n + 100 * side, 1, 4);
+    }
+  }
+  const Comparison result =
+      Compare(std::array{SampleRun(models[0])}, std::array{SampleRun(models[1])});
+  EXPECT_EQ(result.networks.size(), 30);
+  EXPECT_EQ(Named(result, ChangeVerdict::kSame).size(), 30 * 5);
 }
 
 TEST(GateMatching, FollowsNetworksThatLoadInAnotherOrder) {
@@ -273,6 +464,15 @@ TEST(GateBackends, ANewLayerOnCpuRefIsAFallbackOnlyInAnAcceleratedNetwork) {
   EXPECT_THAT(Gate(before, after).failures, IsEmpty());
 }
 
+TEST(GateBackends, ASampleThatWasFilledByHandFallsBackToo) {
+  const TimeSample time{.count = 5, .fastest = 9, .median = 9, .p90 = 9, .p99 = 9};
+  const auto on = [&](const char* backend) {
+    const LayerSample layer{.name = "conv", .named = true, .backend = backend, .time = time};
+    return std::array{RunSample{.networks = {{.ran = true, .inference = time, .layers = {layer}}}}};
+  };
+  EXPECT_THAT(Compare(on("CpuAcc"), on("CpuRef")).failures, HasCode("fallback"));
+}
+
 TEST(GateBackends, HoldsGpuKernelsAgainstCpuTime) {
   Parts gpu = Chain();
   for (Part& part : gpu) part = {part.name, 10, "GpuAcc", "", part.name == "l2" ? 1500.0 : 250.0};
@@ -306,7 +506,7 @@ TEST(GateRules, TheLastMatchingRuleWins) {
                                             {.pattern = "conv*", .ignore = true}}});
   EXPECT_THAT(Named(result, ChangeVerdict::kSlower), UnorderedElementsAre("l10", "l11"));
   ASSERT_EQ(result.failures.size(), 1);
-  EXPECT_THAT(result.failures[0].message, ::testing::HasSubstr("l11"));
+  EXPECT_THAT(result.failures[0].message, HasSubstr("l11"));
   EXPECT_THAT(result.notes, ElementsAre(Field(&GateMessage::code, "unmatched-pattern")));
 }
 

@@ -1,10 +1,21 @@
 // The network's graph, coloured by change.
 /** @import { Context } from "../common/shell.js" */
 import { html } from "../common/dom.js";
-import { formatChange, formatDuration } from "../common/format.js";
+import { formatDuration } from "../common/format.js";
 import { facts, legend, name } from "../common/widgets.js";
 import { graphView } from "../graph/view.js";
-import { backendWords, changeClass, verdictWords } from "./parts.js";
+import { backendWords, changeClass, labelledEstimate, outcomeOf } from "./parts.js";
+
+/** @type {[string, string][]} */
+const COLOURS = [
+  ["change-slower", "slower, or fails the gate"],
+  ["change-suspect", "suspect"],
+  ["change-faster", "faster"],
+  ["change-added", "added"],
+  ["change-removed", "removed"],
+  ["change-unclear", "cannot tell"],
+  ["change-same", "unchanged, too small or ignored"],
+];
 
 /** @param {ComparedLayer} layer */
 function changeTooltip(layer) {
@@ -12,10 +23,11 @@ function changeTooltip(layer) {
   return [
     html("strong", {}, name(layer.name)),
     facts([
-      ["Verdict", verdictWords(time)],
+      ["Verdict", outcomeOf(layer)],
       ["Base", formatDuration(time.before?.median)],
       ["New", formatDuration(time.after?.median)],
-      ["Change", formatChange(time.change)],
+      ["Change", time.words.change],
+      ["Estimate", labelledEstimate(time)],
       ["Back end", backendWords(layer)],
     ]),
   ];
@@ -27,23 +39,23 @@ function changeTooltip(layer) {
  */
 export function changeGraphView(context, { layers }) {
   const nodes = layers.map((layer) => {
-    const { change, verdict, suspect, before, after } = layer.time;
-    const word = layer.fellBack ? "fell back" : suspect ? "suspect" : verdict;
+    const { words, before, after } = layer.time;
+    const change = labelledEstimate(layer.time) || words.change;
     return {
       name: layer.name,
-      figure: change === null ? word : `${formatChange(change)} · ${word}`,
+      figure: layer.fellBack ? outcomeOf(layer) : change || words.verdict,
       backend: layer.backendAfter || layer.backendBefore,
       colour: changeClass(layer),
       inputs: layer.inputs,
       minor: !before && !after,
     };
   });
-  const present = ["slower", "suspect", "faster", "added", "removed", "unclear", "same"].filter(
-    (word) => nodes.some((node) => node.colour.startsWith(`change-${word}`)),
+  const present = COLOURS.filter(([colour]) =>
+    nodes.some((node) => node.colour.startsWith(colour)),
   );
   return graphView(context, {
     nodes,
-    key: legend(present.map((word) => [`change-${word}`, word])),
+    key: legend(present),
     describe: (index) => changeTooltip(layers[index]),
   });
 }

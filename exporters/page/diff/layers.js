@@ -3,21 +3,19 @@
 /** @import { Context } from "../common/shell.js" */
 /** @import { Store } from "../common/store.js" */
 import { html } from "../common/dom.js";
-import { formatChange, formatDelta, formatDuration, formatPercent } from "../common/format.js";
+import { formatDelta, formatDuration, formatPercent } from "../common/format.js";
 import { layerTable, nameColumns, textColumn } from "../common/layer_table.js";
 import { neighbourLinks, viewLinks } from "../common/neighbours.js";
 import { facts, figure, hint } from "../common/widgets.js";
 import {
   backendWords,
   boxPlot,
-  intervalWords,
   labelledBoxPlot,
+  labelledEstimate,
   layerBadges,
+  outcomeOf,
   sidesKey,
-  verdictWords,
 } from "./parts.js";
-
-const CORRECTED = "Changes are corrected for the machine's speed; medians are as measured.";
 
 /**
  * @param {string} key
@@ -26,7 +24,8 @@ const CORRECTED = "Changes are corrected for the machine's speed; medians are as
  * @param {(value: number | null) => string} format
  * @returns {Column<ComparedLayer>}
  */
-function numberColumn(key, title, valueOf, format, className = "number optional") {
+function numberColumn(key, title, valueOf, format) {
+  const className = "number optional";
   return { key, title, className, sortBy: valueOf, cell: (layer) => format(valueOf(layer)) };
 }
 
@@ -34,7 +33,7 @@ function numberColumn(key, title, valueOf, format, className = "number optional"
  * @param {Context} context
  * @param {ComparedNetwork} network
  */
-export function comparedLayersView(context, { layers, ranking }) {
+export function comparedLayersView(context, { layers, ranking, estimateTitle }) {
   /** @type {(Column<ComparedLayer> | false)[]} */
   const columns = [
     ...nameColumns(),
@@ -43,17 +42,30 @@ export function comparedLayersView(context, { layers, ranking }) {
       key: "verdict",
       title: "Verdict",
       ascends: true,
-      sortBy: (layer) => layer.time.verdict,
+      sortBy: outcomeOf,
       cell: layerBadges,
     },
     numberColumn("base", "Base", (layer) => layer.time.before?.median ?? null, formatDuration),
     numberColumn("new", "New", (layer) => layer.time.after?.median ?? null, formatDuration),
-    numberColumn("change", "Change", (layer) => layer.time.change, formatChange, "number strong"),
     {
+      key: "change",
+      title: "Change",
+      className: "number strong",
+      sortBy: (layer) => layer.time.measuredChange,
+      cell: (layer) => layer.time.words.change,
+    },
+    layers.some((layer) => layer.time.words.estimate) && {
+      key: "estimate",
+      title: estimateTitle === "corrected" ? "Corrected" : "Estimate",
+      className: "number",
+      sortBy: (layer) => layer.time.change,
+      cell: (layer) => layer.time.words.estimate,
+    },
+    layers.some((layer) => layer.time.words.interval) && {
       key: "interval",
       title: "95% interval",
       className: "number muted optional extra",
-      cell: (layer) => intervalWords(layer.time),
+      cell: (layer) => layer.time.words.interval,
     },
     numberColumn("adds", "Adds", (layer) => layer.delta, formatDelta),
     {
@@ -67,9 +79,10 @@ export function comparedLayersView(context, { layers, ranking }) {
     rows: layers,
     columns: columns.filter((column) => column !== false),
     order: ranking,
-    textOf: (layer) =>
-      `${layer.name} ${layer.op} ${backendWords(layer)} ${verdictWords(layer.time)}`,
-    remark: layers.some((layer) => layer.time.corrected) ? CORRECTED : "",
+    textOf: (layer) => `${layer.name} ${layer.op} ${backendWords(layer)} ${outcomeOf(layer)}`,
+    remark: layers.some((layer) => layer.time.words.estimate)
+      ? "The change is that of the two medians. The verdict rests on the column after it."
+      : "",
     key: sidesKey(),
   });
 }
@@ -88,20 +101,27 @@ export function describeComparedLayer(store, { layers }, index) {
     html(
       "div",
       { class: "figures" },
-      figure("Change", formatChange(time.change), ""),
-      figure("Adds", formatDelta(layer.delta), ""),
+      figure("Change", time.words.change || "–", labelledEstimate(time)),
+      figure(
+        "Adds",
+        formatDelta(layer.delta),
+        layer.share !== null && `${formatPercent(layer.share)} of all changes`,
+      ),
     ),
     labelledBoxPlot(time),
     facts([
       ["Base median", formatDuration(time.before?.median)],
       ["New median", formatDuration(time.after?.median)],
-      ["Base 99th percentile", formatDuration(time.before?.p99)],
-      ["New 99th percentile", formatDuration(time.after?.p99)],
-      ["95% interval", intervalWords(time)],
+      ["Base 99th percentile", Boolean(time.before?.p99) && formatDuration(time.before?.p99)],
+      ["New 99th percentile", Boolean(time.after?.p99) && formatDuration(time.after?.p99)],
+      ["95% interval", time.words.interval],
       ["Threshold", formatPercent(time.threshold)],
-      ["Detectable slowdown", time.detectable !== null && formatPercent(time.detectable)],
+      ["Detectable slowdown", time.words.detectable],
     ]),
-    time.corrected && hint(CORRECTED),
+    ...layer.changes.map(({ what, before, after }) =>
+      hint(`Its ${what} changed: ${before} → ${after}`),
+    ),
+    time.words.remark && hint(`Note: ${time.words.remark}`),
     ...neighbourLinks(store, layers, index),
     viewLinks(store, ["layers", "graph"]),
   ];

@@ -1,13 +1,7 @@
 // The verdict, its reasons, and the changes behind it.
 /** @import { Context } from "../common/shell.js" */
 import { html } from "../common/dom.js";
-import {
-  formatChange,
-  formatCount,
-  formatDelta,
-  formatDuration,
-  formatPercent,
-} from "../common/format.js";
+import { formatCount, formatDelta, formatDuration } from "../common/format.js";
 import {
   barList,
   button,
@@ -21,13 +15,12 @@ import {
 } from "../common/widgets.js";
 import {
   changeClass,
-  intervalWords,
+  differenceBadge,
   labelledBoxPlot,
+  labelledEstimate,
+  outcomeOf,
   verdictBadge,
-  verdictWords,
 } from "./parts.js";
-
-const LISTED = 10;
 
 /** @type {Record<GateVerdict, string>} */
 const HEADLINES = {
@@ -37,43 +30,41 @@ const HEADLINES = {
 };
 
 /** @param {Comparison} comparison */
-function verdictBanner({ verdict, failures, obstacles }) {
+function verdictBanner({ verdict, failures, obstacles, baseRuns }) {
   const reasons = [...failures, ...obstacles].map(({ message }) => html("li", {}, message));
+  const onlyLimits = verdict === "pass" && baseRuns.length === 0;
   return html(
     "section",
     { class: `banner ${verdict}`, "aria-label": "Verdict" },
-    html("h2", {}, HEADLINES[verdict]),
+    html("h2", {}, onlyLimits ? "Pass: every limit is met" : HEADLINES[verdict]),
     reasons.length > 0 && html("ul", {}, reasons),
   );
 }
 
 /** @param {ComparedNetwork} network */
-function headline({ inference, layerDetectable }) {
-  const { before, after, change, interval, detectable } = inference;
-  /** @type {(label: string, side: Side | null) => HTMLElement} */
+function headline({ inferences: [inference], layerDetectable }) {
+  const { before, after, words } = inference;
+  /** @type {(label: string, side: Side) => HTMLElement} */
   const sideFigure = (label, side) =>
     figure(
       label,
-      formatDuration(side?.median),
-      side
-        ? `${formatCount(side.runMedians.length, "run")}, ${formatCount(side.count, "inference")}`
-        : "not run",
+      formatDuration(side.median),
+      formatCount(side.runMedians.length, "run") +
+        (side.ofAverages ? " of averages" : `, ${formatCount(side.count, "inference")}`),
     );
+  const interval = words.interval && `95%: ${words.interval}`;
   return html(
     "div",
     { class: "figures" },
-    sideFigure("Base inference", before),
-    sideFigure("New inference", after),
-    figure(
-      "Estimated change",
-      formatChange(change),
-      interval && `95%: ${intervalWords(inference)}`,
-    ),
-    (detectable ?? layerDetectable) !== null &&
+    before && sideFigure("Base inference", before),
+    after && sideFigure("New inference", after),
+    words.change && figure("Change", words.change, words.estimate ? "of the medians" : interval),
+    words.estimate && figure("Estimate", words.estimate, interval),
+    words.detectable &&
       figure(
         "Detectable slowdown",
-        formatPercent(detectable),
-        layerDetectable !== null && `in a typical layer: ${formatPercent(layerDetectable)}`,
+        words.detectable,
+        layerDetectable && `in a typical layer: ${layerDetectable}`,
       ),
   );
 }
@@ -82,16 +73,22 @@ function headline({ inference, layerDetectable }) {
  * @param {Context} context
  * @param {ComparedNetwork} network
  */
-function changesCard({ store, signal }, { layers, ranking }) {
-  if (!layers.some((layer) => layer.delta !== null)) return null;
+function changesCard({ store, signal }, { layers, shown }) {
+  const listed = shown.filter((index) => layers[index].delta !== null || layers[index].time.fails);
+  if (listed.length === 0) return null;
   const list = barList(
-    ranking.slice(0, LISTED).map((index) => {
+    listed.map((index) => {
       const layer = layers[index];
       return {
         index,
         label: layer.name,
         size: Math.abs(layer.delta ?? 0),
-        figures: [formatDelta(layer.delta), formatChange(layer.time.change), layer.time.verdict],
+        figures: [
+          layer.delta === null ? "" : formatDelta(layer.delta),
+          layer.time.words.change,
+          labelledEstimate(layer.time),
+          outcomeOf(layer),
+        ],
         colour: changeClass(layer),
         onclick: () => store.set({ layer: index }),
       };
@@ -103,7 +100,12 @@ function changesCard({ store, signal }, { layers, ranking }) {
     () => store.set({ view: "layers" }),
     "link",
   );
-  return card("Largest changes", "what each layer adds to one inference", list, hint(all));
+  return card(
+    "Largest changes",
+    "what each layer adds to one inference, as measured",
+    list,
+    hint(all),
+  );
 }
 
 /** @param {Comparison} comparison */
@@ -131,41 +133,53 @@ function runsCard({ baseRuns, newRuns }) {
   return card("Inputs", "", plainTable(["Base", "New"], rows, 2));
 }
 
+/** @param {ComparedNetwork} network */
+function inferenceCard({ inferences: [inference, ...others] }) {
+  const ofAverages = inference.before?.ofAverages || inference.after?.ofAverages;
+  const rows = others.map((time) => [
+    time.name,
+    differenceBadge(time),
+    formatDuration(time.before?.median),
+    formatDuration(time.after?.median),
+    time.words.change,
+  ]);
+  return card(
+    "Whole inference",
+    inference.words.verdict && differenceBadge(inference),
+    labelledBoxPlot(inference),
+    hint(
+      ofAverages
+        ? "Each dot is one run's average."
+        : "Boxes hold the middle half of the inferences, and whiskers 90%. Each dot is one run's median.",
+    ),
+    rows.length > 0 && plainTable(["", "Verdict", "Base", "New", "Change"], rows, 2),
+  );
+}
+
 /**
  * @param {Context} context
  * @param {Comparison} comparison
+ * @param {ComparedNetwork | undefined} network
  */
-export function diffOverview(context, comparison) {
-  /** @type {ComparedNetwork | undefined} */
-  const network = comparison.networks[context.store.state.network];
-  const notes = comparison.notes.map(({ message }) => notice("info", message));
-  const inference =
-    network &&
-    card(
-      "Whole inference",
-      verdictBadge(network.inference.verdict, verdictWords(network.inference)),
-      labelledBoxPlot(network.inference),
-      hint(
-        "Boxes hold the middle half of the inferences, and whiskers 90%. Each dot is one " +
-          "run's median. The change is estimated from all the dots, not from the two medians alone.",
-      ),
-    );
+export function diffOverview(context, comparison, network) {
+  const explanations = network?.explanations.map((sentence) => hint(sentence)) ?? [];
   return html(
     "div",
     { class: "sheet" },
     verdictBanner(comparison),
+    comparison.notes.map(({ message }) => notice("warning", message)),
     network && headline(network),
     html(
       "div",
       { class: "columns" },
-      html("div", {}, network && changesCard(context, network), budgetsCard(comparison)),
       html(
         "div",
         {},
-        inference,
-        notes.length > 0 && card("Notes", "", notes),
-        runsCard(comparison),
+        network && changesCard(context, network),
+        budgetsCard(comparison),
+        explanations.length > 0 && card("About these figures", "", explanations),
       ),
+      html("div", {}, network && inferenceCard(network), runsCard(comparison)),
     ),
   );
 }

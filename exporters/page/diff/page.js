@@ -1,7 +1,6 @@
 // The page of a comparison: which views it has.
 /** @import { Content } from "../common/dom.js" */
 /** @import { Context, Page, View } from "../common/shell.js" */
-import { baseName, formatCount, formatPercent } from "../common/format.js";
 import { emptyState } from "../common/widgets.js";
 import { changeGraphView } from "./change_graph.js";
 import { comparedLayersView, describeComparedLayer } from "./layers.js";
@@ -10,7 +9,21 @@ import { verdictBadge } from "./parts.js";
 
 /** @param {string[]} runs */
 function sideTitle(runs) {
-  return baseName(runs[0] ?? "") + (runs.length > 1 ? ` and ${runs.length - 1} more` : "");
+  return (runs[0] ?? "") + (runs.length > 1 ? ` and ${runs.length - 1} more` : "");
+}
+
+/**
+ * Those that fail the gate come first, so that the page opens on one.
+ * @param {Comparison} comparison
+ */
+function failedFirst({ networks, budgets }) {
+  const failed = networks.filter(
+    ({ inferences, layers }, index) =>
+      inferences.some((time) => time.fails) ||
+      layers.some((layer) => layer.time.fails) ||
+      budgets.some((budget) => budget.network === index && budget.verdict === "regression"),
+  );
+  return [...new Set([...failed, ...networks])];
 }
 
 /**
@@ -18,7 +31,8 @@ function sideTitle(runs) {
  * @returns {Page}
  */
 export function diffPage(comparison) {
-  const { networks, baseRuns, newRuns } = comparison;
+  const { baseRuns, newRuns } = comparison;
+  const networks = failedFirst(comparison);
   /**
    * @param {(context: Context, network: ComparedNetwork) => Content} build
    * @returns {View["build"]}
@@ -33,14 +47,15 @@ export function diffPage(comparison) {
       baseRuns.length > 0
         ? `${sideTitle(newRuns)} against ${sideTitle(baseRuns)}`
         : sideTitle(newRuns),
-    remarks: [
-      verdictBadge(comparison.verdict),
-      `threshold ${formatPercent(comparison.threshold)}`,
-      comparison.paired && `${formatCount(newRuns.length, "pair")} of runs`,
-    ],
+    remarks: [verdictBadge(comparison.verdict), comparison.inputs],
     networks,
     views: [
-      { id: "overview", title: "Overview", build: (context) => diffOverview(context, comparison) },
+      {
+        id: "overview",
+        title: "Overview",
+        build: (context) =>
+          diffOverview(context, comparison, networks[context.store.state.network]),
+      },
       { id: "layers", title: "Layers", build: withLayers(comparedLayersView) },
       { id: "graph", title: "Graph", build: withLayers(changeGraphView) },
     ],

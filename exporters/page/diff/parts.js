@@ -1,6 +1,6 @@
 // What the views of a comparison share: verdicts as words and colours, and both sides as boxes.
 import { html, svg } from "../common/dom.js";
-import { formatChange, formatDuration } from "../common/format.js";
+import { formatDuration } from "../common/format.js";
 import { legend } from "../common/widgets.js";
 
 const BOX_WIDTH = 1000;
@@ -16,27 +16,44 @@ export function verdictBadge(verdict, label = verdict) {
 }
 
 /** @param {Difference} difference */
-export function verdictWords({ verdict, suspect }) {
-  return suspect ? `${verdict}, suspect` : verdict;
+export function differenceBadge({ verdict, fails, words }) {
+  const ignored = words.verdict === "ignored";
+  return verdictBadge(fails ? "slower" : ignored ? "same" : verdict, words.verdict);
+}
+
+/**
+ * What became of a layer, in a word or two.
+ * @param {ComparedLayer} layer
+ */
+export function outcomeOf({ time, fellBack }) {
+  return fellBack ? "fell back" : time.words.verdict;
 }
 
 /** @param {ComparedLayer} layer */
-export function layerBadges({ time, fellBack, moved, ignored }) {
+export function layerBadges({ time, fellBack, moved }) {
   return [
-    verdictBadge(time.verdict, verdictWords(time)),
-    moved && verdictBadge(fellBack ? "slower" : "same", fellBack ? "fell back" : "moved"),
-    ignored && verdictBadge("same", "ignored"),
+    time.words.verdict && differenceBadge(time),
+    fellBack ? verdictBadge("slower", "fell back") : moved && verdictBadge("same", "moved"),
   ];
 }
 
 /**
- * The class that colours a layer by its change. Only a confirmed change gets a hue.
+ * The class that colours a layer by its change. Only a failure or a confirmed change gets a hue.
  * @param {ComparedLayer} layer
  */
-export function changeClass({ time, fellBack }) {
+export function changeClass({ time, ignored }) {
+  if (ignored) return "change-same";
+  if (time.fails && time.verdict !== "slower") return "change-slower large";
   const large = Math.abs(time.change ?? 0) >= LARGE_CHANGE;
-  if (fellBack) return "change-slower large";
   return `change-${time.suspect ? "suspect" : time.verdict}${large ? " large" : ""}`;
+}
+
+/**
+ * The estimate that the verdict rests on, with its label, where that is not the measured change.
+ * @param {Difference} difference
+ */
+export function labelledEstimate({ words }) {
+  return /^[^a-z]/.test(words.estimate) ? `corrected ${words.estimate}` : words.estimate;
 }
 
 /** @param {ComparedLayer} layer */
@@ -44,16 +61,12 @@ export function backendWords({ backendBefore, backendAfter, moved }) {
   return moved ? `${backendBefore} to ${backendAfter}` : backendAfter || backendBefore;
 }
 
-/** @param {Difference} difference */
-export function intervalWords({ interval }) {
-  return interval ? `${formatChange(interval[0])} to ${formatChange(interval[1])}` : "";
-}
-
 /**
  * @param {Side} side
  * @param {number} fraction
  */
-function quantile({ quantiles }, fraction) {
+function quantile({ quantiles, median, ofAverages }, fraction) {
+  if (ofAverages) return median; // The input holds no spread to draw.
   return quantiles[Math.round(fraction * (quantiles.length - 1))];
 }
 

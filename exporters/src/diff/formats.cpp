@@ -1,4 +1,6 @@
 #include <array>
+#include <cctype>
+#include <string>
 
 #include "diff/writers.hpp"
 #include "html/html.hpp"
@@ -26,9 +28,13 @@ const DiffFormat* FindDiffFormat(std::string_view name) {
 }
 
 const DiffFormat* DiffFormatForPath(std::string_view path) {
-  if (path.ends_with(".gz")) path.remove_suffix(3);
+  std::string name(path);
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  if (name.ends_with(".htm")) return FindDiffFormat("html");
+  if (name.ends_with(".markdown")) return FindDiffFormat("markdown");
   for (const DiffFormat& format : kDiffFormats) {
-    if (path.ends_with(format.extension)) return &format;
+    if (name.ends_with(format.extension)) return &format;
   }
   return nullptr;
 }

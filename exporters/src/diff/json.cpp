@@ -27,14 +27,16 @@ void PutSide(JsonWriter& json, std::string_view key, const Distribution& side) {
     return;
   }
   json.BeginObject().Field("count", side.count);
-  json.Field("median_ns", side.median).Field("p99_ns", side.p99);
+  json.Field("median_ns", side.median)
+      .Field("p99_ns", side.of_averages ? std::nullopt : std::optional(side.p99));
   PutList(json, "run_medians_ns", side.run_medians);
-  json.EndObject();
+  json.Field("of_averages", side.of_averages).EndObject();
 }
 
 std::string_view BasisOf(const Difference& time) {
   if (!time.change) return "";
   if (time.corrected) return "corrected";
+  if (time.of_slow_times) return "slow_times";
   return time.of_fastest ? "fastest" : "median";
 }
 
@@ -50,6 +52,16 @@ void PutDifference(JsonWriter& json, const Difference& time) {
   json.Field("suspect", time.suspect).Field("fails", time.fails);
   PutSide(json, "base", time.before);
   PutSide(json, "new", time.after);
+  json.Field("measured_change", MeasuredChange(time));
+}
+
+void PutOptional(JsonWriter& json, std::string_view key, const std::optional<Difference>& time) {
+  if (time) {
+    PutDifference(json.Key(key).BeginObject(), *time);
+    json.EndObject();
+  } else {
+    json.Key(key).Null();
+  }
 }
 
 void PutNetwork(JsonWriter& json, const NetworkComparison& network) {
@@ -61,7 +73,13 @@ void PutNetwork(JsonWriter& json, const NetworkComparison& network) {
     json.BeginObject().Field("runs", step.runs);
     json.Field("layer", step.layer).Field("inference", step.inference).EndObject();
   }
-  json.EndArray().EndObject();
+  json.EndArray();
+  PutOptional(json, "tail", network.tail);
+  json.Field("tail_percentile",
+             network.tail ? std::optional(network.tail_percentile) : std::nullopt);
+  PutOptional(json, "first_inference", network.first_inference);
+  json.Field("added_work", network.added_work);
+  json.EndObject();
 }
 
 void PutLayer(JsonWriter& json, const LayerComparison& layer, std::size_t network,
@@ -74,7 +92,13 @@ void PutLayer(JsonWriter& json, const LayerComparison& layer, std::size_t networ
   json.TextField("base_backend", layer.backend_before);
   json.TextField("new_backend", layer.backend_after);
   json.Field("moved", layer.moved).Field("fallback", layer.fell_back);
-  json.Field("ignored", layer.ignored).EndObject();
+  json.Field("ignored", layer.ignored).Field("wrong_backend", layer.on_wrong_backend);
+  json.Key("other_changes").BeginArray();
+  for (const LayerChange& change : layer.changes) {
+    json.BeginObject().Field("what", change.what);
+    json.Field("base", change.before).Field("new", change.after).EndObject();
+  }
+  json.EndArray().EndObject();
 }
 
 void PutBudget(JsonWriter& json, const Comparison& comparison, const BudgetCheck& check) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <ostream>
 
+#include "diff/rows.hpp"
 #include "diff/wording.hpp"
 #include "diff/writers.hpp"
 #include "inferlap/model/units.hpp"
@@ -26,15 +27,13 @@ struct Suite {
   std::vector<TestCase> cases;
 };
 
-TestCase CaseOf(std::string name, const Difference& time, const std::string& remark) {
-  TestCase test{.name = std::move(name),
-                .message = std::string(NameOf(time.verdict)),
-                .nanoseconds = time.after.median};
-  if (time.change) {
-    test.message += fmt::format(": {} ({}), threshold {}", FormatChange(*time.change),
-                                DescribeInterval(time), FormatPercent(time.threshold));
-  }
-  if (!remark.empty()) test.message += "; " + remark;
+TestCase CaseOf(const Row& row) {
+  const Difference& time = *row.time;
+  TestCase test{.name = row.name, .message = VerdictWords(row), .nanoseconds = time.after.median};
+  if (const std::string change = DescribeChange(time); !change.empty())
+    test.message += ": " + change;
+  if (time.change) test.message += "; threshold " + FormatPercent(time.threshold);
+  if (const std::string remark = Remark(row); !remark.empty()) test.message += "; " + remark;
   if (time.fails) {
     test.outcome = Outcome::kFailure;
   } else if (time.verdict == ChangeVerdict::kUnclear) {
@@ -68,11 +67,12 @@ std::vector<Suite> SuitesOf(const Comparison& comparison) {
   std::vector<Suite> suites;
   for (const NetworkComparison& network : comparison.networks) {
     Suite suite{fmt::format("network-{}", suites.size() + 1), {}};
-    if (!comparison.base_runs.empty()) {
-      suite.cases.push_back(CaseOf("whole inference", network.inference, ""));
-      for (const LayerComparison& layer : network.layers) {
-        suite.cases.push_back(CaseOf(DisplayName(layer), layer.time, Remark(layer)));
-      }
+    for (const Row& row : InferenceRows(network, true)) {
+      if (!comparison.base_runs.empty()) suite.cases.push_back(CaseOf(row));
+    }
+    for (const LayerComparison& layer : network.layers) {
+      if (!comparison.base_runs.empty() || layer.time.fails)
+        suite.cases.push_back(CaseOf(RowOf(layer)));
     }
     suites.push_back(std::move(suite));
   }

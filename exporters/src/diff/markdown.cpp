@@ -5,6 +5,7 @@
 #include <array>
 #include <ostream>
 
+#include "diff/rows.hpp"
 #include "diff/wording.hpp"
 #include "diff/writers.hpp"
 #include "inferlap/model/units.hpp"

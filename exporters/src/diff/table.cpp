@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "diff/rows.hpp"
 #include "diff/wording.hpp"
 #include "diff/writers.hpp"
 #include "inferlap/model/units.hpp"

@@ -1,4 +1,8 @@
-// The page of a comparison.
+// The page of a comparison. Its words for verdicts and changes are those of the other formats.
+#include <filesystem>
+
+#include "diff/rows.hpp"
+#include "diff/wording.hpp"
 #include "html/html.hpp"
 #include "html/page.hpp"
 
@@ -12,53 +16,87 @@ void WriteSide(JsonWriter& json, std::string_view key, const Distribution& side)
     json.Null();
     return;
   }
-  json.BeginObject().Field("count", side.count).Field("median", side.median).Field("p99", side.p99);
+  json.BeginObject()
+      .Field("count", side.count)
+      .Field("median", side.median)
+      .Field("p99", side.of_averages ? std::nullopt : std::optional(side.p99))
+      .Field("ofAverages", side.of_averages);
   WriteValues(json, "quantiles", side.quantiles);
   WriteValues(json, "runMedians", side.run_medians);
   json.EndObject();
 }
 
-void WriteDifference(JsonWriter& json, std::string_view key, const Difference& difference) {
-  json.Key(key)
+void WriteRow(JsonWriter& json, const diff::Row& row) {
+  const Difference& time = *row.time;
+  json.Field("name", row.name)
+      .Field("verdict", NameOf(time.verdict))
+      .Field("change", time.change)
+      .Field("measuredChange", MeasuredChange(time))
+      .Field("threshold", time.threshold)
+      .Field("suspect", time.suspect)
+      .Field("fails", time.fails);
+  json.Key("words")
       .BeginObject()
-      .Field("verdict", NameOf(difference.verdict))
-      .Field("change", difference.change)
-      .Field("corrected", difference.corrected)
-      .Field("threshold", difference.threshold)
-      .Field("detectable", difference.detectable)
-      .Field("suspect", difference.suspect)
-      .Field("fails", difference.fails);
-  if (const auto& interval = difference.interval) {
-    json.Key("interval").BeginArray().Value(interval->low).Value(interval->high).EndArray();
-  }
-  WriteSide(json, "before", difference.before);
-  WriteSide(json, "after", difference.after);
-  json.EndObject();
+      .Field("verdict", diff::VerdictWords(row))
+      .Field("change", diff::ChangeWords(MeasuredChange(time)))
+      .Field("estimate", diff::EstimateWords(time))
+      .Field("interval", diff::IntervalWords(time))
+      .Field("detectable", diff::ChangeWords(time.detectable))
+      .Field("remark", diff::Remark(row))
+      .EndObject();
+  WriteSide(json, "before", time.before);
+  WriteSide(json, "after", time.after);
 }
 
 void WriteComparedNetwork(JsonWriter& json, const NetworkComparison& network) {
-  json.Field("name", network.name).Field("layerDetectable", network.layer_detectable);
-  WriteDifference(json, "inference", network.inference);
+  json.Field("name", network.name)
+      .Field("layerDetectable", diff::ChangeWords(network.layer_detectable))
+      .Field("estimateTitle", diff::EstimateTitle(network));
+  WriteObjects(json, "inferences", diff::InferenceRows(network, true),
+               [&](const diff::Row& row) { WriteRow(json, row); });
+  WriteValues(json, "explanations", diff::Explanations(network));
   WriteValues(json, "ranking", network.ranking);
+  WriteValues(json, "shown", diff::LayersToShow(network, {}));
   WriteObjects(json, "layers", network.layers, [&](const LayerComparison& layer) {
     json.Field("name", DisplayName(layer))
         .Field("op", layer.op)
         .Field("backendBefore", layer.backend_before)
         .Field("backendAfter", layer.backend_after)
         .Field("delta", layer.delta)
+        .Field("share", layer.share)
         .Field("moved", layer.moved)
         .Field("fellBack", layer.fell_back)
         .Field("ignored", layer.ignored);
     WriteValues(json, "inputs", layer.inputs);
-    WriteDifference(json, "time", layer.time);
+    WriteObjects(json, "changes", layer.changes, [&](const LayerChange& change) {
+      json.Field("what", change.what).Field("before", change.before).Field("after", change.after);
+    });
+    WriteRow(json.Key("time").BeginObject(), diff::RowOf(layer));
+    json.EndObject();
   });
+}
+
+// A page gets passed around, and the folders on someone's machine are not its business.
+Comparison WithoutFolders(Comparison comparison) {
+  for (auto* runs : {&comparison.base_runs, &comparison.new_runs}) {
+    for (std::string& run : *runs) {
+      const std::string name = std::filesystem::path(run).filename();
+      for (auto* messages : {&comparison.obstacles, &comparison.notes}) {
+        for (GateMessage& message : *messages) {
+          const std::size_t at = message.message.find(run);
+          if (at != std::string::npos) message.message.replace(at, run.size(), name);
+        }
+      }
+      run = name;
+    }
+  }
+  return comparison;
 }
 
 void WriteComparison(JsonWriter& json, const Comparison& comparison) {
   json.Field("kind", "diff")
       .Field("verdict", NameOf(comparison.verdict))
-      .Field("paired", comparison.paired)
-      .Field("threshold", comparison.threshold);
+      .Field("inputs", diff::DescribeInputs(comparison));
   WriteValues(json, "baseRuns", comparison.base_runs);
   WriteValues(json, "newRuns", comparison.new_runs);
   WriteObjects(json, "networks", comparison.networks,
@@ -83,7 +121,9 @@ void WriteComparison(JsonWriter& json, const Comparison& comparison) {
 }  // namespace html
 
 void WriteDiffHtml(const Comparison& comparison, const DiffStyle& /*style*/, std::ostream& out) {
-  html::WritePage([&](JsonWriter& json) { html::WriteComparison(json, comparison); }, out);
+  html::WritePage(
+      [&](JsonWriter& json) { html::WriteComparison(json, html::WithoutFolders(comparison)); },
+      out);
 }
 
 }  // namespace inferlap

@@ -3,31 +3,79 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <set>
 #include <string_view>
 #include <utility>
 
-#include "gate/judge.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::gate {
 namespace {
 
+// Two a run, but many runs of a single inference will do too.
+std::uint64_t InferencesNeeded(const Distribution& side) {
+  return std::clamp<std::uint64_t>(2 * side.run_medians.size(), 3, 10);
+}
+
 // A copy of a run looks like perfect agreement between two.
-void NoteRepeatedRuns(std::span<const RunSample> runs, Comparison& comparison) {
-  std::map<std::vector<double>, const RunSample*> seen;
-  for (const RunSample& run : runs) {
-    if (run.networks.empty() || run.networks.front().inference.count == 0) continue;
-    const auto [first, is_new] = seen.emplace(run.networks.front().inference.sorted, &run);
-    if (is_new) continue;
-    comparison.notes.push_back(
-        {"repeated-run",
-         fmt::format("{} has the very times of {}. A run that is given twice makes the result look "
-                     "surer than it is.",
-                     run.name, first->second->name)});
-    return;
+void NoteRepeatedRuns(std::span<const RunSample> base_runs, std::span<const RunSample> new_runs,
+                      Comparison& comparison) {
+  struct Seen {
+    const RunSample* run;
+    bool is_new;
+  };
+  std::map<std::vector<double>, Seen> seen;
+  std::map<std::string_view, std::string> messages;  // One of each code is enough.
+  for (const bool is_new : {false, true}) {
+    for (const RunSample& run : is_new ? new_runs : base_runs) {
+      std::vector<double> times;
+      for (const NetworkSample& network : run.networks) {
+        times.insert(times.end(), network.inference.sorted.begin(), network.inference.sorted.end());
+        for (const LayerSample& layer : network.layers) times.push_back(layer.time.median);
+      }
+      const auto [first, is_first] = seen.try_emplace(std::move(times), Seen{&run, is_new});
+      if (is_first) continue;
+      const std::string twins =
+          fmt::format("{} has the very times of {}", run.name, first->second.run->name);
+      if (first->second.is_new == is_new) {
+        messages.try_emplace(
+            "repeated-run",
+            twins + ". A run that is given twice makes the result look surer than it is.");
+      } else {
+        messages.try_emplace("copied-run",
+                             twins + " in the base, so a run is compared with its own copy.");
+      }
+    }
   }
+  for (const auto& [code, message] : messages)
+    comparison.notes.push_back({std::string(code), message});
+}
+
+// Returns whether there is one.
+bool ReportFileOnBothSides(std::span<const RunSample> base_runs,
+                           std::span<const RunSample> new_runs, Comparison& comparison) {
+  const auto path_of = [](const RunSample& run) {
+    return std::filesystem::path(run.name).lexically_normal();
+  };
+  const auto first_times = [](const RunSample& run) {
+    return run.networks.empty() ? std::vector<double>() : run.networks.front().inference.sorted;
+  };
+  std::map<std::filesystem::path, const RunSample*> base;
+  for (const RunSample& run : base_runs) base.emplace(path_of(run), &run);
+  for (const RunSample& run : new_runs) {
+    // A caller may load each build's runs from the same path in turn.
+    const auto found = base.find(path_of(run));
+    if (run.name.empty() || found == base.end() || first_times(*found->second) != first_times(run))
+      continue;
+    comparison.obstacles.push_back(
+        {"same-file",
+         fmt::format("{} is given on both sides. Each side needs runs of its own build.",
+                     run.name)});
+    return true;
+  }
+  return false;
 }
 
 void NoteRefusals(std::span<const RunSample> base_runs, std::span<const RunSample> new_runs,
@@ -68,9 +116,17 @@ bool ReportLosses(std::span<const RunSample> runs, Comparison& comparison) {
 
 void NoteRuns(std::span<const RunSample> base_runs, std::span<const RunSample> new_runs,
               Comparison& comparison) {
-  NoteRepeatedRuns(base_runs, comparison);
-  NoteRepeatedRuns(new_runs, comparison);
-  if (!base_runs.empty()) NoteRefusals(base_runs, new_runs, comparison);
+  if (!ReportFileOnBothSides(base_runs, new_runs, comparison)) {
+    NoteRepeatedRuns(base_runs, new_runs, comparison);
+  }
+  if (base_runs.empty()) return;
+  NoteRefusals(base_runs, new_runs, comparison);
+  if (base_runs.size() == 1 || new_runs.size() == 1) {
+    comparison.notes.push_back(
+        {"one-run",
+         "One run of a build is too few to show how much its runs differ, so only a change that "
+         "is beyond doubt can fail. Five runs a side work well, and `inferlap bench` makes them."});
+  }
 }
 
 void NoteNetwork(const Lineup& lineup, const NetworkComparison& network, Comparison& comparison) {
@@ -90,11 +146,29 @@ void NoteNetwork(const Lineup& lineup, const NetworkComparison& network, Compari
   if (queued != 0 && runs.OnBoth()) {
     comparison.notes.push_back(
         {"queue-times",
-         fmt::format("The times of {} in {} are those of queueing work for the GPU or waiting for "
-                     "it, and are not compared. The whole inference is. To compare them, use "
-                     "profiler reports with GPU timers on.",
+         fmt::format("The times of {} in {} are those of queueing work for a device or waiting for "
+                     "it, and are not judged. The whole inference is. To judge them, profile with "
+                     "the device's timers on.",
                      FormatCount(queued, "layer"), network.name)});
   }
+}
+
+bool HasEnoughInferences(const Distribution& side) {
+  return side.of_averages || side.count >= InferencesNeeded(side);
+}
+
+bool CanBeJudged(const NetworkComparison& network, Comparison& comparison) {
+  const Difference& inference = network.inference;
+  const bool base_is_short = !HasEnoughInferences(inference.before);
+  if (!base_is_short && HasEnoughInferences(inference.after)) return true;
+  const Distribution& side = base_is_short ? inference.before : inference.after;
+  comparison.obstacles.push_back(
+      {"too-few-inferences",
+       fmt::format("Too few inferences: after the warm-up, the {} has {} of {}, and at least {} "
+                   "are needed. About 30 in each run work well.",
+                   base_is_short ? "base" : "new build", side.count, network.name,
+                   InferencesNeeded(side))});
+  return false;
 }
 
 }  // namespace inferlap::gate

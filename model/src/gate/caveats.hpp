@@ -18,4 +18,9 @@ void NoteRuns(std::span<const RunSample> base_runs, std::span<const RunSample> n
 // Notes what only some runs have, and layers whose times are not their own.
 void NoteNetwork(const Lineup& lineup, const NetworkComparison& network, Comparison& comparison);
 
+// Whether a side has the inferences to be judged.
+bool HasEnoughInferences(const Distribution& side);
+// Whether both sides have. Adds an obstacle if not.
+bool CanBeJudged(const NetworkComparison& network, Comparison& comparison);
+
 }  // namespace inferlap::gate

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 namespace inferlap::gate {
@@ -14,39 +13,28 @@ struct RunCounts {
   std::size_t after = 0;
 
   // The variance of the difference of the two means, for runs of variance 1.
-  [[nodiscard]] double Leverage() const {
+  [[nodiscard]] double VarianceFactor() const {
     return 1 / static_cast<double>(before) + 1 / static_cast<double>(after);
   }
-  [[nodiscard]] double Freedom() const { return static_cast<double>(before + after - 2); }
+  [[nodiscard]] bool OneASide() const { return before == 1 && after == 1; }
 };
 
-// How much one run differs from the next.
-struct RunNoise {
-  double variance = 0;  // As observed.
-  // The deviation to assume before any is observed. It fades as runs are added, and is worth
-  // `assumed_freedom` degrees of freedom.
-  double assumed = 0;
-  double assumed_freedom = 0;
-  // With few runs, chance alone may put all of one side's in a slow spell of the machine. Then a
-  // change must be larger than this, the machine's own swing.
-  double swing = 0;
-  bool paired = false;
-};
-
-enum class Basis : std::uint8_t { kMedian, kFastest, kCorrected };
+enum class Basis : std::uint8_t { kMedian, kFastest, kCorrected, kSlowTimes };
 
 struct Evidence {
   Basis basis = Basis::kMedian;
   double shift = 0;  // New less base.
   RunCounts runs;
-  RunNoise noise;
-  // The one-sided risk of an alarm that it may take where the true shift is just the margin, and
-  // optionally a smaller one where there is no true shift at all.
-  double alpha = 0;
-  std::optional<double> unchanged_alpha;
-  // Checks that assume no distribution can veto either conclusion.
-  bool may_be_slower = true;
-  bool may_be_faster = true;
+  bool paired = false;
+  double variance = 0;  // Between runs.
+  // A few runs can agree by luck. This is the deviation to assume of one; it fades as they add up.
+  double assumed_deviation = 0;
+  // The one-sided risks of an alarm where the true shift is just the margin, and where it is 0.
+  double risk = 0;
+  double unchanged_risk = 0.5;
+  bool vetoed = false;  // Some other check speaks against it.
+
+  void RaiseDeviationTo(double deviation);
 
   // The standard error of `shift`, as it would be with these runs.
   [[nodiscard]] double Error(RunCounts counts) const;
@@ -58,9 +46,8 @@ struct Evidence {
   [[nodiscard]] double Detectable(double margin, RunCounts counts) const;
 };
 
-double Mean(std::span<const double> values);
-// The sum of squared distances from the mean.
-double Scatter(std::span<const double> values);
+// The difference of the means, with the variance that the values show. There is a value a run.
+Evidence CompareMeans(std::span<const double> before, std::span<const double> after);
 
 // Student's t that is exceeded with probability `alpha`.
 double CriticalT(double freedom, double alpha);

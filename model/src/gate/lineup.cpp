@@ -1,9 +1,10 @@
 #include "gate/lineup.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
-#include "gate/matching.hpp"
+#include "gate/network_matching.hpp"
 
 namespace inferlap::gate {
 namespace {
@@ -21,11 +22,13 @@ Sides<Sample> OnOneSide(const Sample& sample, bool is_new) {
   return sides;
 }
 
-std::vector<const LayerSample*> LatestLayers(const Lineup& lineup) {
-  std::vector<const LayerSample*> layers;
-  layers.reserve(lineup.tracks.size());
-  for (const Track& track : lineup.tracks) layers.push_back(&track.Latest());
-  return layers;
+std::vector<std::vector<LayerKey>> KeysOf(const std::vector<Lineup>& lineups) {
+  std::vector<std::vector<LayerKey>> keys;
+  for (const Lineup& lineup : lineups) {
+    keys.emplace_back();
+    for (const Track& track : lineup.tracks) keys.back().push_back(KeyOf(track.Latest()));
+  }
+  return keys;
 }
 
 // A track that is new to `to` goes before the next one that the two have in common.
@@ -54,33 +57,13 @@ void MergeTracks(Lineup& to, Lineup from, const Matches& matches) {
 
 // Joins each network of `from` to the one most like it, and networks that are alike in order.
 void MergeNetworks(std::vector<Lineup>& to, std::vector<Lineup> from) {
-  std::vector<bool> to_joined(to.size());
-  std::vector<bool> from_joined(from.size());
-  // Exact twins first, so that a network that is merely similar cannot take another's place.
-  for (const bool exact : {true, false}) {
-    for (std::size_t f = 0; f < from.size(); ++f) {
-      if (from_joined[f]) continue;
-      const auto layers = LatestLayers(from[f]);
-      std::size_t best = 0;
-      double best_likeness = 0;
-      Matches best_matches;
-      for (std::size_t t = 0; t < to.size() && best_likeness < 1; ++t) {
-        if (to_joined[t] || (exact && to[t].tracks.size() != layers.size())) continue;
-        Matches matches = MatchLayers(LatestLayers(to[t]), layers);
-        const double likeness = Likeness(matches, to[t].tracks.size());
-        if (likeness <= best_likeness) continue;
-        best = t;
-        best_likeness = likeness;
-        best_matches = std::move(matches);
-      }
-      if (best_likeness == 0 || (exact && best_likeness < 1)) continue;
-      MergeTracks(to[best], std::exchange(from[f], {}), best_matches);
-      to_joined[best] = true;
-      from_joined[f] = true;
-    }
-  }
+  const std::vector<NetworkMatch> matches = MatchNetworks(KeysOf(to), KeysOf(from));
   for (std::size_t f = 0; f < from.size(); ++f) {
-    if (!from_joined[f]) to.push_back(std::move(from[f]));
+    if (const auto network = matches[f].network) {
+      MergeTracks(to[*network], std::move(from[f]), matches[f].layers);
+    } else {
+      to.push_back(std::move(from[f]));
+    }
   }
 }
 
@@ -99,18 +82,6 @@ std::vector<Lineup> LineUpSide(std::span<const RunSample> runs, bool is_new) {
   return side;
 }
 
-template <typename Sample>
-Sides<TimeSample> MeasuredTimes(const Sides<Sample>& sides, TimeSample Sample::*member) {
-  const auto collect = [member](const std::vector<const Sample*>& samples) {
-    std::vector<const TimeSample*> times;
-    for (const Sample* sample : samples) {
-      if ((sample->*member).count != 0) times.push_back(&(sample->*member));
-    }
-    return times;
-  };
-  return {collect(sides.before), collect(sides.after)};
-}
-
 }  // namespace
 
 std::vector<Lineup> LineUp(std::span<const RunSample> base_runs,
@@ -120,10 +91,9 @@ std::vector<Lineup> LineUp(std::span<const RunSample> base_runs,
   return lineups;
 }
 
-Sides<TimeSample> TimesOf(const Track& track) { return MeasuredTimes(track, &LayerSample::time); }
-
-Sides<TimeSample> TimesOf(const Sides<NetworkSample>& network) {
-  return MeasuredTimes(network, &NetworkSample::inference);
+bool HasQueueTimes(const std::vector<const LayerSample*>& runs) {
+  return std::any_of(runs.begin(), runs.end(),
+                     [](const LayerSample* layer) { return layer->queue_time; });
 }
 
 }  // namespace inferlap::gate

@@ -30,7 +30,23 @@ std::vector<Lineup> LineUp(std::span<const RunSample> base_runs,
                            std::span<const RunSample> new_runs);
 
 // The times from those runs in which there are any.
-Sides<TimeSample> TimesOf(const Track& track);
-Sides<TimeSample> TimesOf(const Sides<NetworkSample>& network);
+template <typename Sample>
+Sides<TimeSample> TimesOf(const Sides<Sample>& sides, TimeSample Sample::*member) {
+  const auto collect = [member](const std::vector<const Sample*>& samples) {
+    std::vector<const TimeSample*> times;
+    for (const Sample* sample : samples) {
+      if ((sample->*member).count != 0) times.push_back(&(sample->*member));
+    }
+    return times;
+  };
+  return {collect(sides.before), collect(sides.after)};
+}
+inline Sides<TimeSample> TimesOf(const Track& track) { return TimesOf(track, &LayerSample::time); }
+inline Sides<TimeSample> TimesOf(const Sides<NetworkSample>& network) {
+  return TimesOf(network, &NetworkSample::inference);
+}
+
+// Whether some run timed it only as far as a device's queue.
+bool HasQueueTimes(const std::vector<const LayerSample*>& runs);
 
 }  // namespace inferlap::gate

@@ -7,7 +7,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "gate/robust.hpp"
+#include "gate/numbers.hpp"
+#include "inferlap/model/operators.hpp"
 
 namespace inferlap::gate {
 namespace {
@@ -17,53 +18,64 @@ constexpr std::size_t kMaxAlignedPairs = 4'000'000;
 
 using Positions = std::vector<std::size_t>;
 
-bool SameName(const LayerSample& a, const LayerSample& b) {
-  return a.named && b.named && a.name == b.name;
+bool SameName(const LayerKey& a, const LayerKey& b) { return !a.name.empty() && a.name == b.name; }
+
+bool SameIdentity(const LayerKey& a, const LayerKey& b) {
+  return a.name.empty() == b.name.empty() && a.Identity() == b.Identity();
 }
 
-// What a layer is known by, where its position is not to be trusted.
-std::string_view KeyOf(const LayerSample& layer) { return layer.named ? layer.name : layer.op; }
-
-bool SameKey(const LayerSample* a, const LayerSample* b) {
-  return a->named == b->named && KeyOf(*a) == KeyOf(*b);
-}
-
-// A capture has names and no operators, and a report may have only operators.
-bool OnlyPositionsCompare(LayerList first, LayerList second) {
-  const auto both_have = [&](auto has) {
+// One input may have names and no operators, and the other only operators.
+bool OnlyPositionsCompare(LayerKeys first, LayerKeys second) {
+  const auto both_have = [&](std::string_view LayerKey::*part) {
+    const auto has = [part](const LayerKey& layer) { return !(layer.*part).empty(); };
     return std::any_of(first.begin(), first.end(), has) &&
            std::any_of(second.begin(), second.end(), has);
   };
-  return !both_have([](const LayerSample* layer) { return layer->named; }) &&
-         !both_have([](const LayerSample* layer) { return !layer->op.empty(); });
+  return !both_have(&LayerKey::name) && !both_have(&LayerKey::op);
 }
 
 // How well two layers go together; 0 if they cannot be the same. Like times break ties, which
 // tells which of several convolutions in a row is the new one.
-float Affinity(const LayerSample& a, const LayerSample& b) {
-  const bool same_op = a.op == b.op && (!a.op.empty() || (!a.named && !b.named));
+float Affinity(const LayerKey& a, const LayerKey& b) {
+  const bool same_op = a.op == b.op && (!a.op.empty() || (a.name.empty() && b.name.empty()));
   if (!SameName(a, b) && !same_op) return 0;
-  const double distance = std::abs(LogTime(a.time.median) - LogTime(b.time.median));
-  return static_cast<float>((SameName(a, b) ? 4 : 2) + 1 / (1 + distance));
+  return static_cast<float>((SameName(a, b) ? 4 : 2) + 1 / (1 + std::abs(a.log_time - b.log_time)));
+}
+
+double Likeness(const Matches& matches, std::size_t first_size) {
+  const auto matched = static_cast<std::size_t>(
+      std::count_if(matches.begin(), matches.end(), [](auto match) { return match.has_value(); }));
+  if (matched == matches.size() && matched == first_size) return 1;
+  // Nearly every network begins with "input" and ends with "output".
+  const bool shares_inner_layer =
+      matches.size() > 2 && std::any_of(matches.begin() + 1, matches.end() - 1,
+                                        [](auto match) { return match.has_value(); });
+  const bool shares_enough = 2 * matched >= std::min(first_size, matches.size()) &&
+                             8 * matched >= std::max(first_size, matches.size());
+  if (!shares_inner_layer || !shares_enough) return 0;
+  return static_cast<double>(2 * matched) / static_cast<double>(first_size + matches.size());
 }
 
 class Matcher {
  public:
-  Matcher(LayerList first, LayerList second)
+  Matcher(LayerKeys first, LayerKeys second)
       : first_(first), second_(second), matches_(second.size()), taken_(first.size()) {}
 
-  Matches Run() && {
+  Matching Run() && {
     MatchUniqueNames();
     for (const auto& [anchor, gap] : Gaps()) Align(gap);
     Gap rest;
     for (const auto& [anchor, gap] : Gaps()) {
       std::copy_if(gap.first.begin(), gap.first.end(), std::back_inserter(rest.first),
-                   [&](std::size_t i) { return first_[i]->named; });
+                   [&](std::size_t i) { return !first_[i].name.empty(); });
       std::copy_if(gap.second.begin(), gap.second.end(), std::back_inserter(rest.second),
-                   [&](std::size_t i) { return second_[i]->named; });
+                   [&](std::size_t i) { return !second_[i].name.empty(); });
     }
     MatchByOccurrence(rest);
-    return std::move(matches_);
+    // A place between two neighbours says nothing of whether the networks are the same.
+    const double likeness = Likeness(matches_, first_.size());
+    for (const auto& [anchor, gap] : Gaps()) MatchRenamed(gap);
+    return {std::move(matches_), likeness};
   }
 
  private:
@@ -81,10 +93,10 @@ class Matcher {
   void MatchUniqueNames() {
     std::unordered_map<std::string_view, Gap> by_name;
     for (std::size_t i = 0; i < first_.size(); ++i) {
-      if (first_[i]->named) by_name[first_[i]->name].first.push_back(i);
+      if (!first_[i].name.empty()) by_name[first_[i].name].first.push_back(i);
     }
     for (std::size_t i = 0; i < second_.size(); ++i) {
-      if (second_[i]->named) by_name[second_[i]->name].second.push_back(i);
+      if (!second_[i].name.empty()) by_name[second_[i].name].second.push_back(i);
     }
     for (const auto& [name, uses] : by_name) {
       if (uses.first.size() == 1 && uses.second.size() == 1) Match(uses.first[0], uses.second[0]);
@@ -123,7 +135,7 @@ class Matcher {
     };
     for (std::size_t row = 1; row <= rows; ++row) {
       for (std::size_t column = 1; column <= columns; ++column) {
-        const float pair = Affinity(*first_[gap.first[row - 1]], *second_[gap.second[column - 1]]);
+        const float pair = Affinity(first_[gap.first[row - 1]], second_[gap.second[column - 1]]);
         best(row, column) = std::max(
             {best(row - 1, column), best(row, column - 1), best(row - 1, column - 1) + pair});
       }
@@ -143,8 +155,8 @@ class Matcher {
 
   void MatchByOccurrence(const Gap& gap) {
     std::unordered_map<std::string_view, Gap> by_key;
-    for (const std::size_t i : gap.first) by_key[KeyOf(*first_[i])].first.push_back(i);
-    for (const std::size_t i : gap.second) by_key[KeyOf(*second_[i])].second.push_back(i);
+    for (const std::size_t i : gap.first) by_key[first_[i].Identity()].first.push_back(i);
+    for (const std::size_t i : gap.second) by_key[second_[i].Identity()].second.push_back(i);
     for (const auto& [key, uses] : by_key) {
       for (std::size_t n = 0; n < std::min(uses.first.size(), uses.second.size()); ++n) {
         Match(uses.first[n], uses.second[n]);
@@ -152,36 +164,43 @@ class Matcher {
     }
   }
 
-  LayerList first_;
-  LayerList second_;
+  // Where operators are unknown, as many layers in the same place are the same ones, renamed. If
+  // one has lost most of its time, its work has gone to another, and they do not pair up.
+  void MatchRenamed(const Gap& gap) {
+    const auto fits = [&](std::size_t i, std::size_t j) {
+      const bool shrank = second_[j].log_time < first_[i].log_time - std::log(3.0);
+      return (first_[i].op.empty() || second_[j].op.empty()) && (gap.first.size() == 1 || !shrank);
+    };
+    if (!std::equal(gap.first.begin(), gap.first.end(), gap.second.begin(), gap.second.end(),
+                    fits)) {
+      return;
+    }
+    for (std::size_t n = 0; n < gap.first.size(); ++n) Match(gap.first[n], gap.second[n]);
+  }
+
+  LayerKeys first_;
+  LayerKeys second_;
   Matches matches_;
   std::vector<bool> taken_;
 };
 
 }  // namespace
 
-Matches MatchLayers(LayerList first, LayerList second) {
+LayerKey KeyOf(const LayerSample& layer) {
+  const std::string& name = layer.stable_name.empty() ? layer.name : layer.stable_name;
+  return {.name = layer.named ? std::string_view(name) : std::string_view(),
+          .op = CommonOperator(layer.op),
+          .log_time = LogTime(layer.time.median)};
+}
+
+Matching MatchLayers(LayerKeys first, LayerKeys second) {
   const bool in_step = first.size() == second.size() &&
-                       (std::equal(first.begin(), first.end(), second.begin(), SameKey) ||
+                       (std::equal(first.begin(), first.end(), second.begin(), SameIdentity) ||
                         OnlyPositionsCompare(first, second));
   if (!in_step) return Matcher(first, second).Run();
   Matches matches(second.size());
   for (std::size_t i = 0; i < matches.size(); ++i) matches[i] = i;
-  return matches;
-}
-
-double Likeness(const Matches& matches, std::size_t first_size) {
-  const auto matched = static_cast<std::size_t>(
-      std::count_if(matches.begin(), matches.end(), [](auto match) { return match.has_value(); }));
-  if (matched == matches.size() && matched == first_size) return 1;
-  // Nearly every network begins with "input" and ends with "output".
-  const bool shares_inner_layer =
-      matches.size() > 2 && std::any_of(matches.begin() + 1, matches.end() - 1,
-                                        [](auto match) { return match.has_value(); });
-  const bool shares_enough = 2 * matched >= std::min(first_size, matches.size()) &&
-                             4 * matched >= std::max(first_size, matches.size());
-  if (!shares_inner_layer || !shares_enough) return 0;
-  return static_cast<double>(2 * matched) / static_cast<double>(first_size + matches.size());
+  return {std::move(matches), 1};
 }
 
 }  // namespace inferlap::gate

@@ -4,19 +4,35 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "inferlap/model/gate.hpp"
 
 namespace inferlap::gate {
 
-using LayerList = std::span<const LayerSample* const>;
+// What a layer is recognised by. It points into the sample that it was made from.
+struct LayerKey {
+  std::string_view name;  // Its stable name. Empty if it has none, or only a generated one.
+  std::string_view op;    // Its CommonOperator. Empty if unknown.
+  double log_time = 0;
+
+  // What it is known by, where its position is not to be trusted.
+  [[nodiscard]] std::string_view Identity() const { return name.empty() ? op : name; }
+};
+
+LayerKey KeyOf(const LayerSample& layer);
+
+using LayerKeys = std::span<const LayerKey>;  // In the order in which the layers run.
 // For each layer of the second list, its position in the first. No position is used twice.
 using Matches = std::vector<std::optional<std::size_t>>;
 
-Matches MatchLayers(LayerList first, LayerList second);
+struct Matching {
+  Matches matches;
+  // From 0, for networks that only happen to share a layer or two, to 1 where every layer matches.
+  double likeness = 0;
+};
 
-// From 0, for networks that only happen to share a layer or two, to 1 where every layer matches.
-double Likeness(const Matches& matches, std::size_t first_size);
+Matching MatchLayers(LayerKeys first, LayerKeys second);
 
 }  // namespace inferlap::gate

@@ -3,29 +3,30 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gate/robust.hpp"
+#include "gate/numbers.hpp"
 
 namespace inferlap::gate {
 namespace {
 
-constexpr double kMedianAlpha = 0.002;
-// Higher, because this look must also pass a rank test.
-constexpr double kFastestAlpha = 0.02;
-constexpr double kMeasuredFreedom = 4;
-// A shared machine's fast and slow spells lie up to 1.8 times apart.
-constexpr double kLargestSwing = 0.59;
+constexpr double kMedianRisk = 0.002;
+// Higher, because it is used only where there are enough runs for their order to be evidence too.
+constexpr double kFastestRisk = 0.02;
+constexpr std::size_t kRunsForRanks = 5;
 
-std::vector<double> LogsOf(const std::vector<const TimeSample*>& runs, double TimeSample::*field) {
-  std::vector<double> logs;
-  logs.reserve(runs.size());
-  for (const TimeSample* run : runs) logs.push_back(LogTime(run->*field));
-  return logs;
+struct LogTimes {
+  Values before;
+  Values after;
+};
+
+LogTimes LogsOf(const Sides<TimeSample>& times, double TimeSample::*statistic) {
+  const auto log = [statistic](const TimeSample* run) { return LogTime(run->*statistic); };
+  return {Each(times.before, log), Each(times.after, log)};
 }
 
 // Mann and Whitney's test, at about 0.5%, that `high` is more than `margin` above `low`. With up
 // to five runs a side, it asks that no two overlap. A machine that flips between two speeds is far
 // from normal, and would fool the t-test alone.
-bool RanksAbove(const std::vector<double>& high, const std::vector<double>& low, double margin) {
+bool RanksAbove(const Values& high, const Values& low, double margin) {
   double overlaps = 0;
   for (const double a : high) {
     for (const double b : low) overlaps += a - b <= margin ? 1 : 0;
@@ -36,73 +37,56 @@ bool RanksAbove(const std::vector<double>& high, const std::vector<double>& low,
   return overlaps <= std::max(0.0, pairs / 2 - 2.576 * deviation - 0.5);
 }
 
-// The most that the speed changed within one run.
-double SwingOf(const Sides<TimeSample>& times) {
-  double swing = 0;
-  for (const auto* side : {&times.before, &times.after}) {
-    for (const TimeSample* run : *side) {
-      swing = std::max(swing, LogTime(run->p90) - LogTime(run->fastest));
-    }
-  }
-  return std::min(swing, kLargestSwing);
+// `other` is the other statistic, which must at least point the same way.
+Evidence Unpaired(const LogTimes& logs, const LogTimes& other, double margin) {
+  Evidence evidence = CompareMeans(logs.before, logs.after);
+  evidence.assumed_deviation = kMachineDeviation;
+  if (evidence.runs.OneASide()) evidence.RaiseDeviationTo(kMachineDeviation);
+  const double other_shift = Mean(other.after) - Mean(other.before);
+  evidence.vetoed = evidence.shift > 0
+                        ? other_shift <= margin || !RanksAbove(logs.after, logs.before, margin)
+                        : other_shift >= -margin || !RanksAbove(logs.before, logs.after, margin);
+  return evidence;
+}
+
+Evidence Paired(const LogTimes& logs) {
+  Values shifts = logs.after;
+  for (std::size_t i = 0; i < shifts.size(); ++i) shifts[i] -= logs.before[i];
+  return {.shift = Mean(shifts),
+          .runs = {shifts.size(), shifts.size()},
+          .paired = true,
+          .variance = Scatter(shifts) / static_cast<double>(shifts.size() - 1) / 2,
+          .assumed_deviation = kMachineDeviation};
 }
 
 // The fastest of many inferences is faster than the fastest of a few.
 bool AreEquallyLong(const Sides<TimeSample>& times) {
-  const double ratio = static_cast<double>(times.after.front()->count) /
-                       static_cast<double>(times.before.front()->count);
-  return ratio >= 0.5 && ratio <= 2;
-}
-
-double PairVariance(const std::vector<double>& before, std::vector<double> after) {
-  for (std::size_t i = 0; i < after.size(); ++i) after[i] -= before[i];
-  return Scatter(after) / static_cast<double>(after.size() - 1) / 2;
-}
-
-Evidence Look(const Sides<TimeSample>& times, Basis basis, const MeasuredTest& test) {
-  const auto field = basis == Basis::kFastest ? &TimeSample::fastest : &TimeSample::median;
-  const std::vector<double> before = LogsOf(times.before, field);
-  const std::vector<double> after = LogsOf(times.after, field);
-  Evidence evidence{.basis = basis,
-                    .shift = Mean(after) - Mean(before),
-                    .runs = {before.size(), after.size()},
-                    .noise = {.variance = test.assumed * test.assumed,
-                              .assumed = test.assumed,
-                              .assumed_freedom = kMeasuredFreedom,
-                              .paired = test.paired}};
-  // A machine that left the other layers alone did not swing.
-  if (test.assumed >= kSharedMachineDeviation) evidence.noise.swing = SwingOf(times);
-  if (evidence.runs.Freedom() > 0) {
-    evidence.noise.variance = test.paired
-                                  ? PairVariance(before, after)
-                                  : (Scatter(before) + Scatter(after)) / evidence.runs.Freedom();
-  }
-  if (!test.paired) {
-    evidence.may_be_slower = RanksAbove(after, before, test.margin);
-    evidence.may_be_faster = RanksAbove(before, after, test.margin);
-  }
-  return evidence;
+  const std::uint64_t before = times.before.front()->count;
+  const std::uint64_t after = times.after.front()->count;
+  return before <= 2 * after && after <= 2 * before;
 }
 
 }  // namespace
 
 std::vector<Evidence> MeasuredEvidence(const Sides<TimeSample>& times, const MeasuredTest& test) {
-  Evidence medians = Look(times, Basis::kMedian, test);
-  medians.alpha = kMedianAlpha * test.risk_share;
+  const LogTimes medians = LogsOf(times, &TimeSample::median);
+  const LogTimes fastest = LogsOf(times, &TimeSample::fastest);
+  const std::size_t runs = std::min(times.before.size(), times.after.size());
+  std::vector<Evidence> all;
+  if (test.paired && runs > 1) all.push_back(Paired(medians));
+  all.push_back(Unpaired(medians, fastest, test.margin));
+  // A median that is far above its run's fastest time is the machine's doing, and that unsure.
+  all.back().RaiseDeviationTo(std::max(Mean(medians.before) - Mean(fastest.before),
+                                       Mean(medians.after) - Mean(fastest.after)) /
+                              2);
+  for (Evidence& evidence : all) evidence.risk = kMedianRisk * test.risk_share;
 
-  MeasuredTest unpaired = test;
-  unpaired.paired = false;
-  Evidence fastest =
-      Look(times, AreEquallyLong(times) ? Basis::kFastest : Basis::kMedian, unpaired);
-  fastest.alpha = kFastestAlpha * test.risk_share;
-  fastest.may_be_slower = fastest.may_be_slower && medians.shift > test.margin;
-  fastest.may_be_faster = fastest.may_be_faster && medians.shift < -test.margin;
-  return {medians, fastest};
-}
-
-double MedianShift(const Sides<TimeSample>& times) {
-  return Mean(LogsOf(times.after, &TimeSample::median)) -
-         Mean(LogsOf(times.before, &TimeSample::median));
+  if (runs >= kRunsForRanks && AreEquallyLong(times)) {
+    all.push_back(Unpaired(fastest, medians, test.margin));
+    all.back().basis = fastest.after == medians.after ? Basis::kMedian : Basis::kFastest;
+    all.back().risk = kFastestRisk * test.risk_share;
+  }
+  return all;
 }
 
 }  // namespace inferlap::gate

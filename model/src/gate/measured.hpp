@@ -1,4 +1,4 @@
-// Evidence from times as they were measured, with the machine's changing speed still in them.
+// Tests times as they were measured, with the machine's speed still in them.
 #pragma once
 
 #include <vector>
@@ -8,22 +8,17 @@
 
 namespace inferlap::gate {
 
-// The deviation between runs on a shared machine, to assume until the runs show their own. With
-// one run a side it makes the gate ask for 1.9 times the time.
-inline constexpr double kSharedMachineDeviation = 0.14;
+// How much a shared machine's speed differs between runs, until the runs show it themselves.
+inline constexpr double kMachineDeviation = 0.105;
 
 struct MeasuredTest {
   double margin = 0;
-  double risk_share = 1;  // Its part of the risk of a false alarm, where several are tested.
-  double assumed = kSharedMachineDeviation;
   bool paired = false;
+  double risk_share = 1;  // Its part of the risk, where many such tests are made.
 };
 
-// Two looks, of which either may confirm a change: at the runs' medians, then at their fastest
-// inferences, which a busy machine disturbs least. Both sides must have times.
+// Any of the result may confirm a change; the first is the one to show if none does. Pairing only
+// adds a test, so it cannot hide a change.
 std::vector<Evidence> MeasuredEvidence(const Sides<TimeSample>& times, const MeasuredTest& test);
-
-// The shift of the runs' medians.
-double MedianShift(const Sides<TimeSample>& times);
 
 }  // namespace inferlap::gate

@@ -7,7 +7,8 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "gate/robust.hpp"
+#include "gate/matching.hpp"
+#include "gate/numbers.hpp"
 
 namespace inferlap::gate {
 namespace {
@@ -19,22 +20,33 @@ Distribution DistributionOf(const std::vector<const TimeSample*>& runs) {
   std::vector<double> pooled;
   for (const TimeSample* run : runs) {
     distribution.count += run->count;
+    distribution.of_averages = distribution.of_averages || run->is_average;
     distribution.run_medians.push_back(run->median);
     p99s.push_back(run->p99);
     pooled.insert(pooled.end(), run->sorted.begin(), run->sorted.end());
   }
   distribution.median = Median(distribution.run_medians);
   distribution.p99 = Median(std::move(p99s));
-  distribution.quantiles = EvenQuantiles(std::move(pooled), 21);
+  if (!pooled.empty()) distribution.quantiles = EvenQuantiles(std::move(pooled), 21);
   return distribution;
 }
 
-Difference Unjudged(const Sides<TimeSample>& times) {
-  return {.before = DistributionOf(times.before), .after = DistributionOf(times.after)};
-}
-
-bool IsAccelerated(std::string_view backend) {
-  return !backend.empty() && backend != kReferenceBackend;
+// Only what both sides tell can have changed.
+std::vector<LayerChange> ChangesOf(const LayerSample& before, const LayerSample& after) {
+  std::vector<LayerChange> changes;
+  const auto differ = [](std::string_view a, std::string_view b) {
+    return !a.empty() && !b.empty() && a != b;
+  };
+  const LayerKey old_key = KeyOf(before);
+  const LayerKey new_key = KeyOf(after);
+  if (differ(old_key.name, new_key.name)) changes.push_back({"name", before.name, after.name});
+  if (differ(old_key.op, new_key.op)) changes.push_back({"operator", before.op, after.op});
+  for (const auto& [what, part] :
+       {std::pair("back end", &LayerSample::backend), std::pair("shapes", &LayerSample::shapes),
+        std::pair("type", &LayerSample::data_types), std::pair("kernels", &LayerSample::kernels)}) {
+    if (differ(before.*part, after.*part)) changes.push_back({what, before.*part, after.*part});
+  }
+  return changes;
 }
 
 LayerComparison OutlineLayer(const Track& track, bool has_base) {
@@ -49,6 +61,8 @@ LayerComparison OutlineLayer(const Track& track, bool has_base) {
   if (track.before.empty() && has_base) layer.time.verdict = ChangeVerdict::kAdded;
   layer.moved = !layer.backend_before.empty() && !layer.backend_after.empty() &&
                 layer.backend_before != layer.backend_after;
+  layer.changes = ChangesOf(earliest, latest);
+  layer.queue_time = HasQueueTimes(track.before) || HasQueueTimes(track.after);
   return layer;
 }
 
@@ -80,25 +94,36 @@ void ConnectLayers(const Lineup& lineup, std::vector<LayerComparison>& layers) {
   }
 }
 
-// A layer that is new to an accelerated network and lands on CpuRef has fallen back too.
-void FindFallbacks(std::vector<LayerComparison>& layers) {
-  const bool accelerated = std::any_of(layers.begin(), layers.end(), [](const auto& layer) {
-    return IsAccelerated(layer.backend_before);
-  });
-  for (LayerComparison& layer : layers) {
-    layer.fell_back = layer.backend_after == kReferenceBackend &&
-                      (layer.moved || (accelerated && layer.time.verdict == ChangeVerdict::kAdded));
+// A layer that runs in only some inferences counts for that part.
+double TimePerInference(const Distribution& layer, const Distribution& inference) {
+  if (layer.count >= inference.count) return layer.median;
+  return layer.median * static_cast<double>(layer.count) / static_cast<double>(inference.count);
+}
+
+void SetDeltas(NetworkComparison& network) {
+  const Difference& inference = network.inference;
+  if (inference.before.count == 0 || inference.after.count == 0) return;
+  double total = 0;
+  for (LayerComparison& layer : network.layers) {
+    if (layer.time.before.count == 0 && layer.time.after.count == 0) continue;
+    layer.delta = TimePerInference(layer.time.after, inference.after) -
+                  TimePerInference(layer.time.before, inference.before);
+    total += std::abs(*layer.delta);
+  }
+  for (LayerComparison& layer : network.layers) {
+    if (layer.delta) layer.share = total > 0 ? *layer.delta / total : 0;
   }
 }
 
-std::optional<double> DeltaOf(const Difference& time) {
-  if (time.change) return time.before.median * *time.change;
-  if (time.verdict == ChangeVerdict::kAdded && time.after.count != 0) return time.after.median;
-  if (time.verdict == ChangeVerdict::kRemoved && time.before.count != 0) return -time.before.median;
-  return std::nullopt;
+}  // namespace
+
+TimeSample SingleTime(double time) {
+  return {.count = 1, .fastest = time, .median = time, .p90 = time, .p99 = time, .sorted = {time}};
 }
 
-}  // namespace
+Difference Unjudged(const Sides<TimeSample>& times) {
+  return {.before = DistributionOf(times.before), .after = DistributionOf(times.after)};
+}
 
 NetworkComparison OutlineOf(const Lineup& lineup, bool has_base) {
   NetworkComparison network{.name = lineup.runs.Latest().name,
@@ -108,19 +133,11 @@ NetworkComparison OutlineOf(const Lineup& lineup, bool has_base) {
   for (const Track& track : lineup.tracks) network.layers.push_back(OutlineLayer(track, has_base));
   NumberRepeatedNames(network.layers);
   ConnectLayers(lineup, network.layers);
-  FindFallbacks(network.layers);
+  SetDeltas(network);
   return network;
 }
 
 void RankLayers(NetworkComparison& network) {
-  double total = 0;
-  for (LayerComparison& layer : network.layers) {
-    layer.delta = DeltaOf(layer.time);
-    total += std::abs(layer.delta.value_or(0));
-  }
-  for (LayerComparison& layer : network.layers) {
-    if (layer.delta) layer.share = total > 0 ? *layer.delta / total : 0;
-  }
   const auto weight = [&](std::size_t i) {
     const LayerComparison& layer = network.layers[i];
     return std::tuple(layer.time.fails, std::abs(layer.delta.value_or(0)), layer.time.after.median);

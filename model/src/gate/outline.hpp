@@ -6,10 +6,16 @@
 
 namespace inferlap::gate {
 
+// A run that has only this time.
+TimeSample SingleTime(double time);
+
+// The two sides' distributions, and no verdict.
+Difference Unjudged(const Sides<TimeSample>& times);
+
 // Has a layer for each track. Without a base, none counts as added.
 NetworkComparison OutlineOf(const Lineup& lineup, bool has_base);
 
-// Sets each layer's delta and share, and the ranking, once changes and failures are known.
+// Sets the ranking, once the failures are known.
 void RankLayers(NetworkComparison& network);
 
 }  // namespace inferlap::gate

@@ -1,191 +1,179 @@
 // Reduces a model to the few figures per layer that the gate compares.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <unordered_map>
+#include <numbers>
+#include <set>
 
-#include "gate/robust.hpp"
-#include "import/armnn/report/names.hpp"
+#include "gate/machine.hpp"
+#include "gate/outline.hpp"
 #include "inferlap/model/gate.hpp"
-#include "inferlap/model/stats.hpp"
+#include "inferlap/model/layer_time.hpp"
 #include "inferlap/model/summary.hpp"
 
 namespace inferlap::gate {
 namespace {
 
 constexpr std::size_t kKeptTimes = 201;
-// More inferences than this no longer sharpen a run's steady times, so the rest are skipped.
+// More inferences than this no longer sharpen a run's usual times, so the rest are skipped.
 constexpr std::size_t kSteadiedInferences = 1000;
+// The quantiles that are a layer's usual time and its slow times. The first is below the median,
+// because interruptions only ever add time, and can hit the same layer in half of the inferences.
+constexpr double kUsual = 0.25;
+constexpr double kSlow = 0.8;
 
-// The times of one layer, and the inferences that they come from.
-struct Series {
-  std::vector<double> times;
-  std::vector<std::uint32_t> inferences;
-};
-
-TimeSample SampleTimes(std::vector<double> times) {
+TimeSample SampleTimes(Values times) {
   TimeSample sample;
   if (times.empty()) return sample;
   sample.count = times.size();
-  sample.median = Quantile(std::span(times), 0.5);
-  sample.p90 = Quantile(std::span(times), 0.9);
-  sample.p99 = Quantile(std::span(times), 0.99);
+  sample.median = Median(times);
+  sample.p90 = QuantileOf(times, 0.9);
+  sample.p99 = QuantileOf(times, 0.99);
   const std::size_t kept = std::min(times.size(), kKeptTimes);
   sample.sorted = EvenQuantiles(std::move(times), kept);
   sample.fastest = sample.sorted.front();
   return sample;
 }
 
-// A little below the median, because interruptions only ever add time, and one that comes in step
-// with the inferences can hit the same layer in half of them.
-double TypicalOf(std::vector<double> values) {
-  const auto at = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) * 2 / 5);
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
-}
-
-// Keeps every `step`-th inference, or the first if that leaves none, and takes logarithms.
-Series Thinned(const Series& series, std::size_t step) {
-  Series thinned;
-  for (std::size_t i = 0; i < series.times.size(); ++i) {
-    if (i != 0 && series.inferences[i] % step != 0) continue;
-    thinned.times.push_back(LogTime(series.times[i]));
-    thinned.inferences.push_back(static_cast<std::uint32_t>(series.inferences[i] / step));
-  }
-  return thinned;
-}
-
-// Takes from each inference how much slower than usual its layers were, by and large.
-void RemoveSpeed(std::vector<Series>& logs, std::span<const double> weights) {
-  struct Votes {
-    std::vector<double> slowness;
-    std::vector<double> weights;
-  };
-  std::vector<Votes> votes(kSteadiedInferences + 1);
-  for (std::size_t layer = 0; layer < logs.size(); ++layer) {
-    const double usual = TypicalOf(logs[layer].times);
-    for (std::size_t i = 0; i < logs[layer].times.size(); ++i) {
-      Votes& inference = votes[logs[layer].inferences[i]];
-      inference.slowness.push_back(logs[layer].times[i] - usual);
-      inference.weights.push_back(weights[layer]);
-    }
-  }
-  std::vector<double> slowness(votes.size());
-  for (std::size_t i = 0; i < votes.size(); ++i) {
-    if (votes[i].weights.empty()) continue;
-    slowness[i] = WeightedMedian(votes[i].slowness, votes[i].weights);
-  }
-  for (Series& series : logs) {
-    for (std::size_t i = 0; i < series.times.size(); ++i) {
-      series.times[i] -= slowness[series.inferences[i]];
-    }
-  }
-}
-
-// `members` are the positions of layers that ran on one back end, and so share its speed.
-void Steady(const std::vector<std::size_t>& members, const std::vector<Series>& series,
-            NetworkSample& network) {
-  const std::size_t step = network.inference.count / kSteadiedInferences + 1;
-  std::vector<Series> logs;
-  std::vector<double> usual;
-  for (const std::size_t member : members) {
-    logs.push_back(Thinned(series[member], step));
-    usual.push_back(std::exp(TypicalOf(logs.back().times)));
-  }
-  const std::vector<double> weights = SpeedWeights(std::move(usual));
-  // Twice, because the layers' usual times are only rough while the speed is still in them.
-  RemoveSpeed(logs, weights);
-  RemoveSpeed(logs, weights);
-
-  constexpr double kMedianToMeanError = 1.2533;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    LayerSample& layer = network.layers[members[i]];
-    std::vector<double>& times = logs[i].times;
-    layer.steady = TypicalOf(times);
-    for (double& time : times) time = std::abs(time - layer.steady);
-    layer.steady_error = kMedianToMeanError * kMadToDeviation * TypicalOf(times) /
-                         std::sqrt(static_cast<double>(times.size()));
-  }
-}
-
-bool HasKernelCosts(const Model& model, const Network& network) {
-  if (model.costs.empty()) return false;
-  for (const InferenceId id : network.inferences) {
-    for (const Execution& execution : model.ExecutionsOf(model.inferences[id])) {
-      if (model.CostOf(execution) != execution.span.duration) return true;
-    }
-  }
-  return false;
-}
-
-// Without kernel times, a GPU layer is timed only as far as the queue, and the next layer to need
-// its result waits for all that is queued.
-void MarkQueueTimes(std::vector<LayerSample>& layers) {
-  bool after_gpu = false;
-  for (LayerSample& layer : layers) {
-    const bool on_gpu = layer.backend == kGpuBackend;
-    layer.queue_time = on_gpu || after_gpu;
-    after_gpu = on_gpu;
-  }
-}
-
-using LayerPositions = std::unordered_map<std::uint32_t, std::size_t>;
-
-LayerSample DescribeLayer(const Layer& layer, const LayerPositions& positions) {
-  // A made-up name cannot identify a layer: one new layer would renumber all that follow.
-  LayerSample sample{.name = DisplayName(layer),
-                     .named = report::HasOwnName(layer),
-                     .op = layer.op,
-                     .backend = layer.backend};
-  for (const LayerId input : layer.inputs) {
-    const auto found = positions.find(input.index);
-    if (found != positions.end()) sample.inputs.push_back(found->second);
-  }
+TimeSample SampleAverage(double time, const Network& network) {
+  TimeSample sample = SingleTime(time);
+  sample.is_average = true;
+  if (network.average)
+    sample.count = std::max<std::uint64_t>(network.average->count.value_or(1), 1);
   return sample;
 }
 
-// Adds each layer's cost in one inference, the `number`-th to be sampled.
-void AddCosts(const Model& model, const Inference& inference, std::uint32_t number,
-              const LayerPositions& positions, std::vector<Series>& series) {
-  for (const Execution& execution : model.ExecutionsOf(inference)) {
-    const auto found = positions.find(execution.layer.index);
-    if (found == positions.end() || !execution.span.Finished()) continue;
-    Series& layer = series[found->second];
-    if (layer.inferences.empty() || layer.inferences.back() != number) {
-      layer.inferences.push_back(number);
-      layer.times.push_back(0);
+// The places of the kept times follow the golden ratio, so that they cannot fall in with
+// something that happens in every n-th inference.
+Values ThinnedLogs(const Values& times) {
+  if (times.size() <= kSteadiedInferences) return Each(times, LogTime);
+  Values logs(kSteadiedInferences);
+  for (std::size_t i = 0; i < logs.size(); ++i) {
+    const double place = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
+    logs[i] = LogTime(times[static_cast<std::size_t>(place * static_cast<double>(times.size()))]);
+  }
+  return logs;
+}
+
+void SetSteadyTimes(const Values& logs, LayerSample& layer) {
+  layer.steady = QuantileOf(logs, kUsual);
+  layer.slow_excess = QuantileOf(logs, kSlow) - layer.steady;
+  // A quantile is as unsure as the times around it are far apart.
+  const double width = QuantileOf(logs, kUsual + 0.15) - QuantileOf(logs, kUsual - 0.15);
+  layer.steady_error = 2 * width / std::sqrt(static_cast<double>(logs.size()));
+}
+
+// The layers that ran in every inference on one back end share its speed from moment to moment.
+void Steady(const std::vector<Values>& times, NetworkSample& network) {
+  std::map<std::string_view, std::vector<std::size_t>> by_backend;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (times[i].empty()) continue;
+    if (times[i].size() == network.inference.count && !network.layers[i].queue_time) {
+      by_backend[network.layers[i].backend].push_back(i);
+    } else {
+      SetSteadyTimes(ThinnedLogs(times[i]), network.layers[i]);
     }
-    layer.times.back() += static_cast<double>(model.CostOf(execution));
+  }
+  for (const auto& [backend, members] : by_backend) {
+    std::vector<Values> logs;
+    for (const std::size_t i : members) logs.push_back(ThinnedLogs(times[i]));
+    const auto usual = [](const Values& layer) { return std::exp(QuantileOf(layer, kUsual)); };
+    if (members.size() >= kLeastPeers) RemoveSpeed(logs, SpeedLayers(Each(logs, usual)), kUsual);
+    for (std::size_t i = 0; i < members.size(); ++i)
+      SetSteadyTimes(logs[i], network.layers[members[i]]);
   }
 }
 
-NetworkSample SampleNetwork(const Model& model, const Network& network, std::uint32_t warmup) {
-  LayerPositions positions;
-  for (std::size_t i = 0; i < network.layers.size(); ++i) positions[network.layers[i].index] = i;
-
-  std::vector<double> totals;
-  std::vector<Series> series(network.layers.size());
-  for (const InferenceId id : network.inferences) {
-    const Inference& inference = model.inferences[id];
-    if (inference.number < warmup || !inference.span.Finished()) continue;
-    AddCosts(model, inference, static_cast<std::uint32_t>(totals.size()), positions, series);
-    totals.push_back(static_cast<double>(inference.span.duration));
+class Sampler {
+ public:
+  explicit Sampler(const Model& model)
+      : model_(model),
+        layer_times_(model),
+        averages_(AverageLayerTimes(model)),
+        meanings_(TimeMeanings(model)),
+        positions_(model.layers.size()),
+        kernels_(model.layers.size()) {
+    for (const Kernel& kernel : model.kernels) {
+      if (kernel.layer) kernels_[kernel.layer].insert(DisplayName(kernel));
+    }
   }
 
-  NetworkSample sample{.name = DisplayName(model, network),
-                       .ran = !network.inferences.empty(),
-                       .inference = SampleTimes(std::move(totals))};
-  std::map<std::string, std::vector<std::size_t>> by_backend;
-  for (std::size_t i = 0; i < network.layers.size(); ++i) {
-    LayerSample& layer =
-        sample.layers.emplace_back(DescribeLayer(model.layers[network.layers[i]], positions));
-    layer.time = SampleTimes(series[i].times);
-    if (layer.time.count != 0) by_backend[layer.backend].push_back(i);
+  NetworkSample Sample(const Network& network, std::uint32_t warmup) {
+    NetworkSample sample{.name = DisplayName(model_, network),
+                         .ran = !network.inferences.empty() || network.average.has_value()};
+    for (std::size_t i = 0; i < network.layers.size(); ++i) positions_[network.layers[i]] = i;
+    for (const LayerId id : network.layers) sample.layers.push_back(SampleLayer(network, id));
+    if (network.first_inference) {
+      sample.first_inference = SingleTime(static_cast<double>(*network.first_inference));
+    }
+    if (network.average) sample.inference = SampleAverage(network.average->per_inference, network);
+    if (!network.inferences.empty()) AddInferences(network, warmup, sample);
+    return sample;
   }
-  for (const auto& [backend, members] : by_backend) Steady(members, series, sample);
-  if (!HasKernelCosts(model, network)) MarkQueueTimes(sample.layers);
-  return sample;
-}
+
+ private:
+  [[nodiscard]] LayerSample SampleLayer(const Network& network, LayerId id) const {
+    const Layer& layer = model_.layers[id];
+    LayerSample sample{.name = DisplayName(layer),
+                       .named = !layer.name.empty() && !layer.name_is_generated,
+                       .op = layer.op,
+                       .backend = layer.backend,
+                       .queue_time = meanings_[id] == TimeMeaning::kQueueing ||
+                                     meanings_[id] == TimeMeaning::kWaiting,
+                       .stable_name = model_.runtime->stable_name(layer),
+                       .facts = model_.FactsOf(layer),
+                       .kernels = fmt::format("{}", fmt::join(kernels_[id], ", "))};
+    for (const LayerId input : layer.inputs) {
+      if (model_.layers[input].network == layer.network) sample.inputs.push_back(positions_[input]);
+    }
+    std::vector<std::string_view> shapes;
+    std::set<std::string_view> types;
+    for (const TensorDescription& tensor : layer.tensors) {
+      if (!tensor.shape.empty()) shapes.push_back(tensor.shape);
+      if (!tensor.data_type.empty()) types.insert(tensor.data_type);
+    }
+    sample.shapes = fmt::format("{}", fmt::join(shapes, " "));
+    sample.data_types = fmt::format("{}", fmt::join(types, ", "));
+    if (layer.average) {
+      sample.time = SampleAverage(averages_[id], network);
+      sample.steady = LogTime(averages_[id]);
+    }
+    return sample;
+  }
+
+  void AddInferences(const Network& network, std::uint32_t warmup, NetworkSample& sample) {
+    Values totals;
+    std::vector<Values> times(network.layers.size());
+    for (const InferenceId id : network.inferences) {
+      const Inference& inference = model_.inferences[id];
+      if (!inference.span.Finished()) continue;
+      const auto duration = static_cast<double>(inference.span.duration);
+      if (inference.number == 0 && !network.first_inference)
+        sample.first_inference = SingleTime(duration);
+      if (inference.number < warmup) continue;
+      totals.push_back(duration);
+      for (const LayerTimes::Entry& entry : layer_times_.In(inference)) {
+        if (model_.layers[entry.layer].network != inference.network) continue;
+        times[positions_[entry.layer]].push_back(static_cast<double>(entry.time));
+      }
+    }
+    sample.inference = SampleTimes(std::move(totals));
+    Steady(times, sample);
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (!times[i].empty()) sample.layers[i].time = SampleTimes(std::move(times[i]));
+    }
+  }
+
+  const Model& model_;
+  LayerTimes layer_times_;
+  Table<double, Layer> averages_;
+  Table<TimeMeaning, Layer> meanings_;
+  Table<std::size_t, Layer> positions_;  // Each in its own network.
+  Table<std::set<std::string_view>, Layer> kernels_;
+};
 
 }  // namespace
 }  // namespace inferlap::gate
@@ -194,8 +182,9 @@ namespace inferlap {
 
 RunSample SampleRun(const Model& model, std::optional<std::uint32_t> warmup) {
   RunSample run{.name = model.name};
+  gate::Sampler sampler(model);
   for (const Network& network : model.networks) {
-    run.networks.push_back(gate::SampleNetwork(model, network, WarmupOf(model, network, warmup)));
+    run.networks.push_back(sampler.Sample(network, WarmupOf(model, network, warmup)));
   }
   for (const Process& process : model.processes) {
     run.fallbacks.insert(run.fallbacks.end(), process.fallbacks.begin(), process.fallbacks.end());

@@ -61,6 +61,20 @@ class Section {
     return text;
   }
 
+  // One name, or a list of them.
+  [[nodiscard]] std::vector<std::string> Names(const char* key) const {
+    std::vector<std::string> names;
+    const SettingsJson* value = Find(key);
+    if (value == nullptr) return names;
+    for (const SettingsJson& name : value->is_array() ? *value : SettingsJson::array({*value})) {
+      if (!name.is_string() || name.get<std::string>().empty()) {
+        Fail(key, "must be a name, or a list of names");
+      }
+      names.push_back(name.get<std::string>());
+    }
+    return names;
+  }
+
   [[nodiscard]] std::optional<std::uint32_t> Count(const char* key) const {
     const SettingsJson* value = Find(key);
     if (value == nullptr) return std::nullopt;
@@ -116,7 +130,7 @@ void ReadLayerEntry(const SettingsJson& json, std::size_t position, GateSettings
 GateSettings ReadSettings(const SettingsJson& json) {
   const Section top(json, "",
                     {"$schema", "schema", "threshold", "min_impact", "allow_fallback", "warmup",
-                     "inference", "layers"});
+                     "inference", "layers", "require_backend"});
   if (const auto schema = top.Text("schema"); schema && *schema != kSettingsSchema) {
     top.Fail("schema", fmt::format("must be \"{}\"", kSettingsSchema));
   }
@@ -125,9 +139,13 @@ GateSettings ReadSettings(const SettingsJson& json) {
   settings.min_impact = top.Amount("min_impact", ParsePercentage).value_or(settings.min_impact);
   settings.allow_fallback = top.Flag("allow_fallback").value_or(settings.allow_fallback);
   settings.warmup = top.Count("warmup");
+  settings.required_backends = top.Names("require_backend");
   if (const SettingsJson* value = top.Find("inference")) {
-    const Section inference(*value, "inference", {"threshold", "median", "p99"});
+    const Section inference(*value, "inference",
+                            {"threshold", "median", "p99", "tail_threshold", "first_threshold"});
     settings.inference_threshold = inference.Amount("threshold", ParsePercentage);
+    settings.tail_threshold = inference.Amount("tail_threshold", ParsePercentage);
+    settings.first_threshold = inference.Amount("first_threshold", ParsePercentage);
     ReadBudgets(inference, std::nullopt, settings);
   }
   if (const SettingsJson* layers = top.Find("layers")) {

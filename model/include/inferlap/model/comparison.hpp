@@ -32,6 +32,8 @@ struct Distribution {
   // Of all runs together, evenly spaced from the minimum to the maximum: 0%, 5% ... 100%.
   std::vector<double> quantiles;
   std::vector<double> run_medians;  // In the order of the inputs.
+  // Runs gave only averages. Those stand for their medians, and there is no p99 or spread.
+  bool of_averages = false;
 };
 
 struct ChangeInterval {
@@ -44,8 +46,10 @@ struct Difference {
   ChangeVerdict verdict = ChangeVerdict::kUnclear;
   Distribution before;
   Distribution after;
+  // The estimate that the verdict rests on. It is the MeasuredChange unless a flag says otherwise.
   std::optional<double> change;
-  std::optional<ChangeInterval> interval;  // At 95%, for this figure alone.
+  // At 95%, for this figure alone. One run a side gives none.
+  std::optional<ChangeInterval> interval;
   // The machine's speed was taken out of `change`, so it is not the ratio of the two medians.
   bool corrected = false;
   // `change` is that of each run's fastest inference, because only those confirmed it.
@@ -54,7 +58,16 @@ struct Difference {
   // The smallest slowdown that these runs would have confirmed four times in five.
   std::optional<double> detectable;
   bool suspect = false;  // It looks slower, but that could not be confirmed.
-  bool fails = false;    // It fails the gate: it is slower, or it fell back to CpuRef.
+  bool fails = false;    // It fails the gate: it is slower, added work, or on the wrong back end.
+  // `change` is that of each run's slow times, because the slowdown comes and goes.
+  bool of_slow_times = false;
+};
+
+// Something other than its time in which a layer differs between the builds.
+struct LayerChange {
+  std::string what;  // "name", "operator", "back end", "shapes", "type" or "kernels".
+  std::string before;
+  std::string after;
 };
 
 struct LayerComparison {
@@ -65,14 +78,19 @@ struct LayerComparison {
   std::string backend_before;  // Each is empty if unknown, or if the layer is not on that side.
   std::string backend_after;
   std::vector<std::size_t> inputs;  // Positions in NetworkComparison::layers.
-  Difference time;                  // Of Model::CostOf.
-  // What it adds to one inference; negative if it saves time.
+  Difference time;                  // Of its LayerTimes.
+  // What it adds to one inference, as measured; negative if it saves time.
   std::optional<double> delta;
   // `delta` as a part of all layers' deltas together, each taken without its sign.
   std::optional<double> share;
   bool moved = false;      // To another back end.
-  bool fell_back = false;  // To CpuRef, from an accelerated back end.
+  bool fell_back = false;  // From a faster kind of back end, to the reference or default one.
   bool ignored = false;    // By the settings: it cannot fail the gate.
+  std::vector<LayerChange> changes;
+  bool on_wrong_backend = false;  // Not on one of GateSettings::required_backends.
+  bool queue_time = false;        // As in LayerSample, so it is not judged.
+  // It may do the work of removed layers next to it, so its threshold is raised by their time.
+  bool takes_over = false;
 };
 
 // What the smallest detectable slowdown would be with more runs.
@@ -92,6 +110,13 @@ struct NetworkComparison {
   // Difference::detectable of a typical layer, weighing each by its time.
   std::optional<double> layer_detectable;
   std::vector<PowerStep> more_runs;
+  // These compare one time of each run, which stands for its median: its `tail_percentile`, and
+  // its first inference. Each is absent if the runs do not hold it.
+  std::optional<Difference> tail;
+  int tail_percentile = 0;
+  std::optional<Difference> first_inference;
+  // What added layers add to the work of an inference, less what other layers save.
+  std::optional<double> added_work;
 };
 
 // One absolute limit, held against one layer or one network's inference in the new build.
@@ -111,7 +136,7 @@ struct GateMessage {
 
 struct Comparison {
   GateVerdict verdict = GateVerdict::kInconclusive;
-  // The inputs' names. With no base, only budgets are judged and every verdict is kUnclear.
+  // The inputs' names. With no base, no times are compared and every verdict is kUnclear.
   std::vector<std::string> base_runs;
   std::vector<std::string> new_runs;
   bool paired = false;   // The n-th runs of the two sides were made one after the other.
@@ -130,7 +155,14 @@ std::string_view NameOf(BudgetStatistic statistic);
 
 // The layer's name, with its occurrence where that repeats: "relu #2".
 std::string DisplayName(const LayerComparison& layer);
-// With its sign: 0.2 is "+20.0%".
+// With its sign: 0.2 is "+20.0%". From ten times on it is a factor: 11.5 is "×12.5".
 std::string FormatChange(double fraction);
+
+// The new median over the base's, less 1. None if a side is missing, or the base took no time.
+std::optional<double> MeasuredChange(const Difference& time);
+// "503 µs to 930 µs, +84.9%; corrected for the machine, +72.7% (+64.5% to +81.4%)".
+std::string DescribeChange(const Difference& time);
+// "shapes: [1,3,3,32] → [1,5,5,32]".
+std::string Describe(const LayerChange& change);
 
 }  // namespace inferlap

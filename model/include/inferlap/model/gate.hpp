@@ -22,6 +22,8 @@ struct TimeSample {
   double p90 = 0;
   double p99 = 0;
   std::vector<double> sorted;  // Every time, or evenly spaced ones where there are hundreds.
+  // The input holds only an average, and every figure here is that one.
+  bool is_average = false;
 };
 
 struct LayerSample {
@@ -31,12 +33,19 @@ struct LayerSample {
   std::string backend;
   std::vector<std::size_t> inputs;  // Positions in NetworkSample::layers.
   TimeSample time;
-  // The logarithm of its time with the machine's ups and downs during the run taken out, and
-  // the standard error of that.
+  // The logarithm of its usual time, with the machine's ups and downs during the run taken out,
+  // and the standard error of that.
   double steady = 0;
   double steady_error = 0;
-  // Its time is that of queueing work for a GPU, or of waiting for other layers' work there.
+  // Its time is that of queueing work for a device, or of waiting for other layers' work there.
   bool queue_time = false;
+  double slow_excess = 0;           // How far the logarithm of its slow times is above `steady`.
+  std::string stable_name;          // As Runtime::stable_name gives it. By default, `name`.
+  std::optional<LayerFacts> facts;  // By default, what DefaultRuntime says of it.
+  // Each is a list in words, and empty if unknown.
+  std::string shapes;
+  std::string data_types;
+  std::string kernels;
 };
 
 struct NetworkSample {
@@ -44,6 +53,7 @@ struct NetworkSample {
   bool ran = false;  // If only in the warm-up, or without finishing.
   TimeSample inference;
   std::vector<LayerSample> layers;  // In the order in which they run.
+  TimeSample first_inference;       // The cold one alone.
 };
 
 // All that the gate needs of one input. Its size does not grow with the number of inferences.
@@ -62,7 +72,8 @@ enum class RunOrder : std::uint8_t {
   kPaired,  // The n-th runs of the two sides were made one after the other.
 };
 
-// With no base runs, only the budgets are judged. Throws Error if paired sides differ in length.
+// With no base runs, only budgets and required back ends are judged.
+// Throws Error if paired sides differ in length.
 Comparison Compare(std::span<const RunSample> base_runs, std::span<const RunSample> new_runs,
                    const GateSettings& settings = {}, RunOrder order = RunOrder::kUnrelated);
 

@@ -34,6 +34,10 @@ struct GateSettings {
   std::optional<std::uint32_t> warmup;  // For SampleRun.
   std::vector<LayerRule> rules;         // A later rule overrides an earlier one.
   std::vector<Budget> budgets;
+  // A slower tail or first inference fails the gate only if it has a threshold here.
+  std::optional<double> tail_threshold;
+  std::optional<double> first_threshold;
+  std::vector<std::string> required_backends;  // If any, each layer must run on one of them.
 };
 
 // Each throws Error, saying what is wrong and how to write it.

@@ -1,8 +1,7 @@
-#include "gate/robust.hpp"
+#include "gate/numbers.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -10,13 +9,26 @@
 
 namespace inferlap::gate {
 
-double Median(std::vector<double> values) { return Quantile(std::span(values), 0.5); }
+double Mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
 
-std::vector<double> EvenQuantiles(std::vector<double> values, std::size_t count) {
+double Scatter(std::span<const double> values) {
+  const double mean = Mean(values);
+  double sum = 0;
+  for (const double value : values) sum += (value - mean) * (value - mean);
+  return sum;
+}
+
+double QuantileOf(Values values, double fraction) { return Quantile(std::span(values), fraction); }
+
+double Median(Values values) { return QuantileOf(std::move(values), 0.5); }
+
+Values EvenQuantiles(Values values, std::size_t count) {
   std::sort(values.begin(), values.end());
   const std::size_t last = values.size() - 1;
   const std::size_t steps = std::max<std::size_t>(count - 1, 1);
-  std::vector<double> quantiles(count);
+  Values quantiles(count);
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t below = i * last / steps;
     quantiles[i] = std::lerp(values[below], values[std::min(below + 1, last)],
@@ -36,22 +48,6 @@ double WeightedMedian(std::span<const double> values, std::span<const double> we
     if (remaining <= 0) return value;
   }
   return sorted.back().first;
-}
-
-double WeightedSpread(std::span<const double> values, std::span<const double> weights,
-                      double centre) {
-  std::vector<double> distances(values.begin(), values.end());
-  for (double& distance : distances) distance = std::abs(distance - centre);
-  return kMadToDeviation * WeightedMedian(distances, weights);
-}
-
-std::vector<double> SpeedWeights(std::vector<double> times) {
-  std::vector<double> longest = times;
-  const auto cap =
-      longest.begin() + static_cast<std::ptrdiff_t>(std::min(kSpeedLayers, times.size()) - 1);
-  std::nth_element(longest.begin(), cap, longest.end(), std::greater<>());
-  for (double& time : times) time = std::max(1.0, std::min(time, *cap));
-  return times;
 }
 
 double LogTime(double nanoseconds) { return std::log(std::max(nanoseconds, 1.0)); }

@@ -1,0 +1,82 @@
+#include "gate/backends.hpp"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <algorithm>
+
+#include "gate/subjects.hpp"
+
+namespace inferlap::gate {
+namespace {
+
+LayerFacts FactsOf(const LayerSample& layer) {
+  if (layer.facts) return *layer.facts;
+  return DefaultRuntime().describe({.name = layer.name, .backend = layer.backend, .op = layer.op});
+}
+
+// A layer that is new to the network is held against the `best` kind of back end in the base. It is
+// usual for copies and arithmetic on shapes to stay on the default one.
+bool FellBack(const Track& track, BackendKind best) {
+  const LayerFacts facts = FactsOf(track.Latest());
+  if (track.after.empty() || facts.backend == BackendKind::kUnknown) return false;
+  if (!track.before.empty()) return facts.backend < FactsOf(*track.before.back()).backend;
+  return facts.backend < best &&
+         (facts.backend == BackendKind::kReference || facts.role == LayerRole::kComputes);
+}
+
+// The user cannot choose where the runtime's own layers run.
+bool CanBePlaced(const LayerSample& layer) {
+  const LayerFacts facts = FactsOf(layer);
+  if (facts.added || facts.role == LayerRole::kBookkeeping) return false;
+  return facts.backend != BackendKind::kUnknown ||
+         (facts.role != LayerRole::kMovesData && layer.time.count != 0);
+}
+
+void RequireBackends(const std::vector<std::string>& required, const Lineup& lineup,
+                     NetworkComparison& network, Comparison& comparison) {
+  std::vector<std::size_t> unknown;
+  bool any_checked = false;
+  for (std::size_t i = 0; i < network.layers.size(); ++i) {
+    LayerComparison& layer = network.layers[i];
+    const Track& track = lineup.tracks[i];
+    if (track.after.empty() || !CanBePlaced(track.Latest())) continue;
+    any_checked = true;
+    if (layer.backend_after.empty()) {
+      if (!layer.ignored) unknown.push_back(i);
+      continue;
+    }
+    layer.on_wrong_backend = std::none_of(required.begin(), required.end(), [&](const auto& name) {
+      return strcasecmp(name.c_str(), layer.backend_after.c_str()) == 0;
+    });
+  }
+  if (any_checked && unknown.empty()) return;
+  const std::string layers = any_checked ? ListLayers(network, unknown) : "the layers";
+  comparison.obstacles.push_back(
+      {"backend-unchecked",
+       fmt::format("A back end is required, but the input does not say where {} ran.",
+                   Subject(comparison, network, layers))});
+}
+
+}  // namespace
+
+void CheckBackends(const GateSettings& settings, const Lineup& lineup, NetworkComparison& network,
+                   Comparison& comparison) {
+  BackendKind best = BackendKind::kUnknown;
+  for (const Track& track : lineup.tracks) {
+    if (!track.before.empty()) best = std::max(best, FactsOf(*track.before.back()).backend);
+  }
+  if (!settings.required_backends.empty() && !lineup.runs.after.empty()) {
+    RequireBackends(settings.required_backends, lineup, network, comparison);
+  }
+  for (std::size_t i = 0; i < network.layers.size(); ++i) {
+    LayerComparison& layer = network.layers[i];
+    layer.fell_back = FellBack(lineup.tracks[i], best);
+    if (layer.ignored) continue;
+    if (layer.on_wrong_backend || (layer.fell_back && !settings.allow_fallback)) {
+      layer.time.fails = true;
+    }
+  }
+}
+
+}  // namespace inferlap::gate

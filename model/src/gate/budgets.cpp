@@ -1,0 +1,76 @@
+#include "gate/budgets.hpp"
+
+#include <fmt/format.h>
+
+#include "gate/caveats.hpp"
+#include "gate/rules.hpp"
+#include "gate/subjects.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap::gate {
+namespace {
+
+void CheckBudget(const Budget& budget, const Lineup& lineup, BudgetCheck check,
+                 Comparison& comparison) {
+  const NetworkComparison& network = comparison.networks[check.network];
+  const LayerComparison* layer = check.layer ? &network.layers[*check.layer] : nullptr;
+  const Distribution& times = layer != nullptr ? layer->time.after : network.inference.after;
+  const std::string what = fmt::format(
+      "The {} of {}", NameOf(budget.statistic),
+      Subject(comparison, network, layer != nullptr ? DisplayName(*layer) : "the whole inference"));
+  const double measured = budget.statistic == BudgetStatistic::kMedian ? times.median : times.p99;
+  check.statistic = budget.statistic;
+  check.limit = budget.limit;
+  if (check.layer && HasQueueTimes(lineup.tracks[*check.layer].after)) {
+    comparison.obstacles.push_back(
+        {"budget-unchecked",
+         what + " has a budget, but was timed only as far as a device's queue."});
+  } else if (times.of_averages && budget.statistic == BudgetStatistic::kP99) {
+    comparison.obstacles.push_back(
+        {"budget-unchecked", what + " has a budget, but the input holds only averages."});
+  } else if (!HasEnoughInferences(times)) {
+    comparison.obstacles.push_back(
+        {"budget-unchecked", what + " has a budget, but too few inferences to check it."});
+  } else {
+    check.measured = measured;
+    check.verdict = measured > budget.limit ? GateVerdict::kRegression : GateVerdict::kPass;
+  }
+  if (check.verdict == GateVerdict::kRegression) {
+    comparison.failures.push_back(
+        {"over-budget", fmt::format("{} is {}, over its budget of {}.", what,
+                                    FormatDuration(measured), FormatDuration(budget.limit))});
+  }
+  comparison.budgets.push_back(check);
+}
+
+}  // namespace
+
+void CheckBudgets(const GateSettings& settings, std::span<const Lineup> lineups,
+                  Comparison& comparison) {
+  for (const Budget& budget : settings.budgets) {
+    const std::size_t checks = comparison.budgets.size();
+    for (std::size_t n = 0; n < lineups.size(); ++n) {
+      if (lineups[n].runs.after.empty()) continue;
+      if (!budget.pattern) {
+        CheckBudget(budget, lineups[n], {.network = n}, comparison);
+        continue;
+      }
+      for (std::size_t i = 0; i < lineups[n].tracks.size(); ++i) {
+        // Some layers, such as constants, never run.
+        if (comparison.networks[n].layers[i].time.after.count != 0 &&
+            PatternFits(*budget.pattern, comparison.networks[n].layers[i])) {
+          CheckBudget(budget, lineups[n], {.network = n, .layer = i}, comparison);
+        }
+      }
+    }
+    // A budget that guards nothing must not look as if it were met.
+    if (budget.pattern && comparison.budgets.size() == checks) {
+      comparison.obstacles.push_back(
+          {"unmatched-pattern",
+           fmt::format("The budget's pattern \"{}\" matches no layer that ran in the new build.",
+                       *budget.pattern)});
+    }
+  }
+}
+
+}  // namespace inferlap::gate
