@@ -90,6 +90,10 @@ std::optional<Finding> CheckOnlyFirstInference(const Subject& subject);
 std::optional<Finding> CheckGpuWait(const Subject& subject);
 std::optional<Finding> CheckGpuTimes(const Subject& subject);
 std::optional<Finding> CheckDeviceIdle(const Subject& subject);
+// What the profile hides.
+std::optional<Finding> CheckOpaqueLayers(const Subject& subject);
+std::optional<Finding> CheckSumOfLayers(const Subject& subject);
+std::optional<Finding> CheckUnlistedFirstInference(const Subject& subject);
 // How it changes from one inference to the next.
 std::optional<Finding> CheckInputSizes(const Subject& subject);
 std::optional<Finding> CheckFirstInference(const Subject& subject);

@@ -3,11 +3,13 @@
 
 #include "import/armnn/armnn.hpp"
 #include "import/chrome/any_trace.hpp"
+#include "import/executorch/executorch.hpp"
 #include "import/importer.hpp"
 #include "import/litert/litert.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
 #include "import/openvino/openvino.hpp"
 #include "import/pytorch/pytorch.hpp"
+#include "import/qnn/qnn.hpp"
 #include "import/tensorrt/tensorrt.hpp"
 
 namespace inferlap {
@@ -27,6 +29,8 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
     {"openvino-log", &openvino::kRuntime, AnyLog, openvino::BeginLog},
     {"openvino-csv", &openvino::kRuntime, openvino::RecogniseCsv, openvino::BeginCsv},
     {"openvino-json", &openvino::kRuntime, openvino::RecogniseJson, openvino::BeginJson},
+    {"etdump", &executorch::kRuntime, executorch::RecogniseDump, executorch::BeginDump},
+    {"qnn-csv", &qnn::kRuntime, qnn::RecogniseCsv, qnn::BeginCsv},
 });
 
 }  // namespace

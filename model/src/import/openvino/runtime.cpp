@@ -1,4 +1,5 @@
 // The facts about OpenVINO's layers and kernels, and the advice that fits it.
+#include <algorithm>
 #include <array>
 
 #include "import/openvino/openvino.hpp"

@@ -1,4 +1,5 @@
 // The facts about TensorRT's layers, and the advice that fits it.
+#include <algorithm>
 #include <array>
 
 #include "import/tensorrt/tensorrt.hpp"
