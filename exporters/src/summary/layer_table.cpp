@@ -64,6 +64,22 @@ std::string Indent(std::size_t depth) {
   return indent;
 }
 
+// Where a runtime calls every convolution the same, they are counted in the order of running.
+std::map<LayerId, std::string> NumbersOfRepeatedNames(const Model& model,
+                                                      const NetworkSummary& network) {
+  std::map<std::string_view, std::vector<LayerId>> namesakes;
+  for (const LayerSummary& row : network.layers) {
+    const Layer& layer = model.layers[row.layer];
+    if (layer.name_is_generated) namesakes[layer.name].push_back(row.layer);
+  }
+  std::map<LayerId, std::string> numbers;
+  for (const auto& [name, layers] : namesakes) {
+    if (name.empty() || layers.size() == 1) continue;
+    for (std::size_t i = 0; i < layers.size(); ++i) numbers[layers[i]] = fmt::format(" #{}", i + 1);
+  }
+  return numbers;
+}
+
 // Says what the figures are, wherever they are not each layer's own wall time.
 void WriteLayerFootnotes(const Model& model, std::span<const NestedRow> rows, bool of_averages,
                          Prose& prose) {
@@ -129,6 +145,7 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
                    {of_averages ? "median" : "p90", kRight},
                    {"share", kRight},
                    {""}});
+  std::map<LayerId, std::string> numbers = NumbersOfRepeatedNames(model, network);
   for (const auto& [row, depth] : rows) {
     const Layer& layer = model.layers[row->layer];
     const Stats& stats = by_call ? row->cost : row->time;
@@ -143,7 +160,7 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
       time.insert(0, "* ");
     }
     const double largest = network.layers[network.ranking.front()].share;
-    table.AddRow({{Indent(depth) + DisplayName(layer)},
+    table.AddRow({{Indent(depth) + DisplayName(layer) + numbers[row->layer]},
                   {layer.op},
                   {std::string(model.runtime->ShortBackend(layer.backend))},
                   {shows_calls && row->calls ? fmt::format("{:.4g}", *row->calls) : ""},

@@ -1,6 +1,7 @@
 // The summary for people. The terminal's table and Markdown say the same things.
 #include <algorithm>
 
+#include "inferlap/model/averages.hpp"
 #include "inferlap/model/units.hpp"
 #include "summary/layer_table.hpp"
 #include "summary/prose.hpp"
@@ -28,7 +29,9 @@ class SummaryProse {
       if (summary_.networks.size() > 1) {
         prose_.Heading(DisplayName(model_, model_.networks[network.network]), SizeOf(network));
       }
+      if (is_of_benchmarks_) WriteBenchmark(model_.networks[network.network]);
       WriteFigures(network);
+      if (network.layers.empty()) NoteNoLayers();
       if (summary_.by == GroupBy::kLayer) WriteLayerTable(model_, network, top_, prose_);
     }
     if (summary_.by != GroupBy::kLayer) WriteGroups();
@@ -75,19 +78,39 @@ class SummaryProse {
     std::vector<std::string> facts =
         summary_.networks.size() == 1 ? SizeOf(summary_.networks.front())
                                       : std::vector{FormatCount(model_.networks.size(), "network")};
-    if (model_.processes.size() > 1) {
+    if (model_.processes.size() > 1 && !is_of_benchmarks_) {
       facts.insert(facts.begin(), FormatCount(model_.processes.size(), "stream"));
     } else if (!model_.processes.empty() && !model_.processes.front().runtime.empty()) {
       facts.insert(facts.begin(), model_.processes.front().runtime);
     }
     prose_.Heading(model_.name, facts);
-    for (const Process& process : model_.processes) {
-      std::vector<std::string> phases;
-      for (const StartupPhase& phase : process.startup) {
-        phases.push_back(phase.name + ' ' + FormatDuration(static_cast<double>(phase.duration)));
-      }
-      prose_.Figures("start-up", phases);
+    if (is_of_benchmarks_) return;
+    for (const Process& process : model_.processes) WriteStartUp(process);
+  }
+
+  void WriteStartUp(const Process& process) {
+    std::vector<std::string> phases;
+    for (const StartupPhase& phase : process.startup) {
+      phases.push_back(phase.name + ' ' + FormatDuration(static_cast<double>(phase.duration)));
     }
+    prose_.Figures("start-up", phases);
+  }
+
+  // A benchmark program is started once for each network, with settings of its own.
+  void WriteBenchmark(const Network& network) {
+    std::vector<std::string> settings;
+    if (summary_.networks.size() == 1 && !network.name.empty()) settings.push_back(network.name);
+    for (const Property& property : network.properties) {
+      settings.push_back(
+          fmt::format("{} {}", model_.text[property.key], model_.text[property.value]));
+    }
+    prose_.Figures("benchmark", settings);
+    WriteStartUp(model_.processes[network.process]);
+  }
+
+  void NoteNoLayers() {
+    const std::string tip = model_.runtime->TipOn("no-layers");
+    if (!tip.empty()) prose_.Footnote("This input times no layers. " + tip);
   }
 
   void WriteFigures(const NetworkSummary& network) {
@@ -210,6 +233,7 @@ class SummaryProse {
   const Summary& summary_;
   std::size_t top_;
   Prose prose_;
+  bool is_of_benchmarks_ = HasAverages(model_);
 };
 
 }  // namespace

@@ -23,7 +23,11 @@ struct Placing {
 }  // namespace
 
 bool HasAverages(const Model& model) {
-  return std::any_of(model.layers.begin(), model.layers.end(),
+  const auto has_only_average = [](const Network& network) {
+    return network.average && network.inferences.empty();
+  };
+  return std::any_of(model.networks.begin(), model.networks.end(), has_only_average) ||
+         std::any_of(model.layers.begin(), model.layers.end(),
                      [](const Layer& layer) { return layer.average.has_value(); });
 }
 

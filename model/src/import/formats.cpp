@@ -16,6 +16,9 @@ namespace inferlap {
 namespace {
 
 constexpr auto kInputFormats = std::to_array<InputFormat>({
+    // A capture may lack its beginning, so other binary data can pass for one.
+    {"etdump", &executorch::kRuntime, executorch::RecogniseDump, executorch::BeginDump},
+    {"litert-proto", &litert::kRuntime, litert::RecogniseProto, litert::BeginProto},
     {"armnn-capture", &armnn::kRuntime, armnn::RecogniseCapture, armnn::BeginCapture},
     {"armnn-report", &armnn::kRuntime, AnyLog, armnn::BeginReports},
     {"onnxruntime", &onnxruntime::kRuntime, onnxruntime::Recognise, onnxruntime::BeginProfile},
@@ -23,13 +26,11 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
     {"inferlap-trace", &chrome::kRuntime, chrome::RecogniseExport, chrome::BeginExport},
     {"chrome", &chrome::kRuntime, chrome::RecogniseAnyTrace, chrome::BeginAnyTrace},
     {"litert-log", &litert::kRuntime, AnyLog, litert::BeginLog},
-    {"litert-proto", &litert::kRuntime, litert::RecogniseProto, litert::BeginProto},
     {"tensorrt-log", &tensorrt::kRuntime, AnyLog, tensorrt::BeginLog},
     {"tensorrt-json", &tensorrt::kRuntime, tensorrt::RecogniseJson, tensorrt::BeginJson},
     {"openvino-log", &openvino::kRuntime, AnyLog, openvino::BeginLog},
     {"openvino-csv", &openvino::kRuntime, openvino::RecogniseCsv, openvino::BeginCsv},
     {"openvino-json", &openvino::kRuntime, openvino::RecogniseJson, openvino::BeginJson},
-    {"etdump", &executorch::kRuntime, executorch::RecogniseDump, executorch::BeginDump},
     {"qnn-csv", &qnn::kRuntime, qnn::RecogniseCsv, qnn::BeginCsv},
 });
 
@@ -37,6 +38,6 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
 
 std::span<const InputFormat> InputFormats() { return kInputFormats; }
 
-const Runtime& DefaultRuntime() { return *kInputFormats.front().runtime; }
+const Runtime& DefaultRuntime() { return armnn::kRuntime; }
 
 }  // namespace inferlap

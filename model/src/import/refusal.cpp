@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <set>
+#include <map>
 
 #include "inferlap/model/load.hpp"
 
@@ -74,11 +74,11 @@ std::string Refusal(const Input& input, std::string what) {
   if (what.empty()) what = DescribeUnknown(input);
   if (what.ends_with('.')) what.pop_back();
   what += ".\ninferlap reads these profiles:";
-  std::set<const Runtime*> listed;
+  std::map<std::string_view, std::string_view> ways;
   for (const InputFormat& format : InputFormats()) {
-    if (!listed.insert(format.runtime).second) continue;
-    what += fmt::format("\n  {:14}{}", format.runtime->name, format.runtime->how_to_profile);
+    ways.emplace(format.runtime->name, format.runtime->how_to_profile);
   }
+  for (const auto& [runtime, way] : ways) what += fmt::format("\n  {:14}{}", runtime, way);
   return what;
 }
 

@@ -137,8 +137,10 @@ class DumpFiller {
   void EndInference(Span span, bool is_whole) {
     const InferenceId inference = sorter_.Add(span, steps_, is_whole, [&](std::size_t step) {
       const Origin& origin = origins_[step];
+      const std::string_view delegate =
+          IsKernelOfXnnpack(steps_[step].name) ? "XNNPACK" : kDelegate;
       return Layer{
-          .backend = std::string(origin.in_delegate ? kDelegate : kOwnKernels),
+          .backend = std::string(origin.in_delegate ? delegate : kOwnKernels),
           .op = OperatorOfName(steps_[step].name),
           .properties = {builder_.MakeProperty("instruction", std::to_string(origin.instruction))},
           .name_is_generated = true};

@@ -22,7 +22,7 @@ LayerRole RoleOfOperator(std::string_view op) {
 }
 
 LayerFacts DescribeLayer(const Layer& layer) {
-  return {.backend = layer.backend == kDelegate ? BackendKind::kTuned : BackendKind::kDefault,
+  return {.backend = layer.backend == kOwnKernels ? BackendKind::kDefault : BackendKind::kTuned,
           .role = RoleOfOperator(layer.op)};
 }
 

@@ -83,7 +83,8 @@ class BenchmarkFiller {
 
   Layer LayerOfRow(const Row& row) const {
     Layer layer{.name = row.name, .op = WithoutKernelPrefix(row.type)};
-    const std::string delegate = benchmark_.delegate.empty() ? "delegate" : benchmark_.delegate;
+    const std::string named = benchmark_.delegate.empty() ? "delegate" : benchmark_.delegate;
+    const std::string delegate = IsKernelOfXnnpack(row.type) ? "XNNPACK" : named;
     layer.backend =
         IsKernelRow(row) ? delegate : DelegateOfType(row.type).value_or(std::string(kOwnKernels));
     // LiteRT 2.2 gives only these two names.

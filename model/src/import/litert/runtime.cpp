@@ -43,7 +43,8 @@ std::string StableName(const Layer& layer) {
 
 constexpr auto kTips = std::to_array<Tip>({
     {"provider-fallback",
-     "The delegate logs the operators that it refuses as it is applied. Convert the model again "
+     "The GPU delegate logs the operators that it refuses, and XNNPACK does in a debug build. "
+     "Convert the model again "
      "with types and static shapes that it takes; --require_full_delegation=true checks that."},
     {"data-movement",
      "Convert the model in NHWC and in one data type, with quantised inputs and outputs if it is "

@@ -72,6 +72,7 @@ constexpr auto kTips = std::to_array<Tip>({
     {"layers-take-less",
      "The rest is the plugin's and the driver's work, such as copies to the device, and waiting "
      "behind other requests. -hint latency leaves out the waiting."},
+    {"no-layers", "Give benchmark_average_counters_report.csv, and this file with --report."},
     {"slow-start-up",
      "Keep the compiled model between runs with -cache_dir, or ov::cache_dir in a program."},
 });

@@ -33,6 +33,7 @@ constexpr auto kTips = std::to_array<Tip>({
     {"data-movement",
      "Give the model quantised inputs and outputs in NHWC, so that the accelerator need not "
      "convert them."},
+    {"no-layers", "Set the provider's option profiling_level to detailed."},
     {"slow-start-up", "Keep the compiled graph with the session option ep.context_enable."},
 });
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "inferlap/decoder/error.hpp"
 
 namespace inferlap::tables {
@@ -48,9 +50,15 @@ Model FinishTables(TableBuilder builder, const Records& records, RecordWriter* o
     throw Error(fmt::format("is from {}, but no layer's time in it is whole. {}: {}.",
                             model.runtime->name, InfoOf(cause.problem).meaning, cause.detail));
   }
-  if (!model.networks.empty()) return model;
-  throw Error(fmt::format("is from {}, but times no inference. inferlap reads {}.",
-                          model.runtime->name, model.runtime->how_to_profile));
+  if (model.networks.empty()) {
+    throw Error(fmt::format("is from {}, but times no inference. inferlap reads {}.",
+                            model.runtime->name, model.runtime->how_to_profile));
+  }
+  const auto is_cut = [](const Diagnostic& known) { return known.problem == Problem::kCutOff; };
+  Network& last = model.networks.back();
+  last.lacks_layers = last.inferences.empty() && !last.average_is_sum_of_layers &&
+                      std::any_of(records.problems.begin(), records.problems.end(), is_cut);
+  return model;
 }
 
 }  // namespace inferlap::tables

@@ -56,6 +56,11 @@ inline bool Mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// Only XNNPACK gives the layout in a kernel's name, as in "Convolution (NHWC, F32) IGEMM".
+inline bool IsKernelOfXnnpack(std::string_view name) {
+  return Mentions(name, " (NC") || Mentions(name, " (NHWC") || Mentions(name, " (ND");
+}
+
 // `text` without the digits at its end.
 inline std::string_view WithoutNumber(std::string_view text) {
   return text.substr(0, text.find_last_not_of("0123456789") + 1);

@@ -86,9 +86,8 @@ void AddTimings(const std::vector<Timing>& timings, NetworkId id, TableBuilder& 
       builder.MakeProperty("mean latency with copies", FormatDuration(latency / count)));
   if (early > 0 && early < timings.size()) {
     builder.NoteLimitation(
-        fmt::format("to release 8.4 it includes trtexec's warm-up, by default the first 200 ms, "
-                    "and --warmup {} "
-                    "leaves that out",
+        fmt::format("up to release 8.4, --exportTimes includes the warm-up, which is 200 ms by "
+                    "default; --warmup {} leaves that out",
                     early));
   }
 }

@@ -63,6 +63,7 @@ constexpr auto kTips = std::to_array<Tip>({
     {"slow-start-up",
      "Build once with --saveEngine and then use --loadEngine. --timingCacheFile shortens later "
      "builds."},
+    {"no-layers", "Give the file of --exportProfile, and this one with --report."},
     {"no-operators", "trtexec's profile gives only names; --exportLayerInfo writes their types."},
     {"no-kernels", "trtexec's profile gives only layers; --exportLayerInfo writes their tactics."},
 });
