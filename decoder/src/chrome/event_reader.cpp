@@ -6,6 +6,7 @@
 #include <deque>
 #include <future>
 #include <string>
+#include <utility>
 
 #include "chrome/event_parser.hpp"
 #include "chrome/syntax.hpp"

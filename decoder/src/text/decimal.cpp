@@ -6,6 +6,9 @@
 namespace inferlap::text {
 namespace {
 
+// The sum or difference of two such times cannot overflow.
+constexpr std::uint64_t kLongestTime = (std::uint64_t{1} << 62) - 1;
+
 constexpr std::size_t kFractionDigits = 9;
 constexpr std::size_t kWholeDigits = 19;
 
@@ -77,7 +80,7 @@ std::optional<Decimal> ParseDecimal(std::string_view text) {
   return text.empty() ? number : std::nullopt;
 }
 
-TimeUnit::TimeUnit(std::uint64_t nanos) : nanos_(nanos), max_whole_(kMaxReportValue / nanos - 1) {}
+TimeUnit::TimeUnit(std::uint64_t nanos) : nanos_(nanos), max_whole_(kLongestTime / nanos - 1) {}
 
 std::optional<TimeUnit> TimeUnit::Named(std::string_view name) {
   if (name == "us") return Microseconds();

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "analysis/buckets.hpp"
 #include "analysis/kernel_sums.hpp"

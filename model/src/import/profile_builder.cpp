@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"

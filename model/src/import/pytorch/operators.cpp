@@ -1,6 +1,7 @@
 // Finds the outermost operators, with the modules around them and all that they called.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "import/pytorch/trace.hpp"
 
