@@ -7,7 +7,7 @@ namespace inferlap::text {
 namespace {
 
 // The sum or difference of two such times cannot overflow.
-constexpr std::uint64_t kLongestTime = (std::uint64_t{1} << 62) - 1;
+constexpr std::uint64_t kLongestTime = (std::uint64_t{1} << 61) - 1;
 
 constexpr std::size_t kFractionDigits = 9;
 constexpr std::size_t kWholeDigits = 19;
