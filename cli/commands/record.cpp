@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <csignal>
-#include <map>
 #include <memory>
 #include <ostream>
 
@@ -34,17 +33,11 @@ template <typename Time>
 void DeclareTime(CLI::App& command, const std::string& name, Time& time,
                  const std::string& bare_unit, const std::string& help) {
   const auto parse = [=, &time](const std::string& text) {
-    constexpr double kLongestMicroseconds = 1e15;
-    const std::map<std::string, double> units{{"us", 1},   {"ms", 1e3},   {"s", 1e6},
-                                              {"m", 60e6}, {"min", 60e6}, {"h", 3600e6}};
-    char* suffix = nullptr;
-    const double number = std::strtod(text.c_str(), &suffix);
-    const auto unit = units.find(*suffix == '\0' ? bare_unit : suffix);
-    if (suffix == text.c_str() || unit == units.end() || std::isnan(number) || number < 0 ||
-        number * unit->second > kLongestMicroseconds) {
+    const std::optional<double> nanoseconds = ParseDuration(text, bare_unit);
+    if (!nanoseconds) {
       throw CLI::ValidationError(name, "\"" + text + "\" is no time such as 250ms, 1.5s or 2min");
     }
-    time = std::chrono::microseconds(std::llround(number * unit->second));
+    time = std::chrono::microseconds(std::llround(*nanoseconds / 1e3));
   };
   command.add_option_function<std::string>(name, parse, help)->type_name("TIME");
 }

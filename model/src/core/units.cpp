@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <charconv>
 #include <cmath>
+#include <utility>
 
 namespace inferlap {
 namespace {
@@ -21,6 +23,32 @@ std::string FormatDuration(double nanoseconds) {
   }
   if (size < 999.95e6) return fmt::format("{:.{}f} ms", nanoseconds / 1e6, size < 9.995e6 ? 2 : 1);
   return fmt::format("{:.{}f} s", nanoseconds / 1e9, size < 9.995e9 ? 2 : 1);
+}
+
+std::optional<double> ParseDuration(std::string_view text, std::string_view bare_unit) {
+  constexpr double kLongest = 1e18;
+  // The micro sign and the Greek letter look alike.
+  constexpr auto kTimeUnits = std::to_array<std::pair<std::string_view, double>>({{"ns", 1},
+                                                                                  {"us", 1e3},
+                                                                                  {"\u00b5s", 1e3},
+                                                                                  {"\u03bcs", 1e3},
+                                                                                  {"ms", 1e6},
+                                                                                  {"s", 1e9},
+                                                                                  {"m", 60e9},
+                                                                                  {"min", 60e9},
+                                                                                  {"h", 3600e9}});
+  while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || std::isnan(number) || std::signbit(number)) return std::nullopt;
+  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  for (const auto& [unit, nanoseconds] : kTimeUnits) {
+    if (unit != (text.empty() ? bare_unit : text) || number * nanoseconds > kLongest) continue;
+    return number * nanoseconds;
+  }
+  return std::nullopt;
 }
 
 std::string FormatPercent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,9 @@ namespace inferlap {
 // Three significant digits in a fitting unit: "541 µs", "9.21 ms". Times of 100 ms and more keep
 // one decimal: "546.7 ms".
 std::string FormatDuration(double nanoseconds);
+// The nanoseconds of a time that a person wrote, such as "250us", "12.5 ms" or "2min". A number
+// alone is in `bare_unit`. Nothing if it is no such time, or is negative or absurd.
+std::optional<double> ParseDuration(std::string_view text, std::string_view bare_unit = {});
 // 0.059 is "5.9%".
 std::string FormatPercent(double fraction);
 // "129 kB", "1.00 GB".
