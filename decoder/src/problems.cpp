@@ -47,8 +47,7 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
      "Part of the capture is missing, so names or times may be too."},
     {Problem::kUnknownAttribution, "unknown-attribution", Severity::kWarning, kLoses,
      "Attribution is unknown: some executions belong to no known layer",
-     "They count for no layer. Have the timeline on while the network loads, and record without "
-     "--delay: the runtime cuts the late declaration of a large network short."},
+     "They count for no layer."},
     {Problem::kConflictingLabel, "conflicting-label", Severity::kWarning, kKeeps,
      "A label or property was declared with two different texts",
      "One of them is used. The capture may be damaged."},
@@ -86,7 +85,7 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
      "The durations are used, and traces place the events end to end."},
     {Problem::kPartialJoin, "partial-join", Severity::kInfo, kKeeps,
      "The report and the capture match only in part",
-     "The rest of the capture is shown as it is. Profile with both from the start of the run."},
+     "The rest is shown as it is. If inferences are missing, profile with both from the start."},
     {Problem::kDamagedProfile, "damaged-profile", Severity::kWarning, kLoses,
      "The profile is damaged",
      "What stood there is missing from the figures. Copy the file again, as the runtime wrote it."},

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <future>
 #include <memory>
 #include <new>
 
@@ -49,6 +50,26 @@ void Advise([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes,
   if (std::align(kHugePageBytes, kHugePageBytes, data, bytes) == nullptr) return;
   ::madvise(data, bytes - bytes % kHugePageBytes, kCodes.at(static_cast<std::size_t>(advice)));
 #endif
+}
+
+void FillFreshRoom(std::initializer_list<std::span<std::byte>> rooms,
+                   const std::function<void()>& fill) {
+  std::size_t bytes = 0;
+  for (const std::span<std::byte> room : rooms) bytes += room.size();
+  if (bytes < 2 * kHugePageBytes) return fill();
+  const auto populate = [&] {
+    constexpr std::size_t kSteps = 8;
+    for (std::size_t step = 0; step < kSteps; ++step) {
+      for (const std::span<std::byte> room : rooms) {
+        // Steps overlap by a huge page, or the one on each border would be in neither.
+        const std::span rest = room.subspan(room.size() / kSteps * step);
+        Advise(rest.first(std::min(rest.size(), room.size() / kSteps + kHugePageBytes)),
+               Advice::kPopulate);
+      }
+    }
+  };
+  const std::future<void> ahead = std::async(std::launch::async | std::launch::deferred, populate);
+  fill();
 }
 
 bool AddressSpaceIsFree() {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <initializer_list>
 #include <span>
 
 namespace inferlap {
@@ -44,5 +46,17 @@ void ReserveMore(Vector& rows, std::size_t count) {
   rows.reserve(std::max(rows.size() + count, 2 * rows.capacity()));
   Advise(std::span(rows.data(), rows.capacity()), Advice::kHugePages);
 }
+
+// As ReserveMore, and returns the room that the rows will take.
+template <typename Vector>
+std::span<std::byte> MakeRoom(Vector& rows, std::size_t count) {
+  ReserveMore(rows, count);
+  return std::as_writable_bytes(std::span(rows.data() + rows.size(), count));
+}
+
+// Calls `fill`, which writes the rooms side by side, each from its start. Where they are large, the
+// second core has their pages cleared ahead of it, which costs as much as filling them.
+void FillFreshRoom(std::initializer_list<std::span<std::byte>> rooms,
+                   const std::function<void()>& fill);
 
 }  // namespace inferlap

@@ -1,8 +1,8 @@
 // The facts about Arm NN's back ends and layers, and the advice that fits it.
-#include <algorithm>
 #include <array>
 
 #include "import/armnn/armnn.hpp"
+#include "support/among.hpp"
 
 namespace inferlap::armnn {
 namespace {
@@ -15,13 +15,19 @@ bool HasNameOfAddedLayer(const Layer& layer) {
           name.find(") -> ") != std::string::npos);
 }
 
-bool MovesData(const Layer& layer) {
-  static constexpr std::array<std::string_view, 10> kOperators = {
-      "CopyMemGeneric", "SyncMemGeneric", "ImportMemGeneric", "MemCopy",    "MemImport",
-      "Permute",        "Transpose",      "Quantize",         "Dequantize", "Cast"};
-  if (layer.op.empty()) return HasNameOfAddedLayer(layer);
-  return layer.op.starts_with("Convert") ||
-         std::find(kOperators.begin(), kOperators.end(), layer.op) != kOperators.end();
+// Where a report names the copy at an input or an output, that counts as a copy.
+LayerRole RoleOf(const Layer& layer) {
+  const std::string_view op = layer.op;
+  if (op.empty() && HasNameOfAddedLayer(layer)) return LayerRole::kMovesData;
+  if (op.ends_with("MemGeneric") || op.starts_with("Convert") ||
+      Among(op,
+            {"MemCopy", "MemImport", "Permute", "Transpose", "Quantize", "Dequantize", "Cast"})) {
+    return LayerRole::kMovesData;
+  }
+  if (layer.is_endpoint || Among(op, {"Input", "Output", "Constant"})) {
+    return LayerRole::kBookkeeping;
+  }
+  return op == "PreCompiled" ? LayerRole::kOpaque : LayerRole::kComputes;
 }
 
 BackendKind KindOfBackend(std::string_view backend) {
@@ -31,12 +37,31 @@ BackendKind KindOfBackend(std::string_view backend) {
 
 LayerFacts DescribeLayer(const Layer& layer) {
   return {.backend = KindOfBackend(layer.backend),
-          .role = MovesData(layer) ? LayerRole::kMovesData : LayerRole::kComputes,
+          .role = RoleOf(layer),
           .queues = layer.backend == kGpuBackend,
-          .added = HasNameOfAddedLayer(layer)};
+          .added = HasNameOfAddedLayer(layer) || layer.op.ends_with("MemGeneric")};
 }
 
 constexpr auto kTips = std::to_array<Tip>({
+    {"all-on-reference",
+     "Ask for CpuAcc or GpuAcc before CpuRef. If you did, that back end failed to load: check that "
+     "the build has it (ARMCOMPUTENEON, ARMCOMPUTECL) and that its library is found."},
+    {"slow-start-up",
+     "Load the network once and keep it. On GpuAcc, loading compiles kernels, which a cached "
+     "network avoids (--save-cached-network and --cached-network-filepath)."},
+    {"slow-start-up-on-device",
+     "On GpuAcc that is probably the compiling of kernels. Save the cached network once and reuse "
+     "it (--save-cached-network and --cached-network-filepath, also options of the delegate)."},
+    {"only-first-inference",
+     "Run more iterations (ExecuteNetwork --iterations 20). The first is then left out of the "
+     "figures."},
+    {"left-the-runtime",
+     "TfLite runs them with its own kernels, and benchmark_model --enable_op_profiling times "
+     "those. "
+     "Change them to shapes and types that Arm NN accepts, so that the model stays in one part."},
+    {"untimed-work",
+     "Some back ends, such as TosaRef and GpuFsa, emit no events for their workloads. A capture "
+     "times every workload: take one of the same run, and join this report to it with --report."},
     {"cpuref-fallback",
      "Arm NN logs why as it optimises: look for warnings that end in \"falling back to the next "
      "backend\". A report read with its log shows them here."},
@@ -60,7 +85,8 @@ constexpr auto kTips = std::to_array<Tip>({
      "layers from alternating between the GPU and the CPU."},
     {"no-operators", "Profiler reports name them, and --report joins one to a capture."},
     {"no-kernels",
-     "Profiler reports name them in their JSON form, for layers that ran on CpuAcc or GpuAcc."},
+     "Captures and the profiler's text table never do. A report in JSON (ExecuteNetwork -e) names "
+     "them for layers that ran on CpuAcc or GpuAcc."},
 });
 
 }  // namespace

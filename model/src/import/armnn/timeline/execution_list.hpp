@@ -1,157 +1,126 @@
 // The facts of a stream's executions, which are nearly all of a long capture.
 //
-// One that is whole and comes in order goes straight into the model's table, with the ids of its
-// nodes standing in for those of its inference and workload. Touching fresh memory costs more than
-// decoding does, so those rows are later finished where they are.
+// One that is whole and comes in order goes straight into the model's table, and its owners wait
+// beside it until they have rows of their own. So the largest table is never copied.
 #pragma once
 
 #include <algorithm>
-#include <future>
 #include <span>
 
 #include "import/armnn/timeline/facts.hpp"
-#include "support/halves.hpp"
 #include "support/large_vector.hpp"
+#include "support/row_appender.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::timeline {
 
 class ExecutionList {
  public:
-  explicit ExecutionList(Table<Execution>& table) : table_(table), first_(table.size()) {}
+  explicit ExecutionList(Table<Execution>& table)
+      : table_(table), appender_(table), first_(table.size()) {}
 
   // One execution may be added in several parts.
   void Add(const Facts& facts) {
     const bool whole = facts.start != kNoTime && facts.end >= facts.start;
-    if (!whole || (size_ > 0 && facts.guid <= table_.back().id)) return AddPart(facts);
-    if (table_.size() >= prepared_) [[unlikely]] {
-      Prepare();
+    if (!whole || (!subjects_.empty() && facts.guid <= table_.back().id)) return AddPart(facts);
+    if (stretches_.empty() || !stretches_.back().Fits(facts)) {
+      stretches_.push_back({static_cast<std::uint32_t>(subjects_.size()), facts.owner, facts.packet,
+                            facts.start_event, facts.end_event});
     }
-    if (size_ == 0 || !origins_.back().Fits(facts)) [[unlikely]] {
-      origins_.push_back({size_, facts.packet, facts.start_event, facts.end_event});
-    }
-    ++size_;
-    table_.push_back({facts.guid,
-                      {facts.start, facts.end - facts.start},
-                      WorkloadId(facts.subject.index),
-                      LayerId(),
-                      InferenceId(facts.owner.index),
-                      facts.thread});
+    subjects_.push_back(facts.subject);
+    appender_.Add(
+        {.id = facts.guid, .span = {facts.start, facts.end - facts.start}, .thread = facts.thread});
   }
   void AddPart(const Facts& facts) { parts_.push_back(facts); }
 
-  // Says how many there can be at most, which spares a large table from moving as it grows.
-  void Expect(std::size_t count) { expected_ = count; }
+  // Says how many there can be at most.
+  void Expect(std::size_t count) { appender_.Expect(count); }
 
   // The functions below need this after any Add.
-  void Sort();
+  void Sort() {
+    SortIfNeeded(parts_, [](const Facts& a, const Facts& b) { return a.guid < b.guid; });
+  }
 
-  [[nodiscard]] bool Contains(Guid guid) const;
-  [[nodiscard]] std::size_t Bytes() const {
-    return parts_.size() * sizeof(Facts) + origins_.size() * sizeof(Origin);
+  [[nodiscard]] bool Contains(Guid guid) const {
+    const std::span rows = std::span(table_).subspan(first_, subjects_.size());
+    const auto row = std::partition_point(rows.begin(), rows.end(),
+                                          [&](const Execution& e) { return e.id < guid; });
+    const auto* const part = std::partition_point(
+        parts_.begin(), parts_.end(), [&](const Facts& facts) { return facts.guid < guid; });
+    return (row != rows.end() && row->id == guid) || (part != parts_.end() && part->guid == guid);
   }
 
   template <typename Visit>
   void ForEachPart(Visit visit) const {
-    ForEachRow([&](const Execution& row, const Origin& origin) { visit(FactsOf(row, origin)); });
+    ForEachRow([&](const Facts& facts, const Execution& /*row*/) { visit(facts); });
     std::for_each(parts_.begin(), parts_.end(), visit);
   }
 
-  // Offers `finish(half, rows)` every stretch of rows that have no further parts, from two threads.
-  // It shows that it has finished a row by giving it a layer.
-  template <typename Finisher>
-  void FinishWholeRows(Finisher finish) {
-    InHalves(size_, [&](std::size_t half) {
-      std::span rest = HalfOf(Rows(), half);
-      for (const Facts& part : parts_) {
-        const std::size_t whole = CountBelow(rest, part.guid);
-        if (whole > 0) finish(half, rest.first(whole));
-        rest = rest.subspan(whole);
-        if (rest.empty()) return;
-        if (rest.front().id == part.guid) rest = rest.subspan(1);
-      }
-      finish(half, rest);
-    });
-  }
-
-  // Merges the parts of each other execution, and has `fill(facts, row)` make its row of the table.
+  // Merges the parts of each execution, and has `fill(facts, row)` complete the rows in their order.
   template <typename Fill>
-  void FinishTheRest(std::size_t finished, Fill fill) {
-    auto part = parts_.begin();
+  void Finish(Fill fill) {
+    const Facts* part = parts_.begin();
     const auto merged = [&](Facts facts) {
       for (; part != parts_.end() && part->guid == facts.guid; ++part) facts.Merge(*part);
       return facts;
     };
-    const auto add_parts_while = [&](auto test) {
-      while (part != parts_.end() && test(part->guid)) fill(merged(*part), table_.emplace_back());
-    };
-    MakeRoom(parts_.size());
-    if (finished < size_) {
-      ForEachRow([&](Execution& row, const Origin& origin) {
-        if (row.layer) return;
-        add_parts_while([&](Guid guid) { return guid < row.id; });
-        fill(merged(FactsOf(row, origin)), row);
-      });
-    }
-    add_parts_while([](Guid /*guid*/) { return true; });
+    // Those that have no row yet take the place of the parts that have been merged.
+    Facts* rowless = parts_.begin();
+    ForEachRow([&](const Facts& facts, Execution& row) {
+      while (part != parts_.end() && part->guid < facts.guid) *rowless++ = merged(*part);
+      fill(merged(facts), row);
+    });
+    while (part != parts_.end()) *rowless++ = merged(*part);
+    for (const Facts& facts : std::span(parts_.begin(), rowless)) fill(facts, appender_.Add({}));
     parts_.clear();
-    origins_.clear();
+    stretches_.clear();
+    subjects_.clear();
   }
 
   // The position of the stream's first row in the table.
   [[nodiscard]] std::size_t First() const { return first_; }
+  [[nodiscard]] std::size_t Bytes() const {
+    return parts_.size() * sizeof(Facts) + stretches_.size() * sizeof(Stretch) +
+           subjects_.size() * sizeof(NodeId);
+  }
 
  private:
-  // What rows have no room for. It holds until the next one's first row.
-  struct Origin {
+  // What the rows from `first_row` up to the next stretch's have in common.
+  struct Stretch {
     std::uint32_t first_row;
+    NodeId owner;
     std::uint32_t packet;
     std::uint16_t start_event;
     std::uint16_t end_event;
 
     [[nodiscard]] bool Fits(const Facts& facts) const {
-      return packet == facts.packet && start_event == facts.start_event &&
+      return owner == facts.owner && packet == facts.packet && start_event == facts.start_event &&
              end_event == facts.end_event;
     }
   };
 
-  static Facts FactsOf(const Execution& row, const Origin& origin) {
-    return {row.id,
-            row.span.start,
-            row.span.End(),
-            NodeId(row.inference.index),
-            NodeId(row.workload.index),
-            row.thread,
-            origin.packet,
-            origin.start_event,
-            origin.end_event};
-  }
-
-  // Those that Add made, which are by GUID.
-  [[nodiscard]] std::span<Execution> Rows() const {
-    return std::span(table_).subspan(first_, size_);
-  }
-
+  // Visits those that Add made, which are by GUID.
   template <typename Visit>
   void ForEachRow(Visit visit) const {
-    std::size_t origin = 0;
-    for (std::uint32_t i = 0; i < size_; ++i) {
-      if (origin + 1 < origins_.size() && origins_[origin + 1].first_row == i) ++origin;
-      visit(table_[first_ + i], origins_[origin]);
+    for (std::size_t at = 0; at < stretches_.size(); ++at) {
+      const Stretch stretch = stretches_[at];
+      const std::size_t end =
+          at + 1 < stretches_.size() ? stretches_[at + 1].first_row : subjects_.size();
+      for (std::size_t i = stretch.first_row; i < end; ++i) {
+        Execution& row = table_[first_ + i];
+        visit(Facts{row.id, row.span.start, row.span.End(), stretch.owner, subjects_[i], row.thread,
+                    stretch.packet, stretch.start_event, stretch.end_event},
+              row);
+      }
     }
   }
 
-  static std::size_t CountBelow(std::span<const Execution> rows, Guid guid);
-  void MakeRoom(std::size_t count);
-  void Prepare();
-
   Table<Execution>& table_;
+  RowAppender<Execution> appender_;
   std::size_t first_;
-  std::uint32_t size_ = 0;
-  std::size_t expected_ = 0;
-  LargeVector<Origin> origins_;
+  LargeVector<NodeId> subjects_;  // One for each row.
+  LargeVector<Stretch> stretches_;
   LargeVector<Facts> parts_;
-  std::size_t prepared_ = 0;  // The size of the table at which Prepare is due.
-  std::future<void> preparing_;
 };
 
 }  // namespace inferlap::timeline

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Graph {
   LargeVector<Retention> claims;       // From layer to workload.
   std::map<NodeId, NetworkGuids> networks;
   std::vector<std::pair<NodeId, Property>> properties;
+  // The workloads that Arm NN makes for outputs that are not copied, and never declares. By GUID.
+  std::vector<Guid> output_syncs;
+  std::set<NodeId> untimed_networks;  // Those that ran asynchronously.
 
   // By GUID.
   LargeVector<NodeId>& NodesOf(Kind kind) { return by_kind.at(static_cast<std::size_t>(kind)); }
@@ -47,7 +51,15 @@ void OrderLayers(Model& model, std::size_t first_network, std::size_t first_exec
 // Adds entities of other types, and events that start and end nothing.
 void AddOthers(Stream& stream, Graph& graph);
 
+// Notes the GUIDs that never appear, and gives each network its losses.
+void NoteLosses(Stream& stream, Graph& graph);
+
 // Shared by the steps.
+
+// Whether Arm NN itself wrote the stream. Another producer need not have its habits.
+inline bool IsFromArmnn(const Stream& stream) {
+  return stream.model.processes[stream.process].runtime.starts_with("Arm NN");
+}
 
 // Such as "layer with GUID 7".
 std::string Mention(Kind kind, Guid guid);

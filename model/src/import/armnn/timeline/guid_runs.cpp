@@ -83,6 +83,21 @@ void GuidRuns::Merge() {
   runs_.resize(merged_);
 }
 
+std::vector<Guid> GuidRuns::CloseGapsWith(std::span<const Guid> guids) {
+  std::vector<Guid> taken;
+  if (guids.empty()) return taken;
+  Open(0, 0);
+  Merge();
+  for (std::size_t i = 0; i + 1 < runs_.size(); ++i) {
+    const Guid size = runs_[i + 1].first - runs_[i].end;
+    while (!guids.empty() && guids.front() < runs_[i].end) guids = guids.subspan(1);
+    if (size > guids.size() || guids[size - 1] + 1 != runs_[i + 1].first) continue;
+    taken.insert(taken.end(), guids.begin(), guids.begin() + static_cast<std::ptrdiff_t>(size));
+    runs_[i].end += size;
+  }
+  return taken;
+}
+
 std::vector<Gap> GuidRuns::Losses(const std::vector<NetworkGuids>& networks) {
   Open(0, 0);
   Merge();

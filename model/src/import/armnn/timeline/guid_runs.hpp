@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "inferlap/decoder/armnn/records.hpp"
@@ -49,6 +50,10 @@ class GuidRuns {
     ++directories_;
     Open(open_.end, packet);
   }
+
+  // Takes those of `guids`, which are sorted, that leave no GUID missing around them, for used.
+  // Returns them.
+  std::vector<Guid> CloseGapsWith(std::span<const Guid> guids);
 
   // The gaps that nothing but loss explains.
   std::vector<Gap> Losses(const std::vector<NetworkGuids>& networks);

@@ -200,12 +200,16 @@ class Interpreter {
     }
     if (!untyped.empty()) {
       for (const Retention& retention : retentions_) GuessRoles(retention);
+      FindOutputSyncs(untyped);
     }
+    const std::vector<Guid>& syncs = graph_.output_syncs;
     for (const NodeId id : untyped) {
       Node& node = stream_[id];
       if (!node.declared) {
         node.kind = node.role;
-        stream_.Note(Problem::kUndeclared, node.packet, Mention(node.kind, node.guid));
+        if (!std::binary_search(syncs.begin(), syncs.end(), node.guid)) {
+          stream_.Note(Problem::kUndeclared, node.packet, Mention(node.kind, node.guid));
+        }
       }
       list(node);
     }
@@ -214,6 +218,18 @@ class Interpreter {
       std::sort(graph_.by_kind.at(kind).begin(), graph_.by_kind.at(kind).end(),
                 [&](NodeId a, NodeId b) { return stream_[a].guid < stream_[b].guid; });
     }
+  }
+
+  // A lost declaration takes the GUIDs of its links with it. One that was never made leaves only the
+  // workload's own GUID missing.
+  void FindOutputSyncs(std::span<const NodeId> untyped) {
+    std::vector<Guid> undeclared;
+    for (const NodeId id : untyped) {
+      const Node& node = stream_[id];
+      if (!node.declared && node.role == Kind::kWorkload) undeclared.push_back(node.guid);
+    }
+    SortIfNeeded(undeclared, std::less());
+    graph_.output_syncs = stream_.guids.CloseGapsWith(undeclared);
   }
 
   // Where a declaration was lost, a surviving link may still tell what the entity is.

@@ -11,15 +11,6 @@
 namespace inferlap::timeline {
 namespace {
 
-void NoteLosses(Stream& stream, const Graph& graph) {
-  std::vector<NetworkGuids> networks;
-  for (const auto& entry : graph.networks) networks.push_back(entry.second);
-  for (const Gap& gap : stream.guids.Losses(networks)) {
-    stream.Note(Problem::kLostPackets, gap.packet,
-                fmt::format("GUIDs {} to {} never appear", gap.first, gap.first + gap.size - 1));
-  }
-}
-
 // A stream that ends while a network is being declared leaves no gap and no open span. But a whole
 // network ends in outputs, which get a workload only when it runs.
 void NoteHalfDeclaredNetwork(Stream& stream, Graph& graph, std::size_t first_workload) {

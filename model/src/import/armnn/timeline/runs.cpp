@@ -1,10 +1,7 @@
 // Inferences and executions: their rows, their order, and whether their times can be believed.
 #include <fmt/format.h>
 
-#include <array>
-#include <atomic>
 #include <map>
-#include <numeric>
 #include <tuple>
 
 #include "import/armnn/timeline/graph.hpp"
@@ -14,16 +11,20 @@ namespace {
 
 class RunAdder {
  public:
-  explicit RunAdder(Stream& stream)
+  RunAdder(Stream& stream, Graph& graph)
       : stream_(stream),
+        graph_(graph),
         model_(stream.model),
         first_inference_(model_.inferences.size()),
         first_execution_(stream.executions.First()) {}
 
-  void Run(Graph& graph) {
-    AddInferences(graph.NodesOf(Kind::kInference));
+  void Run() {
+    FindUntimedNetworks(graph_.NodesOf(Kind::kInference));
+    AddInferences(graph_.NodesOf(Kind::kInference));
     DropEngulfingInferences();
-    for (const NodeId id : graph.NodesOf(Kind::kExecution)) stream_.executions.AddPart(stream_[id]);
+    for (const NodeId id : graph_.NodesOf(Kind::kExecution)) {
+      stream_.executions.AddPart(stream_[id]);
+    }
     stream_.executions.Sort();
     AddExecutions();
     GroupExecutions();
@@ -40,9 +41,30 @@ class RunAdder {
     return std::span(model_.inferences).subspan(first_inference_);
   }
 
-  [[gnu::noinline]] void Note(Problem problem, const Facts& facts, Kind kind,
-                              std::string_view more = {}) {
-    stream_.Note(problem, facts.packet, Mention(kind, facts.guid).append(more));
+  void Note(Problem problem, const Facts& facts, Kind kind, std::string_view more = {}) {
+    Note(problem, facts.packet, facts.guid, kind, more);
+  }
+  // It takes no Facts, so that they can stay in registers in the loop over executions.
+  [[gnu::noinline]] void Note(Problem problem, std::uint32_t packet, Guid guid, Kind kind,
+                              std::string_view more) {
+    stream_.Note(problem, packet, Mention(kind, guid).append(more));
+  }
+
+  // An asynchronous run stamps an inference's end straight after its start, before any work. Another
+  // thread may draw a GUID between the two, so most of a network's inferences decide for all.
+  void FindUntimedNetworks(std::span<const NodeId> nodes) {
+    const auto ends_at_once = [&](NodeId id) {
+      return stream_[id].start_event != 0 && stream_[id].end_event == stream_[id].start_event + 2;
+    };
+    if (!IsFromArmnn(stream_) || std::none_of(nodes.begin(), nodes.end(), ends_at_once)) return;
+    std::map<NodeId, std::int64_t> votes;
+    for (const NodeId id : nodes) votes[stream_[id].subject] += ends_at_once(id) ? 1 : -1;
+    for (const auto& [network, vote] : votes) {
+      if (!network || vote < 0) continue;
+      graph_.untimed_networks.insert(network);
+      stream_.Note(Problem::kUntimedInferences, stream_[nodes.front()].packet,
+                   "Arm NN does not time asynchronous runs (ExecuteNetwork -P)");
+    }
   }
 
   void AddInferences(std::span<const NodeId> nodes) {
@@ -66,6 +88,7 @@ class RunAdder {
       if (node->doubled_subject) Note(Problem::kConflictingOwners, *node, Kind::kInference);
       const NetworkId network = RowOf<Network>(stream_, node->Subject(), Kind::kNetwork);
       Span span = CheckedSpan(stream_, *node, Kind::kInference);
+      if (graph_.untimed_networks.contains(node->subject)) span.duration = kNoTime;
       if (network && span.Finished() && Holds(span, stream_[node->Subject()].start)) {
         Note(Problem::kImplausibleTimes, *node, Kind::kInference, " starts before its network");
         span = {};
@@ -90,77 +113,67 @@ class RunAdder {
     }
   }
 
-  void AddExecutions() {
-    std::array<Progress, 2> halves;
-    stream_.executions.FinishWholeRows([&](std::size_t half, std::span<Execution> rows) {
-      FinishFaultless(rows, halves.at(half));
+  [[gnu::flatten]] void AddExecutions() {
+    stream_.executions.Finish([&](const Facts& facts, Execution& row) {
+      FillRow(facts, row);
+      const bool has_previous = &row != &model_.executions[first_execution_];
+      if (has_previous && !Precedes((&row)[-1], row)) in_order_ = false;
     });
-    const std::size_t finished = halves[0].finished + halves[1].finished;
-    stream_.executions.FinishTheRest(
-        finished, [&](const Facts& facts, Execution& row) { FillRow(facts, row); });
-
-    const std::span rows = std::span(model_.executions).subspan(first_execution_);
-    const std::size_t middle = halves[0].finished;
-    in_order_ = finished == rows.size()
-                    ? halves[0].in_order && halves[1].in_order &&
-                          (middle == 0 || Precedes(rows[middle - 1], rows[middle]))
-                    : std::is_sorted(rows.begin(), rows.end(), Precedes);
-  }
-
-  struct alignas(64) Progress {
-    std::size_t finished = 0;
-    bool in_order = true;  // Only known if every row was finished.
-  };
-
-  // A short cut for the rows of which FillRow would have nothing to say. It leaves the others.
-  void FinishFaultless(std::span<Execution> rows, Progress& progress) {
-    for (auto row = rows.begin(); row != rows.end();) {
-      const InferenceId owner = row->inference;
-      const InferenceId id = RowOf<Inference>(stream_, NodeId(owner.index), Kind::kInference);
-      if (!id || !model_.inferences[id].span.Finished()) {
-        ++row;
-        continue;
-      }
-      const Span outer = model_.inferences[id].span;
-      const NetworkId network = model_.inferences[id].network;
-      std::uint32_t count = 0;
-      for (; row != rows.end() && row->inference == owner; ++row) {
-        const auto workload =
-            RowOf<Workload>(stream_, NodeId(row->workload.index), Kind::kWorkload);
-        const LayerId layer = workload ? model_.workloads[workload].layer : LayerId();
-        if (!layer || model_.layers[layer].network != network || row->span.start < outer.start ||
-            row->span.End() > outer.End()) [[unlikely]] {
-          continue;
-        }
-        row->workload = workload;
-        row->layer = layer;
-        row->inference = id;
-        ++count;
-        if (row != rows.begin() && !Precedes(row[-1], *row)) progress.in_order = false;
-      }
-      std::atomic_ref(model_.inferences[id].execution_count)
-          .fetch_add(count, std::memory_order_relaxed);
-      progress.finished += count;
-    }
   }
 
   void FillRow(const Facts& facts, Execution& row) {
     const bool sound = facts.start != kNoTime && facts.end >= facts.start && !facts.doubled_time &&
                        !facts.absurd_time;
     row.id = facts.guid;
-    row.span = sound ? Span{facts.start, facts.end - facts.start}
-                     : CheckedSpan(stream_, facts, Kind::kExecution);
+    row.span = sound ? Span{facts.start, facts.end - facts.start} : SpanOfUnsound(facts);
     row.workload = RowOf<Workload>(stream_, facts.Subject(), Kind::kWorkload);
     row.layer = row.workload ? model_.workloads[row.workload].layer : LayerId();
     row.inference = RowOf<Inference>(stream_, facts.Owner(), Kind::kInference);
     row.thread = facts.thread;
+    if (!row.layer) [[unlikely]] {
+      GiveToOutput(row);
+    }
     if (facts.doubled_owner || facts.doubled_subject ||
-        (facts.owner && !row.inference && stream_[facts.owner].type)) {
+        (facts.owner && !row.inference && stream_[facts.owner].type)) [[unlikely]] {
       Note(Problem::kConflictingOwners, facts, Kind::kExecution);
-    } else if (!row.layer && row.span.Finished()) {
+    } else if (!row.layer && row.span.Finished()) [[unlikely]] {
       Note(Problem::kUnknownAttribution, facts, Kind::kExecution);
     }
     if (row.inference) Adopt(model_.inferences[row.inference], row, facts);
+  }
+
+  // An asynchronous run sends its executions only as far as they fill a packet.
+  [[gnu::noinline]] Span SpanOfUnsound(Facts facts) {
+    if (facts.end == kNoTime && !graph_.untimed_networks.empty()) return {facts.start};
+    return CheckedSpan(stream_, facts, Kind::kExecution);
+  }
+
+  // The outputs that are not copied have no workload of their own, and are synchronised in turn.
+  [[gnu::noinline]] void GiveToOutput(Execution& row) {
+    const std::vector<Guid>& syncs = graph_.output_syncs;
+    if (!row.workload || !row.inference || !model_.inferences[row.inference].network) return;
+    Workload& workload = model_.workloads[row.workload];
+    if (!std::binary_search(syncs.begin(), syncs.end(), workload.id)) return;
+    const NetworkId network = model_.inferences[row.inference].network;
+    const auto [entry, is_new] = outputs_.try_emplace(network);
+    Outputs& outputs = entry->second;
+    if (is_new) outputs.layers = OutputsWithoutCopies(model_.networks[network]);
+    if (outputs.layers.empty()) return;
+    if (std::exchange(outputs.inference, row.inference) != row.inference) outputs.next = 0;
+    row.layer = workload.layer = outputs.layers[outputs.next++ % outputs.layers.size()];
+  }
+
+  // All its outputs, if each was copied in some inference.
+  [[nodiscard]] std::vector<LayerId> OutputsWithoutCopies(const Network& network) const {
+    std::vector<LayerId> outputs;
+    std::vector<LayerId> uncopied;
+    for (const LayerId id : network.layers) {
+      const Layer& layer = model_.layers[id];
+      if (!layer.is_endpoint || layer.inputs.empty()) continue;
+      outputs.push_back(id);
+      if (layer.backend.empty()) uncopied.push_back(id);
+    }
+    return uncopied.empty() ? outputs : uncopied;
   }
 
   void Adopt(Inference& inference, Execution& row, const Facts& facts) {
@@ -187,7 +200,7 @@ class RunAdder {
   }
 
   // The only check that is left for an execution whose own inference has no duration.
-  bool HoldsAnotherInference(const Execution& execution, const Inference& own) {
+  [[gnu::noinline]] bool HoldsAnotherInference(const Execution& execution, const Inference& own) {
     if (starts_.empty()) {
       for (const Inference& inference : Inferences()) {
         if (!inference.span.Finished()) continue;
@@ -233,8 +246,16 @@ class RunAdder {
     }
   }
 
+  struct Outputs {
+    std::vector<LayerId> layers;
+    InferenceId inference;  // In which `next` of them have been synchronised.
+    std::size_t next = 0;
+  };
+
   Stream& stream_;
+  Graph& graph_;
   Model& model_;
+  std::map<NetworkId, Outputs> outputs_;
   std::size_t first_inference_;
   std::size_t first_execution_;
   bool in_order_ = true;
@@ -262,6 +283,6 @@ class RunAdder {
   return {facts.start, facts.end - facts.start};
 }
 
-void AddRuns(Stream& stream, Graph& graph) { RunAdder(stream).Run(graph); }
+void AddRuns(Stream& stream, Graph& graph) { RunAdder(stream, graph).Run(); }
 
 }  // namespace inferlap::timeline

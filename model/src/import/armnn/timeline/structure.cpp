@@ -15,6 +15,8 @@ void AddLayer(Stream& stream, Graph& graph, Node& node) {
   const NetworkId network = RowOf<Network>(stream, node.Owner(), Kind::kNetwork);
   const LayerId id = model.layers.Add({node.guid, network, std::string(model.text[node.name]),
                                        std::string(model.text[node.backend])});
+  Layer& layer = model.layers[id];
+  layer.name_is_generated = layer.name_is_placeholder = layer.name == "<Unnamed>";
   node.row = id.index;
   model.networks[network].layers.push_back(id);
   NetworkGuids& guids = graph.networks[node.Owner()];
@@ -51,6 +53,17 @@ void AddConnections(Stream& stream, Graph& graph) {
     if (!from || !to || seen.Find(pair) != nullptr) continue;
     seen.Insert(pair, true);
     if (layers[from].network == layers[to].network) layers[to].inputs.push_back(from);
+  }
+}
+
+// Every other layer of Arm NN's both takes a tensor and gives one.
+void MarkEndpoints(Model& model, std::size_t first_layer) {
+  const std::span layers = std::span(model.layers).subspan(first_layer);
+  for (Layer& layer : layers) layer.is_endpoint = true;
+  for (const Layer& layer : layers) {
+    for (const LayerId input : layer.inputs) {
+      if (!model.layers[input].inputs.empty()) model.layers[input].is_endpoint = false;
+    }
   }
 }
 
@@ -125,6 +138,7 @@ void AddStructure(Stream& stream, Graph& graph, const Limits& limits) {
   AddProperties(stream, graph);
   AddConnections(stream, graph);
   BreakConnectionCycles(stream, first_layer);
+  if (IsFromArmnn(stream) && !graph.connections.empty()) MarkEndpoints(model, first_layer);
 }
 
 void OrderLayers(Model& model, std::size_t first_network, std::size_t first_execution) {

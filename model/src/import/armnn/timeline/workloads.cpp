@@ -5,6 +5,7 @@
 // otherwise the n-th contested workload belongs to the n-th layer that contests it.
 #include <fmt/format.h>
 
+#include <set>
 #include <tuple>
 
 #include "import/armnn/timeline/graph.hpp"
@@ -89,9 +90,10 @@ class Judge {
       for (const WorkloadId id : workloads.ids) Disown(first, id);
       return;
     }
+    const bool pairs_up = count == layers.ids.size() && CoverInnerLayers(first, layers);
     bool all_owned = true;
     for (std::size_t n = 0; n < count; ++n) {
-      if (count == layers.ids.size()) Award(first, workloads.ids[n], layers.ids[n]);
+      if (pairs_up) Award(first, workloads.ids[n], layers.ids[n]);
       all_owned = all_owned && model_.workloads[workloads.ids[n]].layer;
     }
     if (all_owned) return;
@@ -113,17 +115,36 @@ class Judge {
 
   Case& CaseOf(WorkloadId id) { return cases_[id.index - first_]; }
 
+  // If a layer's claims were all lost, equal counts are chance, and would shift the layers after it.
+  bool CoverInnerLayers(const Claim& claim, const FirstComers<Layer>& layers) {
+    const std::vector<LayerId>& all = model_.networks[claim.network].layers;
+    if (layers.ids.empty() || !IsFromArmnn(stream_)) return true;
+    const LayerId last = *std::max_element(layers.ids.begin(), layers.ids.end());
+    return std::all_of(all.begin(), all.end(), [&](LayerId layer) {
+      return layer > last || model_.layers[layer].is_endpoint ||
+             layers.seen.Find(layer.index) != nullptr;
+    });
+  }
+
   void FindContests(std::span<const Claim> round) {
     for (const Claim& claim : round) CaseOf(claim.workload) = {claim.layer};
     // Where a late declaration is partly lost, the one layer that is left claims without a rival.
-    bool claims_all = false;
+    std::set<LayerId> greedy;  // The layers that claim several late workloads.
     GuidMap<WorkloadId> late_claims;
     for (const Claim& claim : round) {
       CaseOf(claim.workload).contested |= CaseOf(claim.workload).claimant != claim.layer;
-      claims_all |=
-          claim.late && late_claims.Insert(claim.layer.index, claim.workload) != claim.workload;
+      if (claim.late && late_claims.Insert(claim.layer.index, claim.workload) != claim.workload) {
+        greedy.insert(claim.layer);
+      }
     }
-    for (const Claim& claim : round) CaseOf(claim.workload).contested |= claims_all && claim.late;
+    if (greedy.empty()) return;
+    for (const Claim& claim : round) {
+      // An input or an output gets a workload for each inference, from the application's thread.
+      // That may draw its GUID just before the declaration begins, and its link just after.
+      const bool races = claim.late && model_.layers[claim.layer].is_endpoint &&
+                         !greedy.contains(claim.layer);
+      CaseOf(claim.workload).contested |= claim.late && !races;
+    }
   }
 
   void Award(const Claim& claim, WorkloadId id, LayerId layer) {
