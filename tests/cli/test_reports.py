@@ -463,7 +463,12 @@ def test_a_public_gpu_log():
     values = re.findall(r"KernelTimer.*\n.*\n.*\n\s*([\d.]+)", path.read_text())
     total = sum(round(Decimal(value) * 1000) for value in values)
     assert sum(time for _, time in kernels(path.read_text()).values()) == total
-    assert {finding["code"] for finding in document["findings"]} == {"gpu-enqueue-time", "gpu-wait"}
+    assert {finding["code"] for finding in document["findings"]} == {
+        "gpu-enqueue-time",
+        "gpu-wait",
+        "only-first-inference",
+        "slow-start-up",
+    }
     output = run("summary", path).stdout
     assert "546.7 ms" in output
     assert "543.8 ms" in output

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <sstream>
+#include <stdexcept>
 #include <string_view>
 
 #include "inferlap/decoder/error.hpp"
@@ -17,6 +18,7 @@
 #include "inferlap/model/join.hpp"
 #include "inferlap/model/load.hpp"
 #include "inferlap/model/selection.hpp"
+#include "inferlap/model/validity.hpp"
 #include "support/fixtures.hpp"
 
 namespace inferlap::test {
@@ -39,6 +41,7 @@ inline void ExerciseComparison(const Comparison& comparison, std::size_t pick) {
 
 // One format of each table per input, chosen by `pick`, makes for many more inputs a second.
 inline void ExerciseModel(const Model& model, std::size_t pick) {
+  if (const std::optional<std::string> fault = FindFault(model)) throw std::logic_error(*fault);
   const Summary summary = Summarize(model, {.by = static_cast<GroupBy>(pick / 4 % 4)});
   const SummaryFormat& shown = SummaryFormats()[pick % SummaryFormats().size()];
   CheckFormat(shown.name, [&](std::ostream& out) { shown.write(model, summary, {}, out); });

@@ -4,10 +4,14 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <random>
 #include <set>
 
 #include "inferlap/decoder/capture_reader.hpp"
+#include "inferlap/model/join.hpp"
+#include "inferlap/model/load.hpp"
+#include "inferlap/model/validity.hpp"
 #include "model/scenario.hpp"
 #include "support/capture_builder.hpp"
 #include "support/fixtures.hpp"
@@ -28,7 +32,9 @@ Model ModelOfChunks(std::string_view capture, const std::vector<std::size_t>& si
     capture.remove_prefix(chunk.size());
   }
   reader.Finish();
-  return builder.Finish();
+  Model model = builder.Finish();
+  EXPECT_EQ(FindFault(model), std::nullopt);
+  return model;
 }
 
 // Each finished execution that has a layer, as its GUID, its layer's GUID and its duration.
@@ -172,6 +178,44 @@ TEST(RealCaptures, GuidsInUnknownMessagesAndFarAwayAreNoLoss) {
       Wire().U32(9).U64(kNextGuid).U32(1).U64(kNextGuid + 1).U32(1).U64(Guid{1} << 40);
   EXPECT_THAT(CodesOf(ModelOfChunks(capture + Wire().Packet(kTimelineWord, more).Bytes())),
               ::testing::ElementsAre("unknown-message"));
+}
+
+TEST(ArmnnFixtures, EachGivesAValidModelAloneAndJoined) {
+  std::size_t joined = 0;
+  for (const char* folder : {"captures", "reports", "armnn"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(FixturePath(folder))) {
+      std::string path = entry.path();
+      if (entry.is_directory() || path.ends_with(".expected.json") ||
+          path.ends_with("async.json.gz"))
+        continue;
+      const Model model = Load(path);
+      EXPECT_EQ(FindFault(model), std::nullopt) << path;
+      if (!path.ends_with(".bin.gz")) continue;
+      path.replace(path.rfind("bin"), 3, "json");
+      if (!std::filesystem::exists(path) || model.executions.empty()) continue;
+      EXPECT_EQ(FindFault(JoinReport(model, Load(path))), std::nullopt) << path;
+      ++joined;
+    }
+  }
+  EXPECT_EQ(joined, 4);
+}
+
+TEST(RealCaptures, ALossLiesBetweenTheInferencesAroundIt) {
+  const Model model = ModelOfChunks(RealCapture("dropped"));
+  ASSERT_EQ(model.networks[0].losses.size(), 1);
+  const Loss& loss = model.networks[0].losses[0];
+  EXPECT_EQ(loss.inferences, 400 - 238);
+  EXPECT_EQ(loss.span.start, model.inferences[84].span.End());
+  EXPECT_EQ(loss.span.End(), model.inferences[85].span.start);
+}
+
+TEST(RealCaptures, InputsOutputsAndConstantsAreBookkeeping) {
+  const Model model = Load(FixturePath("armnn/23.08/plain.bin.gz"));
+  std::vector<std::string> names;
+  for (const Layer& layer : model.layers) {
+    if (model.FactsOf(layer).role == LayerRole::kBookkeeping) names.push_back(layer.name);
+  }
+  EXPECT_THAT(names, testing::ElementsAre("input", "weights", "output"));
 }
 
 TEST(RealCaptures, RunningTotalsOf2002AreLevels) {

@@ -55,7 +55,8 @@ class SummaryProse {
     const Network& source = model_.networks[network.network];
     std::vector<std::string> size = {FormatCount(network.layers.size(), "layer")};
     if (!source.average || !source.inferences.empty()) {
-      size.push_back(FormatCount(network.finished, "inference"));
+      size.push_back(FormatCount(network.finished > 0 ? network.finished : source.inferences.size(),
+                                 "inference"));
     } else {
       const std::optional<std::uint64_t> runs = source.average->count;
       size.push_back(runs ? "averages of " + FormatCount(*runs, "inference") : "averages");
@@ -123,7 +124,7 @@ class SummaryProse {
     } else if (network.finished > 0) {
       figures = {"none after the warm-up"};
     } else if (!source.inferences.empty()) {
-      figures = {fmt::format("no time is known ({} began)", source.inferences.size())};
+      figures = {"no time is known"};
     } else if (source.average) {
       figures = FiguresOf(*source.average);
       if (source.average_is_sum_of_layers) figures.emplace_back("(the sum of the layers)");

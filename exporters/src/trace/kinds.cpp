@@ -40,7 +40,8 @@ std::uint32_t Kinds::DeclareExecution(LayerId id) {
   for (const TensorDescription& tensor : layer.tensors) {
     arguments.push_back({tensor.role, tensor.shape + ' ' + tensor.data_type});
   }
-  return Declare({.name = DisplayName(layer),
+  // Queries find a slice by the name that was recorded, even if that is only a placeholder.
+  return Declare({.name = layer.name_is_placeholder ? layer.name : DisplayName(layer),
                   .role = Role::kLayer,
                   .arguments = std::move(arguments),
                   .layer = id});

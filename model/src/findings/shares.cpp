@@ -29,7 +29,9 @@ Finding UntimedWork(const Subject& subject, double time) {
                       FormatPercent(subject.ShareOf(time)), FormatDuration(time)),
       .advice = subject.Tip("untimed-work", "Time that work with its back end's own tools."),
       .evidence = {{"between_ns", time}, {"share", subject.ShareOf(time)}}};
-  if (some_compute) finding.code = "between-workloads";
+  if (!some_compute) return finding;
+  finding.code = "between-workloads";
+  finding.advice += " If every back end here has events, the gap may be the writing of a profile.";
   return finding;
 }
 

@@ -11,6 +11,8 @@ namespace {
 
 // Some runtimes round each time to a microsecond.
 constexpr Nanos kCoarsestRounding = 1000;
+// Clocks are read a little apart, and so small an excess misleads no one.
+constexpr Nanos kLeastExcess = 10'000;
 // In a larger model, only each inference's first and last executions are read. That is exact for
 // layers that run one after another, and spares a pass over the largest table.
 constexpr std::size_t kMostExecutionsReadInFull = 100'000;
@@ -43,7 +45,7 @@ void NoteLayersThatCannotFit(Model& model) {
     if (needed <= inference.span.duration) continue;
     // Where starts were laid end to end, the rounding of every duration adds up.
     const bool placed = inference.network && model.networks[inference.network].starts_are_placed;
-    const Nanos slack = kCoarsestRounding * (2 + (placed ? Nanos{inference.execution_count} : 0));
+    const Nanos slack = kLeastExcess + (placed ? kCoarsestRounding * inference.execution_count : 0);
     if (needed - inference.span.duration <= slack + needed / 1000 || ++diagnostic.count > 1) {
       continue;
     }

@@ -142,9 +142,20 @@ class EventTable::Filer {
 };
 
 bool EventTable::AddRow(std::string_view text, Place place) {
+  if (TakeRow(text, place)) return true;
+  const bool is_of_a_row = Contains(text, "_Execute ") || Contains(text, "EnqueueWorkload ");
+  if (is_of_a_row && !unreadable_) unreadable_ = place;
+  return false;
+}
+
+bool EventTable::TakeRow(std::string_view text, Place place) {
   text = Trim(text);
   std::string_view device = LastWord(text);
-  if (device.empty() || !IsLetter(device[0])) return false;
+  const auto is_in_name = [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; };
+  if (device.empty() || !IsLetter(device[0]) ||
+      !std::all_of(device.begin(), device.end(), is_in_name)) {
+    return false;
+  }
   DropLast(text, device.size());
   const std::optional<Decimal> stop = TakeLastNumber(text);
   const std::optional<Decimal> start = TakeLastNumber(text);
@@ -199,6 +210,10 @@ bool EventTable::EndsInUnknownDevice() const {
 Report EventTable::Finish(Place end, bool saw_end) {
   // Without its line end, the last row may have lost some of its last word.
   if (!rows_.empty() && end.line == last_line_ && EndsInUnknownDevice()) rows_.pop_back();
+  // At the very end, such a row is only where the text was cut off.
+  if (unreadable_ && (saw_end || unreadable_->line + 1 < end.line)) {
+    NoteLoss(*unreadable_, "a row of the table is not a name, three times and a device");
+  }
   Filer filer(*this);
   for (const Row& row : rows_) filer.File(row);
   // An empty line follows the last row.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -47,12 +48,14 @@ class EventTable {
   };
   class Filer;
 
+  bool TakeRow(std::string_view text, Place place);
   [[nodiscard]] TimeUnit GuessUnit() const;
   [[nodiscard]] bool EndsInUnknownDevice() const;
 
   ReportSink& sink_;
   Budget budget_;
   bool damaged_ = false;
+  std::optional<Place> unreadable_;  // The first line that seems to be a row, and is none.
   Place start_;
   std::uint64_t last_line_;
   std::vector<Row> rows_;

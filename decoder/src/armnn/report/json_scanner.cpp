@@ -83,9 +83,29 @@ std::optional<JsonStart> FindJsonStart(std::string_view text, bool allow_headles
     if (!Skip(rest, "\"")) continue;
     rest = TrimLeft(rest);
     if (!Skip(rest, ":") || !EndsOrStartsWithOneOf(rest, "{")) continue;
-    return JsonStart{at, headless ? at : text.size() - rest.size(), headless};
+    if (headless) return JsonStart{at, at, Beginning::kInferences};
+    return JsonStart{at, text.size() - rest.size()};
   }
   return std::nullopt;
+}
+
+std::optional<JsonStart> FindPieceStart(std::string_view text) {
+  constexpr std::string_view kEnding = "_Execute";
+  const std::size_t at = text.find(kEnding);
+  if (at == kNowhere) return std::nullopt;
+  std::string_view rest = text.substr(at + kEnding.size());
+  if (Skip(rest, "_#")) TakeWhile(rest, IsDigit);
+  const std::size_t key = text.rfind('"', at);
+  if (key == kNowhere || !Skip(rest, "\":") || !TrimLeft(rest).starts_with('{'))
+    return std::nullopt;
+  return JsonStart{key, key, Beginning::kWorkload};
+}
+
+bool JsonScanner::FitsIndentation(std::string_view line) const {
+  const std::string_view text = TrimLeft(line);
+  const std::string_view indent = line.substr(0, line.size() - text.size());
+  const auto tabs = static_cast<std::size_t>(std::count(indent.begin(), indent.end(), '\t'));
+  return tabs > 1 && !text.empty() && tree_.FitsIndentation(tabs, TrimRight(text));
 }
 
 bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {

@@ -16,16 +16,19 @@ namespace inferlap::report {
 struct JsonStart {
   std::size_t key = 0;   // Where the key's opening quote is.
   std::size_t body = 0;  // Where a JsonScanner takes over.
-  bool headless = false;
+  Beginning beginning = Beginning::kRoot;
 };
 
 // Finds the key "ArmNN", or if `allow_headless` that of an inference section.
 std::optional<JsonStart> FindJsonStart(std::string_view text, bool allow_headless);
 
+// Finds the key of a workload.
+std::optional<JsonStart> FindPieceStart(std::string_view text);
+
 class JsonScanner {
  public:
-  JsonScanner(ReportSink& sink, const Limits& limits, Place start, bool headless)
-      : tree_(sink, limits, start, headless), awaits_root_(!headless) {}
+  JsonScanner(ReportSink& sink, const Limits& limits, Place start, Beginning beginning)
+      : tree_(sink, limits, start, beginning), awaits_root_(beginning == Beginning::kRoot) {}
 
   // Takes tokens from `text`, the part of `line` that is left, until only `reserve` bytes remain,
   // the report ends, or it comes to something that is no part of this report.
@@ -38,6 +41,10 @@ class JsonScanner {
   // Text is missing or broken at that part of the line. Returns whether reading can go on.
   bool Interrupt(std::string_view at, const Line& line, std::string_view what);
 
+  // Whether a line with that many tabs can come next.
+  [[nodiscard]] bool FitsIndentation(std::string_view line) const;
+
+  [[nodiscard]] bool IsPiece() const { return tree_.IsPiece(); }
   [[nodiscard]] bool Done() const { return tree_.Done(); }
   Report Finish() { return tree_.Finish(); }
 

@@ -44,37 +44,79 @@ std::string TakeIdentifier(std::string_view& text) {
 void LogReader::Read(std::string_view text, Place place) {
   saw_fragment_ = saw_fragment_ || Contains(text, kWallTime) || Contains(text, "KernelTimer/") ||
                   Contains(text, kTableEnd);
+  saw_escaped_report_ = saw_escaped_report_ || (saw_fragment_ && Contains(text, R"(\"Wall clock)"));
   if (Contains(text, "\"Wall clock time") && !std::exchange(saw_stray_measurement_, true)) {
-    sink_.OnProblem(DamageAt(place, "a measurement is outside any report"));
+    sink_.OnProblem(
+        DamageAt(place, "a measurement is outside any report, whose beginning may be missing"));
   }
   ReadVersion(text, place);
-  ReadPhase(text, place);
+  ReadTime(text, place);
+  ReadRefusal(text, place);
   ReadFallbacks(text, place);
 }
 
 void LogReader::ReadVersion(std::string_view text, Place place) {
-  saw_runtime_ = saw_runtime_ || Contains(text, "ArmNN") || Contains(text, "Inference time: ");
+  saw_name_ = saw_name_ || Contains(text, "ArmNN") || Contains(text, "Armnn");
+  saw_runtime_ = saw_runtime_ || saw_name_ || Contains(text, "Inference time: ");
   if (!SkipPast(text, "ArmNN v")) return;
   const std::string_view version = TakeWhile(text, [](char c) { return IsDigit(c) || c == '.'; });
   if (version.empty() || version.size() > kLongestWord) return;
   sink_.OnVersion({place.offset, std::string(version)});
 }
 
-void LogReader::ReadPhase(std::string_view text, Place place) {
+void LogReader::ReadTime(std::string_view text, Place place) {
   constexpr std::string_view kMark = " time: ";
   const std::size_t at = text.find(kMark);
   if (at == kNowhere) return;
-  const auto* const phase =
-      std::find_if(kLoggedPhases.begin(), kLoggedPhases.end(),
-                   [&](const auto& entry) { return text.substr(0, at).ends_with(entry.first); });
-  if (phase == kLoggedPhases.end()) return;
   std::string_view rest = TrimLeft(text.substr(at + kMark.size()));
   const std::optional<Decimal> number = TakeDecimal(rest);
   rest = TrimLeft(rest);
   const std::optional<TimeUnit> unit = TimeUnit::Named(TakeWhile(rest, IsLetter));
-  if (!number || !unit) return;
-  const std::int64_t duration = unit->ToNanos(*number);
-  if (duration >= 0) sink_.OnPhase({place.offset, phase->second, duration});
+  const std::int64_t duration = number && unit ? unit->ToNanos(*number) : kUnreadableValue;
+  if (duration < 0) return;
+
+  const std::string_view label = text.substr(0, at);
+  for (const auto& [words, phase] : kLoggedPhases) {
+    if (label.ends_with(words)) return sink_.OnPhase({place.offset, phase, duration});
+  }
+  // Many programs print such a line. Arm NN's has its severity before it, or nothing.
+  for (const std::string_view words : {"Info: Inference", "Info: Execution"}) {
+    const std::string_view bare = words.substr(words.find(' ') + 1);
+    if (!label.ends_with(words) &&
+        !(saw_name_ && (label == bare || label.ends_with(words.substr(4)))))
+      continue;
+    saw_runtime_ = true;
+    sink_.OnInference({place.offset, duration, bare == "Execution"});
+  }
+}
+
+// The delegate has one wording for an operator that it cannot take as it is, and one for an
+// operator that it does not know.
+void LogReader::ReadRefusal(std::string_view text, Place place) {
+  constexpr std::string_view kMark = " not supported by armnn";
+  const std::size_t at = text.find(kMark);
+  if (at == kNowhere) return;
+  std::string_view before = text.substr(0, at);
+  LoggedFallback refusal{.offset = place.offset, .by_delegate = true};
+  if (before.ends_with(':')) {
+    before.remove_prefix(before.rfind(' ') + 1);
+    std::string_view reason = text.substr(at + kMark.size());
+    Skip(reason, ": ");
+    // The Compute Library begins with where it was: "in validate src/Pad.cpp:10: ".
+    const std::size_t colon = reason.find(": ");
+    if (colon != kNowhere && Contains(reason.substr(0, colon), "in ") &&
+        IsDigit(reason[colon - 1])) {
+      reason.remove_prefix(colon + 2);
+    }
+    refusal.reason = Trim(reason).substr(0, kLongestReason);
+  } else if (!SkipPast(before, "Operator ")) {
+    return;
+  }
+  refusal.op = TakeIdentifier(before);
+  if (refusal.op.empty()) return;
+  saw_runtime_ = true;
+  Flush();
+  sink_.OnFallback(refusal);
 }
 
 // An exception's text holds several warnings on one line.
@@ -109,6 +151,10 @@ void LogReader::Flush() {
 }
 
 std::string LogReader::ExplainAbsence() const {
+  if (saw_escaped_report_) {
+    return "holds a profiler report inside the strings of a JSON log. Take the messages out first, "
+           "as `jq -r .MESSAGE` does for the systemd journal.";
+  }
   if (saw_fragment_) {
     return "holds part of a profiler report, but not its beginning. Save the output as it was "
            "printed, from the line with \"ArmNN\" or \"Event Sequence\" on.";

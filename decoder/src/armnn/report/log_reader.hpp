@@ -24,7 +24,8 @@ class LogReader {
 
  private:
   void ReadVersion(std::string_view text, Place place);
-  void ReadPhase(std::string_view text, Place place);
+  void ReadTime(std::string_view text, Place place);
+  void ReadRefusal(std::string_view text, Place place);
   void ReadFallbacks(std::string_view text, Place place);
   void ReadReason(std::string_view& text, LoggedFallback& fallback);
 
@@ -32,7 +33,9 @@ class LogReader {
   std::optional<LoggedFallback> fallback_;  // Its reason may go on for several lines.
   int reason_lines_ = 0;
   bool saw_runtime_ = false;
+  bool saw_name_ = false;  // Surer than `saw_runtime_`, which another program's words may set.
   bool saw_fragment_ = false;
+  bool saw_escaped_report_ = false;
   bool saw_stray_measurement_ = false;
 };
 

@@ -8,11 +8,12 @@
 
 #include "armnn/report/event_table.hpp"
 #include "armnn/report/json_scanner.hpp"
+#include "armnn/report/line_joiner.hpp"
 #include "armnn/report/log_reader.hpp"
+#include "armnn/report/log_unwrapper.hpp"
 #include "armnn/report/syntax.hpp"
 #include "inferlap/decoder/encoding.hpp"
 #include "inferlap/decoder/error.hpp"
-#include "text/prefix.hpp"
 
 namespace inferlap {
 
@@ -24,7 +25,9 @@ class ReportReader::Router final : public report::LineSink {
         limits_(limits),
         reserve_(std::min(limits.label_bytes, std::size_t{1} << 26) + 1024),
         lines_(*this, 4 * reserve_),
-        log_(sink) {}
+        log_(sink),
+        joiner_(mended_, open_),
+        unwrapper_(joiner_, 4 * reserve_) {}
 
   // An Input has decoded its text already, but a caller may feed a file's own bytes.
   void Feed(std::string_view bytes) {
@@ -41,6 +44,8 @@ class ReportReader::Router final : public report::LineSink {
 
   void Finish() {
     lines_.Finish();
+    unwrapper_.Finish();
+    joiner_.Finish();
     EndReport(lines_.Here());
     log_.Flush();
   }
@@ -49,27 +54,43 @@ class ReportReader::Router final : public report::LineSink {
   [[nodiscard]] bool SawRuntime() const { return log_.SawRuntime(); }
   [[nodiscard]] std::string ExplainAbsence() const { return log_.ExplainAbsence(); }
 
+  // Most lines are of a few usual kinds. The others may first have to be mended.
   std::size_t OnLine(const report::Line& line) override {
+    if (!line.begins || !line.ends) return joiner_.OnLine(line);
+    const bool is_usual = open_.json && joiner_.HoldsNothing() &&
+                          open_.json->TakeUsualLine(open_.prefix.Strip(line.text), line);
+    if (!is_usual) unwrapper_.Take(line, open_.json.has_value());
+    return 0;
+  }
+
+ private:
+  static constexpr std::string_view kHoleInWords = "a stretch of the file is blank";
+
+  struct MendedLines final : report::LineSink {
+    explicit MendedLines(Router& to) : router(to) {}
+    std::size_t OnLine(const report::Line& line) override { return router.ReadLine(line); }
+    Router& router;
+  };
+
+  std::size_t ReadLine(const report::Line& line) {
     const std::size_t reserve = line.ends ? 0 : reserve_;
-    std::string_view rest = line.begins ? prefix_.Strip(line.text) : line.text;
+    std::string_view rest = line.begins ? open_.prefix.Strip(line.text) : line.text;
     const bool is_whole = line.begins && line.ends;
-    if (is_whole && json_ && json_->TakeUsualLine(rest, line)) return 0;
+    if (open_.json && open_.json->IsPiece() && report::FindJsonStart(rest, true))
+      EndReport(line.place);
     std::string_view hole = FromHoleOn(rest);
-    if (table_ && !hole.empty()) table_->NoteLoss(line.place, kHoleInWords);
-    if (is_whole && table_ && hole.empty() && table_->AddRow(rest, line.place)) return 0;
+    if (open_.table && !hole.empty()) open_.table->NoteLoss(line.place, kHoleInWords);
+    if (is_whole && open_.table && hole.empty() && open_.table->AddRow(rest, line.place)) return 0;
     // The later windows of a foreign line are foreign too.
     if (line.begins) in_foreign_line_ = false;
     do {
-      if (json_ && !in_foreign_line_) {
+      if (open_.json && !in_foreign_line_) {
         if (hole.size() > rest.size()) hole = FromHoleOn(rest);
         ReadJson(rest, hole, line, reserve);
       }
     } while (rest.size() > reserve && ReadForeign(rest, line, reserve));
     return line.text.size() - rest.size();
   }
-
- private:
-  static constexpr std::string_view kHoleInWords = "a stretch of the file is blank";
 
   // Storage that was never written reads as zeros, or on flash as ones. Empty if there is none.
   static std::string_view FromHoleOn(std::string_view text) {
@@ -83,17 +104,18 @@ class ReportReader::Router final : public report::LineSink {
   void ReadJson(std::string_view& rest, std::string_view hole, const report::Line& line,
                 std::size_t reserve) {
     rest.remove_suffix(hole.size());
-    json_->Scan(rest, line, hole.empty() ? reserve : 0);
+    open_.json->Scan(rest, line, hole.empty() ? reserve : 0);
     const bool meets_hole = !hole.empty() && !report::FindJsonStart(rest, false);
     rest = {rest.data(), rest.size() + hole.size()};
-    if (json_->Done() || (meets_hole && !json_->Interrupt(hole, line, kHoleInWords))) {
+    if (open_.json->Done() || (meets_hole && !open_.json->Interrupt(hole, line, kHoleInWords))) {
       EndReport(line.place);
     }
   }
 
   // Takes text that is no part of the current report. Returns whether a new one begins in it.
   bool ReadForeign(std::string_view& rest, const report::Line& line, std::size_t reserve) {
-    const std::optional<report::JsonStart> start = report::FindJsonStart(rest, !json_);
+    std::optional<report::JsonStart> start = report::FindJsonStart(rest, !open_.json);
+    if (!start && !found_ && !open_.json && !open_.table) start = report::FindPieceStart(rest);
     in_foreign_line_ = !start;
     if (!start) {
       if (line.begins) ReadLogLine(rest, line);
@@ -105,8 +127,8 @@ class ReportReader::Router final : public report::LineSink {
     EndReport(place);
     std::string_view before = report::TrimRight(line.text.substr(0, line.begins ? column : 0));
     if (before.ends_with('{')) before.remove_suffix(1);
-    prefix_ = report::LinePrefix(before);
-    json_.emplace(sink_, limits_, place, start->headless);
+    open_.prefix = report::LinePrefix(before);
+    open_.json.emplace(sink_, limits_, place, start->beginning);
     rest.remove_prefix(start->body);
     return true;
   }
@@ -116,9 +138,9 @@ class ReportReader::Router final : public report::LineSink {
         column != report::kNowhere) {
       EndReport(line.place);
       if (std::exchange(next_table_repeats_, false)) return;
-      prefix_ = report::LinePrefix(line.text.substr(0, column));
-      table_.emplace(sink_, limits_, line.place);
-    } else if (table_ && report::Contains(text, report::kTableEnd)) {
+      open_.prefix = report::LinePrefix(line.text.substr(0, column));
+      open_.table.emplace(sink_, limits_, line.place);
+    } else if (open_.table && report::Contains(text, report::kTableEnd)) {
       EndReport(line.place, true);
     } else if (report::Contains(text, report::kTableRepeat)) {
       next_table_repeats_ = true;
@@ -129,11 +151,11 @@ class ReportReader::Router final : public report::LineSink {
 
   void EndReport(report::Place end, bool saw_table_end = false) {
     std::optional<Report> ended;
-    if (json_) ended = json_->Finish();
-    if (table_) ended = table_->Finish(end, saw_table_end);
+    if (open_.json) ended = open_.json->Finish();
+    if (open_.table) ended = open_.table->Finish(end, saw_table_end);
     if (!ended) return;
-    json_.reset();
-    table_.reset();
+    open_.json.reset();
+    open_.table.reset();
     found_ = true;
     log_.Flush();
     const Diagnostic cut{Problem::kCutOffReport, 1, end.offset,
@@ -148,9 +170,10 @@ class ReportReader::Router final : public report::LineSink {
   std::size_t reserve_;  // Enough of a long line to see the end of any token.
   report::LineSplitter lines_;
   report::LogReader log_;
-  report::LinePrefix prefix_;
-  std::optional<report::JsonScanner> json_;
-  std::optional<report::EventTable> table_;
+  report::OpenReport open_;
+  MendedLines mended_{*this};
+  report::LineJoiner joiner_;
+  report::LogUnwrapper unwrapper_;
   std::string first_bytes_;
   std::optional<Utf16Decoder> utf16_;
   bool begun_ = false;

@@ -28,12 +28,18 @@ bool IsMeasurementName(std::string_view name) {
 
 }  // namespace
 
-TreeBuilder::TreeBuilder(ReportSink& sink, const Limits& limits, Place start, bool headless)
-    : sink_(sink), budget_(limits), place_(start), headless_(headless) {
+TreeBuilder::TreeBuilder(ReportSink& sink, const Limits& limits, Place start, Beginning beginning)
+    : sink_(sink), budget_(limits), place_(start), headless_(beginning != Beginning::kRoot) {
   ReturnToRoot();
   report_.offset = start.offset;
   report_.line = start.line;
-  if (headless) Damaged("the beginning of the report is missing");
+  if (headless_) Damaged("the beginning of the report is missing");
+  if (beginning != Beginning::kWorkload) return;
+  report_.is_piece = true;
+  for (const std::string_view name : {kInferenceSection, kExecuteEvent}) {
+    OpenNode(name);
+    nodes_.back().is_stand_in = true;
+  }
 }
 
 void TreeBuilder::Damaged(std::string_view what) {
@@ -113,6 +119,7 @@ void TreeBuilder::OpenDetails() {
 void TreeBuilder::CloseObject() {
   if (InValues()) Damaged("a list of values is not closed");
   while (InValues() || Inside(Kind::kDetailsList) || Inside(Kind::kOtherArray)) Pop();
+  if (IsPiece() && Inside(Kind::kNode) && nodes_.size() <= kNodesAroundPiece) return;
   Pop();
   if (headless_ && frames_.size() == 1) frames_.clear();
 }
@@ -233,7 +240,7 @@ void TreeBuilder::CloseNode() {
 }
 
 Report TreeBuilder::Finish() {
-  report_.whole = Done();
+  report_.whole = Done() || (IsPiece() && nodes_.size() <= kNodesAroundPiece);
   while (!Done()) {
     if (InValues()) nodes_.back().has_values = false;
     if (Inside(Kind::kDetails)) report_.details.pop_back();

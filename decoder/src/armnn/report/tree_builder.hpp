@@ -14,11 +14,16 @@
 
 namespace inferlap::report {
 
+enum class Beginning : std::uint8_t {
+  kRoot,
+  kInferences,  // Its head is lost. It is done when its inference section closes.
+  kWorkload,    // It is a piece, which goes on until another report begins.
+};
+
 // It begins inside the object named "ArmNN", and is done when the one around that closes.
 class TreeBuilder {
  public:
-  // A `headless` report begins at its inference section, and is done when that closes.
-  TreeBuilder(ReportSink& sink, const Limits& limits, Place start, bool headless);
+  TreeBuilder(ReportSink& sink, const Limits& limits, Place start, Beginning beginning);
 
   // Where the tokens that follow are.
   void MoveTo(Place place) { place_ = place; }
@@ -29,6 +34,7 @@ class TreeBuilder {
   [[nodiscard]] bool FitsValue(std::size_t indent) const {
     return indent > frames_.back().tabs || frames_.back().tabs == 0;
   }
+  [[nodiscard]] bool FitsIndentation(std::size_t tabs, std::string_view text) const;
   // The line goes on with `rest`, which is no token. Says whether that took a part of the report.
   [[nodiscard]] bool IsBrokenBy(std::string_view rest) const;
   // Text is missing or broken here, so an unfinished measurement is dropped. Where tabs can tell
@@ -54,6 +60,7 @@ class TreeBuilder {
 
   void CheckText(std::size_t bytes) const { budget_.CheckText(bytes, place_); }
 
+  [[nodiscard]] bool IsPiece() const { return report_.is_piece; }
   [[nodiscard]] bool Done() const { return frames_.empty(); }
   [[nodiscard]] bool InValues() const { return Inside(Kind::kValues); }
 
@@ -63,6 +70,7 @@ class TreeBuilder {
  private:
   static constexpr std::string_view kSectionEnding = "_measurements";
   static constexpr std::size_t kSectionTabs = 2;
+  static constexpr std::size_t kNodesAroundPiece = 2;
 
   enum class Kind : std::uint8_t {
     kRoot,
@@ -96,7 +104,6 @@ class TreeBuilder {
     return !frames_.empty() && frames_.back().kind == kind;
   }
   void Damaged(std::string_view what);
-  [[nodiscard]] bool FitsIndentation(std::size_t tabs, std::string_view text) const;
   bool TakeSerial(std::string_view key, EventSerial& serial);
   bool RepeatsASibling(const Node& node);
   bool Resumes(std::size_t tabs, std::string_view text);

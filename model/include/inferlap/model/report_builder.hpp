@@ -21,8 +21,12 @@ class ReportModelBuilder final : public ReportSink {
   void OnPhase(const LoggedPhase& phase) override;
   void OnFallback(const LoggedFallback& fallback) override;
   void OnProblem(const Diagnostic& diagnostic) override;
+  void OnInference(const LoggedInference& inference) override;
 
-  // The model has no network if every report was empty. The builder is empty afterwards.
+  // Whether the log timed inferences by itself. Those serve where no report does.
+  [[nodiscard]] bool HasLoggedTimes() const;
+
+  // The model has no network if nothing was timed or described. The builder is empty afterwards.
   Model Finish();
 
  private:

@@ -78,6 +78,7 @@ class ReportImporter final
       : ReadingImporter(input, options, input.GetLimits()) {}
 
   [[nodiscard]] bool Found() const override { return reader_.FoundReport(); }
+  [[nodiscard]] bool FoundScraps() const override { return builder_.HasLoggedTimes(); }
   [[nodiscard]] std::string ExplainAbsence() const override {
     return reader_.SawRuntime() ? reader_.ExplainAbsence() : std::string();
   }
@@ -95,9 +96,10 @@ class ReportImporter final
                               Describe(model.diagnostics.front())));
     }
     throw Error(
-        "holds only empty profiler reports: no inference ran while profiling was on. Run "
-        "ExecuteNetwork with -e (--event-based-profiling), or call EnableProfiling(true) on the "
-        "network's profiler before the first inference.");
+        "holds only empty profiler reports. Either profiling was off while the inferences ran, or "
+        "they ran asynchronously (ExecuteNetwork -P), which Arm NN does not time. Run "
+        "ExecuteNetwork with -e (--event-based-profiling) and without -P, or call "
+        "EnableProfiling(true) on the network's profiler before the first inference.");
   }
 };
 

@@ -76,6 +76,9 @@ struct Report {
   std::vector<ReportDetails> details;
   std::vector<ReportEvent> sections;
   bool damaged = false;  // Events or measurements may be missing from its middle.
+  // It is only some workloads, as people paste them. The events around them are made up, and have
+  // no times.
+  bool is_piece = false;
 };
 
 // "ArmNN v25.0.0", which a runtime logs as it starts.
@@ -101,6 +104,14 @@ struct LoggedFallback {
   std::string op;
   std::string backend;
   std::string reason;
+  bool by_delegate = false;  // Then TfLite runs the operator itself, and `backend` is empty.
+};
+
+// "Inference time: 6.14 ms" from ExecuteNetwork, or "Execution time: 6.14 ms" from the runtime.
+struct LoggedInference {
+  std::uint64_t offset = 0;
+  std::int64_t duration = 0;
+  bool of_one_network = false;  // It is the runtime's. The delegate may split a model into several.
 };
 
 // Receives what a text holds, in its order.
@@ -113,6 +124,7 @@ class ReportSink {
   virtual void OnPhase(const LoggedPhase& /*phase*/) {}
   virtual void OnFallback(const LoggedFallback& /*fallback*/) {}
   virtual void OnProblem(const Diagnostic& /*diagnostic*/) {}
+  virtual void OnInference(const LoggedInference& /*inference*/) {}
 };
 
 }  // namespace inferlap

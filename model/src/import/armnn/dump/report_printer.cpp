@@ -53,10 +53,17 @@ void ReportPrinter::OnPhase(const LoggedPhase& phase) {
       .End();
 }
 
+void ReportPrinter::OnInference(const LoggedInference& inference) {
+  lines_.Begin(inference.offset, 0, "inference")
+      .Field("of", inference.of_one_network ? "network" : "model")
+      .Field("duration_ns", inference.duration)
+      .End();
+}
+
 void ReportPrinter::OnFallback(const LoggedFallback& fallback) {
   lines_.Begin(fallback.offset, 0, "fallback")
       .Field("operator", fallback.op)
-      .Field("backend", fallback.backend)
+      .Field("backend", fallback.by_delegate ? std::string("delegate") : fallback.backend)
       .Field("reason", fallback.reason)
       .End();
 }

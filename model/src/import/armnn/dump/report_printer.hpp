@@ -18,6 +18,7 @@ class ReportPrinter final : public ReportSink {
   void OnReport(Report report) override;
   void OnVersion(const LoggedVersion& version) override;
   void OnPhase(const LoggedPhase& phase) override;
+  void OnInference(const LoggedInference& inference) override;
   void OnFallback(const LoggedFallback& fallback) override;
   void OnProblem(const Diagnostic& diagnostic) override { lines_.AddProblem(diagnostic); }
 

@@ -48,11 +48,14 @@ class InferenceMatcher {
     const std::size_t captured = captured_.size();
     const std::size_t reported = Reported().size();
     // With one clock, the starts tell. Otherwise one side began first, and by how much is tried.
-    std::vector<InferencePair> pairs = WalkByTime(0, 0, 0);
+    std::vector<InferencePair> by_start = WalkByTime(0, 0, 0);
+    if (by_start.size() == std::min(captured, reported)) return by_start;
+    std::vector<InferencePair> pairs;
     for (std::size_t shift = 0; pairs.empty() && shift < std::max(captured, reported); ++shift) {
       if (shift < captured) pairs = WalkFrom(shift, 0);
       if (pairs.empty() && shift > 0 && shift < reported) pairs = WalkFrom(0, shift);
     }
+    if (pairs.size() <= by_start.size()) return by_start;
     return pairs;
   }
 
@@ -68,6 +71,11 @@ class InferenceMatcher {
   }
   [[nodiscard]] double Lag(std::size_t i, std::size_t j) const {
     return static_cast<double>(CapturedSpan(i).start - ReportedSpan(j).start);
+  }
+
+  [[nodiscard]] double SpareOf(std::size_t i, std::size_t j) const {
+    return static_cast<double>(ReportedSpan(j).duration) -
+           static_cast<double>(CapturedSpan(i).duration);
   }
 
   // On one clock, the capture's inference starts inside the report's. A 32-bit clock tells the
@@ -119,14 +127,16 @@ class InferenceMatcher {
   std::vector<InferencePair> WalkByTime(std::size_t i, std::size_t j, double lag) {
     std::vector<InferencePair> pairs;
     if (report_.network.starts_are_placed) return pairs;
+    // The capture's inference begins anywhere within the time that the report has more. So `lag`,
+    // where it is taken from a pair, may be too large by as much as that pair had to spare.
+    double doubt = lag == 0 ? 0 : SpareOf(i, j);
     while (i < captured_.size() && j < Reported().size()) {
       const double error = Lag(i, j) - lag;
-      // The capture's inference begins within the time that the report has more.
-      const double spare = static_cast<double>(ReportedSpan(j).duration) -
-                           static_cast<double>(CapturedSpan(i).duration);
-      const double reach = std::max(spare, static_cast<double>(CapturedSpan(i).duration) / 4);
-      if (std::abs(error) <= reach) {
+      const double reach =
+          std::max(SpareOf(i, j), static_cast<double>(CapturedSpan(i).duration) / 4);
+      if (-std::max(doubt, reach) <= error && error <= reach) {
         if (!Add(i, j, pairs)) return {};
+        doubt = SpareOf(i, j);
         lag = Lag(i++, j++);
         continue;
       }

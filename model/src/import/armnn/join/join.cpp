@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <tuple>
 #include <unordered_map>
@@ -60,13 +61,18 @@ class Joiner {
     // Their offsets are not of the capture.
     for (const Diagnostic& diagnostic : report_.diagnostics) {
       capture_.Note({diagnostic.problem, diagnostic.count, std::nullopt,
-                     fmt::format("in {}, {}", report_.name, diagnostic.detail)});
+                     fmt::format("in {}, {}", ReportFile(), diagnostic.detail)});
     }
   }
 
  private:
+  // Diagnostics travel in pages and exports, which must hold no names of folders.
+  [[nodiscard]] std::string ReportFile() const {
+    return std::filesystem::path(report_.name).filename();
+  }
+
   void NoteGap(const std::string& what) {
-    capture_.Note({Problem::kPartialJoin, 1, std::nullopt, report_.name + ": " + what});
+    capture_.Note({Problem::kPartialJoin, 1, std::nullopt, ReportFile() + ": " + what});
   }
 
   std::optional<NetworkMatch> FindNetwork(const Network& network) {
@@ -103,6 +109,10 @@ class Joiner {
     if (const std::size_t left = network.layers.size() - match.layers.layers.size()) {
       NoteGap(FormatCount(left, "workload") + " could not be given to a layer");
     }
+    if (network.lacks_layers) {
+      NoteGap(fmt::format("it has events for {} of the capture's {}", match.layers.layers.size(),
+                          FormatCount(captured.layers.size(), "layer")));
+    }
     if (!network.inferences.empty() && match.inferences.size() < captured.inferences.size()) {
       NoteGap(fmt::format("it covers {} of the capture's {}", match.inferences.size(),
                           FormatCount(captured.inferences.size(), "inference")));
@@ -123,6 +133,11 @@ class Joiner {
   }
 
   void AddLayer(const Layer& reported, Layer& captured) {
+    if (captured.name_is_placeholder) {
+      captured.name = reported.name;
+      captured.name_is_generated = reported.name_is_generated;
+      captured.name_is_placeholder = false;
+    }
     captured.op = reported.op;
     captured.tensors = reported.tensors;
     if (captured.backend.empty()) captured.backend = reported.backend;
@@ -183,12 +198,15 @@ class Joiner {
 }  // namespace join
 
 Model armnn::Join(Model capture, const Model& report) {
-  if (capture.census.reports > 0) {
+  if (capture.format == kReportFormat) {
     throw Error(fmt::format(
         "{} is a profiler report itself; a report can be joined only to a capture", capture.name));
   }
-  if (report.census.reports == 0) {
+  if (report.format != kReportFormat) {
     throw Error(fmt::format("{} is a capture, where a profiler report was expected", report.name));
+  }
+  if (report.layers.empty()) {
+    throw Error(fmt::format("{} names no workloads, so it has nothing to add to a capture", report.name));
   }
   join::Joiner(capture, report).Run();
   return capture;

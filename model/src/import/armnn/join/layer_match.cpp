@@ -45,6 +45,28 @@ void MatchByOrder(Positions& positions, std::size_t executions, bool is_cut) {
   }
 }
 
+// Whichever workloads report no event, an inference begins with its inputs' copies and ends with its
+// outputs'. The outputs come first here, since a constant cannot be told from an input.
+void MatchCopiesAtEnds(const Side& capture, const Side& report,
+                       std::span<const Execution> executions, bool is_cut, Positions& positions) {
+  const auto match = [&](std::size_t reported, std::size_t captured, bool is_output) {
+    const LayerId id = executions[captured].layer;
+    const bool fits =
+        positions[reported] == kUnmatched && id && capture.model.layers[id].is_endpoint &&
+        capture.model.layers[id].inputs.empty() != is_output &&
+        report.model.layers[report.network.layers[reported]].op.ends_with("MemGeneric");
+    if (fits) positions[reported] = captured;
+    return fits;
+  };
+  const std::size_t count = positions.size();
+  for (std::size_t back = 1; !is_cut && back <= count; ++back) {
+    if (!match(count - back, executions.size() - back, true)) break;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!match(i, i, false)) break;
+  }
+}
+
 // Some workloads report no event, which spoils the order. Before 22.05 both sides have one clock,
 // and each event lies inside its execution.
 void MatchByClock(const Side& capture, const Side& report, LayerMatch& match) {
@@ -88,7 +110,8 @@ std::string ContradictionOf(const Layer& captured, const Layer& reported) {
     return fmt::format("{} runs on {} in the capture, and on {} in the report",
                        DisplayName(captured), captured.backend, reported.backend);
   }
-  const bool both_named = !captured.name.empty() && !reported.name_is_generated;
+  const bool both_named =
+ !captured.name.empty() && !captured.name_is_placeholder && !reported.name_is_generated;
   if (both_named && LettersAndDigitsOf(captured.name) != LettersAndDigitsOf(reported.name)) {
     return fmt::format("the capture runs the layer \"{}\" where the report runs \"{}\"",
                        captured.name, reported.name);
@@ -141,10 +164,11 @@ LayerMatch MatchLayers(const Side& capture, const Side& report,
     }
   }
   const auto& problems = report.model.diagnostics;
-  MatchByOrder(positions, executions.size(),
-               std::any_of(problems.begin(), problems.end(), [](const Diagnostic& diagnostic) {
-                 return diagnostic.problem == Problem::kCutOffReport;
-               }));
+  const bool is_cut = std::any_of(problems.begin(), problems.end(), [](const Diagnostic& problem) {
+    return problem.problem == Problem::kCutOffReport;
+  });
+  MatchByOrder(positions, executions.size(), is_cut);
+  if (report.network.lacks_layers) MatchCopiesAtEnds(capture, report, executions, is_cut, positions);
 
   LayerMatch match;
   for (std::size_t i = 0; i < layers.size(); ++i) {

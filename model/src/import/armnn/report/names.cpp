@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 #include <utility>
 
 namespace inferlap::report {
@@ -56,21 +57,43 @@ bool RemoveSuffix(std::string_view& text, std::string_view suffix) {
   return true;
 }
 
-void SplitBackend(WorkloadName& name) {
-  for (const auto& [prefix, backend] : kBackendPrefixes) {
-    const std::string_view rest = name.op.substr(std::min(prefix.size(), name.op.size()));
-    if (name.op.starts_with(prefix) && !rest.empty() && rest[0] >= 'A' && rest[0] <= 'Z') {
-      name.backend = backend;
-      name.op = rest;
-      return;
-    }
+bool IsCapital(char c) { return c >= 'A' && c <= 'Z'; }
+
+// Moves `prefix` out of the operator, if a new word follows it there.
+bool RemovePrefix(std::string_view& op, std::string_view prefix) {
+  if (op.size() <= prefix.size() || !op.starts_with(prefix) || !IsCapital(op[prefix.size()])) {
+    return false;
   }
+  op.remove_prefix(prefix.size());
+  return true;
+}
+
+bool SplitKnownBackend(WorkloadName& name) {
+  for (const auto& [prefix, backend] : kBackendPrefixes) {
+    if (!RemovePrefix(name.op, prefix)) continue;
+    name.backend = backend;
+    return true;
+  }
+  return false;
+}
+
+void SplitVendor(WorkloadName& name) {
   for (const std::string_view op : kCommonOperators) {
     if (!name.op.ends_with(op)) continue;
     name.backend = name.op.substr(0, name.op.size() - op.size());
     name.op = op;
     return;
   }
+}
+
+// "Zeta" of "ZetaBigCore", and "ZT" of "ZTBigCore". Empty if it is one word.
+std::string_view FirstWordOf(std::string_view name) {
+  for (std::size_t at = 2; at + 1 < name.size(); ++at) {
+    if (IsCapital(name[at]) && (!IsCapital(name[at - 1]) || !IsCapital(name[at + 1]))) {
+      return name.substr(0, at);
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -85,21 +108,64 @@ WorkloadName ParseWorkloadName(std::string_view name) {
     parsed.layer = parsed.op.substr(0, split);
     parsed.op.remove_prefix(split + 1);
   }
-  RemoveSuffix(parsed.op, "Workload");
+  const bool is_class = RemoveSuffix(parsed.op, "Workload");
+  const bool is_known = SplitKnownBackend(parsed);
+  // Some releases misspell the event of Floor.
+  if (parsed.backend == kReferenceBackend && parsed.op == "Float") parsed.op = "Floor";
   for (const std::string_view suffix : kTypeSuffixes) {
     if (RemoveSuffix(parsed.op, suffix)) break;
   }
-  SplitBackend(parsed);
+  if (is_known) return parsed;
+  SplitVendor(parsed);
+  parsed.has_vendor_prefix = is_class || !parsed.backend.empty();
   return parsed;
+}
+
+// A prefix shows where a common operator follows it, or else where two classes begin alike.
+void ShareVendorPrefixes(std::span<WorkloadName> names) {
+  // The prefix, where one was split off, still stands before the operator.
+  const auto class_of = [](const WorkloadName& name) {
+    if (name.backend.empty()) return name.op;
+    return std::string_view(name.backend.data(), name.backend.size() + name.op.size());
+  };
+  std::map<std::string_view, std::string_view> prefixes;  // The shortest, by their first word.
+  std::map<std::string_view, std::string_view> classes;   // One for each first word.
+  for (const WorkloadName& name : names) {
+    if (!name.has_vendor_prefix || name.backend.empty()) continue;
+    const std::string_view word = FirstWordOf(class_of(name));
+    std::string_view& prefix = prefixes.try_emplace(word, name.backend).first->second;
+    if (name.backend.size() < prefix.size()) prefix = name.backend;
+  }
+  for (const WorkloadName& name : names) {
+    const std::string_view word = name.has_vendor_prefix ? FirstWordOf(class_of(name)) : "";
+    if (!word.empty() && classes.try_emplace(word, name.op).first->second != name.op) {
+      prefixes.try_emplace(word, word);
+    }
+  }
+  for (WorkloadName& name : names) {
+    if (!name.has_vendor_prefix) continue;
+    std::string_view op = class_of(name);
+    const auto prefix = prefixes.find(FirstWordOf(op));
+    if (prefix == prefixes.end() || !RemovePrefix(op, prefix->second)) continue;
+    name.backend = prefix->second;
+    name.op = op;
+  }
 }
 
 std::string NumberedName(std::string_view op, std::size_t ordinal) {
   return std::string(op) + '_' + std::to_string(ordinal);
 }
 
-bool HasOwnName(const Layer& layer) { return !layer.name.empty() && !layer.name_is_generated; }
-
 bool MapsTensors(std::string_view op) { return op == "CopyMemGeneric" || op == "SyncMemGeneric"; }
+
+bool PreparesWeights(std::string_view kernel, std::string_view op) {
+  const auto has = [&](std::string_view part) { return kernel.find(part) != kAbsent; };
+  // Both sides of a matrix product may change from one inference to the next.
+  if (op.ends_with("MatMul")) return false;
+  if (has("ranspose")) return op == "FullyConnected" || has("pretranspose") || has("Transpose1xW");
+  return has("eights") || has("MatrixBReduction") || has("matrix_b_reduction") ||
+         has("reshape_rhs_matrix") || has("reshape_to_columns") || has("filter_transform");
+}
 
 KernelName ParseKernelName(std::string_view name) {
   KernelName parsed{.name = name, .on_gpu = name.starts_with("OpenClKernelTimer")};

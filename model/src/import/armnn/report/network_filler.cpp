@@ -2,22 +2,9 @@
 
 #include <utility>
 
-#include "support/halves.hpp"
 #include "support/pages.hpp"
 
 namespace inferlap::report {
-namespace {
-
-// Two tables that are filled together, each from its start.
-void PopulateInStep(std::span<std::byte> a, std::span<std::byte> b) {
-  constexpr std::size_t kSteps = 8;
-  for (std::size_t step = 1; step <= kSteps; ++step) {
-    for (const auto table : {a, b})
-      Advise(table.first(table.size() / kSteps * step), Advice::kPopulate);
-  }
-}
-
-}  // namespace
 
 NetworkFiller::NetworkFiller(Model& model, IdSource& ids, const Report& report, NetworkId network)
     : model_(model), ids_(ids), report_(report), network_(network) {
@@ -32,28 +19,26 @@ void NetworkFiller::AddSchedule(const Schedule& schedule) {
   const std::vector<Step>& steps = schedule.Steps();
   rows_.reserve(steps.size());
   if (model_.layers.empty()) model_.layers.reserve(steps.size());
+  std::vector<WorkloadName> names(steps.size());
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (steps[i].kind == Step::Kind::kWorkload) names[i] = ParseWorkloadName(steps[i].event->name);
+  }
+  ShareVendorPrefixes(names);
   std::size_t executions = 0;
   std::size_t kernel_runs = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const bool synchronises =
         i + 1 < steps.size() && steps[i + 1].kind == Step::Kind::kSynchronisation;
-    rows_.push_back(AddStep(steps[i], synchronises));
+    rows_.push_back(AddStep(steps[i], names[i], synchronises));
     executions += steps[i].timings.samples.size();
     kernel_runs += steps[i].timings.kernel_samples.size();
   }
-  ReserveMore(model_.executions, executions);
-  ReserveMore(model_.kernel_runs, kernel_runs);
-  // The second core has the pages cleared, which costs as much as filling them.
-  const std::span fresh_executions(model_.executions.data() + model_.executions.size(), executions);
-  const std::span fresh_runs(model_.kernel_runs.data() + model_.kernel_runs.size(), kernel_runs);
-  InHalves(executions, [&](std::size_t half) {
-    if (half == 1)
-      return PopulateInStep(std::as_writable_bytes(fresh_executions),
-                            std::as_writable_bytes(fresh_runs));
-    for (std::uint32_t number = 0; number < schedule.Inferences().size(); ++number) {
-      AddInference(schedule, number);
-    }
-  });
+  FillFreshRoom(
+      {MakeRoom(model_.executions, executions), MakeRoom(model_.kernel_runs, kernel_runs)}, [&] {
+        for (std::uint32_t number = 0; number < schedule.Inferences().size(); ++number) {
+          AddInference(schedule, number);
+        }
+      });
 }
 
 void NetworkFiller::AddDescribedLayers() {
@@ -65,12 +50,13 @@ void NetworkFiller::AddDescribedLayers() {
 NetworkFiller::Rows NetworkFiller::AddLayer(const WorkloadName& name, std::optional<Guid> guid) {
   // Counting within one operator keeps a name the same when other parts of the network change.
   const std::size_t ordinal = ++operator_counts_[name.op];
+  const bool is_named = !name.layer.empty() && name.layer != "<Unnamed>";
   Layer layer{.id = ids_.Next(),
               .network = network_,
-              .name = name.layer.empty() ? NumberedName(name.op, ordinal) : std::string(name.layer),
+              .name = is_named ? std::string(name.layer) : NumberedName(name.op, ordinal),
               .backend = std::string(name.backend),
               .op = std::string(name.op),
-              .name_is_generated = name.layer.empty()};
+              .name_is_generated = !is_named};
   if (const auto found = guid ? details_.find(*guid) : details_.end(); found != details_.end()) {
     for (const ReportDetails::Tensor& tensor : found->second->tensors) {
       layer.tensors.push_back({tensor.role, tensor.shape, tensor.data_type});
@@ -90,9 +76,8 @@ NetworkFiller::Rows NetworkFiller::AddLayer(const WorkloadName& name, std::optio
   return rows;
 }
 
-NetworkFiller::Rows NetworkFiller::AddStep(const Step& step, bool synchronises) {
+NetworkFiller::Rows NetworkFiller::AddStep(const Step& step, WorkloadName name, bool synchronises) {
   if (step.kind != Step::Kind::kWorkload) return {.name = model_.text.Intern(step.event->name)};
-  WorkloadName name = ParseWorkloadName(step.event->name);
   if (!step.event->device.empty()) name.backend = step.event->device;
   Rows rows = AddLayer(name, step.event->guid);
   rows.on_gpu = name.backend == kGpuBackend;
@@ -100,8 +85,11 @@ NetworkFiller::Rows NetworkFiller::AddStep(const Step& step, bool synchronises) 
   if (rows.is_all_wait) rows.name = model_.text.Intern(name.op);
   rows.first_kernel = KernelId(model_.kernels.size());
   for (const KernelName& kernel : step.timings.kernels) {
-    model_.kernels.Add(
-        {std::string(kernel.name), std::string(kernel.launch), rows.layer, kernel.on_gpu});
+    model_.kernels.Add({.name = std::string(kernel.name),
+                        .launch = std::string(kernel.launch),
+                        .layer = rows.layer,
+                        .on_gpu = kernel.on_gpu,
+                        .prepares_weights = PreparesWeights(kernel.name, name.op)});
     rows.on_gpu = rows.on_gpu || kernel.on_gpu;
   }
   return rows;

@@ -57,7 +57,7 @@ class NetworkFiller {
   };
 
   Rows AddLayer(const WorkloadName& name, std::optional<Guid> guid);
-  Rows AddStep(const Step& step, bool synchronises);
+  Rows AddStep(const Step& step, WorkloadName name, bool synchronises);
   void AddInference(const Schedule& schedule, std::uint32_t number);
   void AddKernelRuns(const Timings& timings, Rows& rows, std::uint32_t number);
 

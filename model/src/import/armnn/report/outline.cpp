@@ -64,6 +64,13 @@ Outline OutlineOf(const Report& report) {
       add(event, event.name != "Working Memory Allocation" && event.name != kSynchronisationEvent);
     }
   }
+  if (report.is_piece) {
+    std::erase_if(outline.parts, [](const Outline::Part& part) {
+      return !IsNamedAsWorkload(*part.event) || !HasWallTime(*part.event);
+    });
+    outline.inferences = nullptr;
+    outline.is_piece = !outline.parts.empty();
+  }
   return outline;
 }
 

@@ -24,6 +24,9 @@ struct Outline {
   const ReportEvent* inferences = nullptr;  // Null unless an inference was timed.
   bool inferences_are_lost = false;         // Then `inferences` is only the event inside them.
   std::vector<Part> parts;                  // What an inference consists of.
+  bool is_piece = false;                    // It has parts with times, but no `inferences`.
+
+  [[nodiscard]] bool HasTimes() const { return inferences != nullptr || is_piece; }
 };
 
 Outline OutlineOf(const Report& report);

@@ -9,7 +9,9 @@
 #include <unordered_map>
 #include <utility>
 
+#include "import/armnn/armnn.hpp"
 #include "import/armnn/report/gpu_costs.hpp"
+#include "import/armnn/report/logged_times.hpp"
 #include "import/armnn/report/network_filler.hpp"
 #include "import/armnn/report/outline.hpp"
 #include "import/armnn/report/schedule.hpp"
@@ -33,6 +35,7 @@ struct LoggedRun {
   Process process;
   std::map<std::tuple<std::string, std::string, std::string>, std::size_t> fallback_positions;
   bool has_report = false;
+  LoggedTimes times;
 };
 
 namespace {
@@ -70,6 +73,21 @@ std::vector<StartupPhase> MergePhases(const std::vector<StartupPhase>& reported,
 
 bool IsSound(const Report& report) { return report.whole && !report.damaged; }
 
+// A gap that recording could explain is far shorter than that of a workload without an event.
+bool LacksLayers(const Report& report, const Schedule& schedule) {
+  constexpr double kLeastLostShare = 0.05;
+  constexpr double kLeastUntimedShare = 1.0 / 3;
+  constexpr Nanos kLeastUntimedGap = 250'000;
+  if (report.is_piece) return true;
+  if (!IsSound(report)) return schedule.ShareOutsideSteps() > kLeastLostShare;
+  const std::vector<Step>& steps = schedule.Steps();
+  const bool only_copies = std::all_of(steps.begin(), steps.end(), [](const Step& step) {
+    return step.kind != Step::Kind::kWorkload || step.event->name.ends_with("MemGeneric_Execute");
+  });
+  return (only_copies ? schedule.ShareOutsideSteps()
+                      : schedule.ShareInStandingGaps(kLeastUntimedGap)) >= kLeastUntimedShare;
+}
+
 // A changed digit leaves no mark, but also leaves nearly all the other times the same.
 bool AreAlikeButForDamage(const KeptReport& a, const KeptReport& b) {
   if (a.report.damaged || b.report.damaged) return ShareOfFirstTimes(a.outline, b.outline) > 0.5;
@@ -92,7 +110,9 @@ bool Supersedes(const KeptReport& later, const KeptReport& earlier) {
 }  // namespace report
 
 struct ReportModelBuilder::State {
-  explicit State(const Limits& limits_to_keep) : limits(limits_to_keep), runs(1) {}
+  explicit State(const Limits& limits_to_keep) : limits(limits_to_keep), runs(1) {
+    model.format = armnn::kReportFormat;
+  }
 
   void Spend(std::uint64_t added, std::uint64_t freed = 0) {
     bytes = bytes + added - freed;
@@ -155,7 +175,7 @@ struct ReportModelBuilder::State {
     }
     std::vector<ProcessId> ids(runs.size());
     for (std::size_t run = 0; run < runs.size(); ++run) {
-      if (!used[run]) continue;
+      if (kept.empty() ? runs[run].times.Empty() : !used[run]) continue;
       Process& process = runs[run].process;
       process.startup = report::MergePhases(reported[run], process.startup);
       ids[run] = model.processes.Add(std::move(process));
@@ -175,7 +195,7 @@ struct ReportModelBuilder::State {
       }
       for (const ReportDetails& details : kept[i].report.details) {
         if (details.guid) ids.Reserve(*details.guid);
-        layers += kept[i].outline.inferences == nullptr ? 1 : 0;
+        layers += kept[i].outline.HasTimes() ? 0 : 1;
       }
     }
     if (layers > limits.layers) {
@@ -190,6 +210,7 @@ struct ReportModelBuilder::State {
   std::vector<report::LoggedRun> runs;
   std::vector<report::KeptReport> kept;
   std::optional<report::KeptReport> untimed;  // The last report with details but no inference.
+  std::optional<report::KeptReport> piece;    // It serves only where no report is timed.
   std::unordered_map<std::uint64_t, std::size_t> by_first_inference;
   std::unordered_map<std::uint64_t, std::size_t> by_first_time;
   std::uint64_t bytes = 0;
@@ -206,13 +227,16 @@ void ReportModelBuilder::OnReport(Report report) {
   next.outline = report::OutlineOf(next.report);
   if (next.outline.inferences != nullptr) {
     state_->Keep(std::move(next));
+  } else if (next.outline.is_piece) {
+    state_->Spend(report::kGrowthInModel * next.report.bytes);
+    state_->piece = std::move(next);
   } else if (!next.report.details.empty()) {
     state_->untimed = std::move(next);
   }
 }
 
 void ReportModelBuilder::OnVersion(const LoggedVersion& version) {
-  if (state_->runs.back().has_report) {
+  if (state_->runs.back().has_report || !state_->runs.back().times.Empty()) {
     state_->Spend(sizeof(report::LoggedRun));
     state_->runs.emplace_back();
   }
@@ -220,6 +244,7 @@ void ReportModelBuilder::OnVersion(const LoggedVersion& version) {
 }
 
 void ReportModelBuilder::OnPhase(const LoggedPhase& phase) {
+  if (phase.name == kLoadingPhase) ++state_->runs.back().times.networks_loaded;
   report::AddPhase(state_->runs.back().process.startup, phase.name,
                    std::clamp<Nanos>(phase.duration, 0, kMaxReportValue));
 }
@@ -231,13 +256,26 @@ void ReportModelBuilder::OnFallback(const LoggedFallback& fallback) {
       {fallback.op, fallback.backend, fallback.reason}, fallbacks.size());
   if (is_new) {
     state_->Spend(2 * (sizeof(Fallback) + fallback.reason.size()));
-    fallbacks.push_back({fallback.op, fallback.backend, fallback.reason});
+    fallbacks.push_back({fallback.op, fallback.backend, fallback.reason, 1, fallback.by_delegate});
   } else {
     ++fallbacks[entry->second].count;
   }
 }
 
 void ReportModelBuilder::OnProblem(const Diagnostic& diagnostic) { state_->model.Note(diagnostic); }
+
+void ReportModelBuilder::OnInference(const LoggedInference& inference) {
+  if (!state_->kept.empty()) return;
+  state_->Spend(sizeof(Nanos) + sizeof(Inference));
+  report::LoggedTimes& times = state_->runs.back().times;
+  (inference.of_one_network ? times.of_networks : times.of_model)
+      .push_back(std::clamp<Nanos>(inference.duration, 0, kMaxReportValue));
+}
+
+bool ReportModelBuilder::HasLoggedTimes() const {
+  return std::any_of(state_->runs.begin(), state_->runs.end(),
+                     [](const report::LoggedRun& run) { return !run.times.Empty(); });
+}
 
 Model ReportModelBuilder::Finish() {
   const std::unique_ptr<State> state =
@@ -250,21 +288,26 @@ Model ReportModelBuilder::Finish() {
   if (!std::all_of(state->kept.begin(), state->kept.end(), is_stub)) {
     std::erase_if(state->kept, is_stub);
   }
+  if (state->kept.empty() && state->piece) state->kept.push_back(std::move(*state->piece));
   if (state->kept.empty() && state->untimed) state->kept.push_back(std::move(*state->untimed));
 
   const std::vector<ProcessId> processes = state->AddProcesses();
+  for (std::size_t run = 0; state->kept.empty() && run < processes.size(); ++run) {
+    if (processes[run]) report::AddLoggedTimes(state->runs[run].times, processes[run], model);
+  }
   report::IdSource ids = state->ReserveIds();
   Nanos end = 0;
   for (const report::KeptReport& entry : state->kept) {
     const NetworkId network =
         model.networks.Add({.id = model.networks.size() + 1, .process = processes[entry.run]});
     report::NetworkFiller filler(model, ids, entry.report, network);
-    if (entry.outline.inferences == nullptr) {
+    if (!entry.outline.HasTimes()) {
       filler.AddDescribedLayers();
       continue;
     }
     const report::Schedule schedule(entry.outline, end, model);
     filler.AddSchedule(schedule);
+    model.networks[network].lacks_layers = report::LacksLayers(entry.report, schedule);
     if (entry.outline.inferences_are_lost) {
       model.Note({Problem::kDamagedReport, 1, entry.report.offset, "its inferences have no times"});
       for (const InferenceId id : model.networks[network].inferences) {

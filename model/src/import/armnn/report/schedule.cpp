@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <iterator>
 #include <numeric>
+#include <optional>
 #include <utility>
 
+#include "inferlap/model/stats.hpp"
 #include "support/halves.hpp"
 
 namespace inferlap::report {
@@ -38,7 +40,8 @@ std::vector<Outline::Part> InRunningOrder(const Outline& outline, const TimingRe
   for (const Outline::Part& part : outline.parts) {
     const ReportMeasurement* const starts = FindMeasurement(*part.event, kWallStart);
     const Nanos delay = starts != nullptr ? reader.DelayIn(0, starts->values[0]) : kNoTime;
-    const bool may_wrap = reader.Inferences()[0].duration >= kReportClockPeriod / 2;
+    const bool may_wrap =
+        reader.InferencesAreLong() || reader.Inferences()[0].duration >= kReportClockPeriod / 2;
     if (delay == kNoTime || may_wrap) return outline.parts;
     timed.emplace_back(delay, part);
   }
@@ -88,8 +91,74 @@ Schedule::Schedule(const Outline& outline, Nanos free_from, Model& model) {
   inferences_ = reader.Inferences();
   ReadSteps(outline, reader, model);
   GroupByInference();
-  placed_ = !KeepStarts();
+  const bool lost_turns = reader.ClockTurns() && RestoreTurns();
+  if (lost_turns) model.Note({Problem::kWrappedClock, 1, outline.inferences->offset});
+  placed_ = !KeepStarts(lost_turns || reader.InferencesAreLong());
   if (placed_) PlaceStarts(free_from);
+}
+
+Nanos Schedule::TimeOfSteps(std::size_t inference) const {
+  Nanos time = 0;
+  for (const Entry& entry : EntriesOf(inference)) {
+    if (steps_[entry.step].kind == Step::Kind::kSynchronisation) continue;
+    time = AddTimes(time, SpanOf(entry).duration);
+  }
+  return time;
+}
+
+// Gives each inference the fewest turns with which it holds its steps. If they would not then fill
+// it, something else is wrong. Returns whether any needed one.
+bool Schedule::RestoreTurns() {
+  bool restored = false;
+  for (std::size_t i = 0; i < inferences_.size(); ++i) {
+    Span& inference = inferences_[i];
+    const Nanos needed = TimeOfSteps(i);
+    if (!inference.Finished() || needed <= inference.duration) continue;
+    const Nanos turns = (needed - needed / 1000 - inference.duration) / kReportClockPeriod + 1;
+    const Nanos duration = AddTimes(inference.duration, turns * kReportClockPeriod);
+    if (duration - needed > std::min(duration / 4, kReportClockPeriod / 2)) continue;
+    inference.duration = duration;
+    restored = true;
+  }
+  return restored;
+}
+
+// Of those that took time, evenly spread.
+std::vector<std::size_t> Schedule::FewInferences() const {
+  constexpr std::size_t kMostSampled = 15;
+  std::vector<std::size_t> few;
+  for (std::size_t i = 0; i < inferences_.size(); i += 1 + inferences_.size() / kMostSampled) {
+    if (inferences_[i].duration > 0) few.push_back(i);
+  }
+  return few;
+}
+
+double Schedule::ShareOutsideSteps() const {
+  std::vector<double> shares;
+  for (const std::size_t i : FewInferences()) {
+    shares.push_back(1 - static_cast<double>(TimeOfSteps(i)) /
+                             static_cast<double>(inferences_[i].duration));
+  }
+  return shares.empty() ? 0 : Quantile(shares, 0.5);
+}
+
+double Schedule::ShareInStandingGaps(Nanos least_gap) const {
+  std::vector<Nanos> gaps(steps_.size(), kMaxTime);  // The shortest before each step.
+  std::vector<double> durations;
+  for (const std::size_t i : FewInferences()) {
+    durations.push_back(static_cast<double>(inferences_[i].duration));
+    std::optional<Nanos> reached;
+    for (const Entry& entry : EntriesOf(i)) {
+      if (steps_[entry.step].kind == Step::Kind::kSynchronisation) continue;
+      const Span span = SpanOf(entry);
+      if (reached) gaps[entry.step] = std::min(gaps[entry.step], span.start - *reached);
+      reached = span.End();
+    }
+  }
+  double time = 0;
+  for (const Nanos gap : gaps)
+    time += gap >= least_gap && gap < kMaxTime ? static_cast<double>(gap) : 0;
+  return durations.empty() ? 0 : time / Quantile(durations, 0.5);
 }
 
 void Schedule::ReadSteps(const Outline& outline, const TimingReader& reader, Model& model) {
@@ -123,9 +192,8 @@ void Schedule::GroupByInference() {
 }
 
 // Succeeds if every step lies inside its inference, and after the step before it.
-bool Schedule::KeepStarts() {
+bool Schedule::KeepStarts(bool wraps) {
   const auto is_negative = [](const Span& span) { return span.Started() && span.start < 0; };
-  bool wraps = false;
   end_ = -kMaxReportValue;
   for (std::size_t i = 0; i < inferences_.size(); ++i) {
     Span& inference = inferences_[i];

@@ -55,12 +55,20 @@ class Schedule {
     return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;
   }
   [[nodiscard]] bool StartsArePlaced() const { return placed_; }
+  // The median part of an inference that is in no step.
+  [[nodiscard]] double ShareOutsideSteps() const;
+  // The part of the median inference that is in gaps which every inference has before the same
+  // step, and which are at least so long. Other work on the core leaves gaps that come and go.
+  [[nodiscard]] double ShareInStandingGaps(Nanos least_gap) const;
   [[nodiscard]] Nanos End() const { return end_; }
 
  private:
   void ReadSteps(const Outline& outline, const TimingReader& reader, Model& model);
   void GroupByInference();
-  bool KeepStarts();
+  [[nodiscard]] Nanos TimeOfSteps(std::size_t inference) const;
+  [[nodiscard]] std::vector<std::size_t> FewInferences() const;
+  bool RestoreTurns();
+  bool KeepStarts(bool wraps);
   void PlaceStarts(Nanos from);
   Span& MutableSpanOf(const Entry& entry) {
     return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;

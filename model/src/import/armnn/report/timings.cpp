@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <optional>
 #include <span>
 #include <utility>
+
+#include "import/armnn/report/kernel_identity.hpp"
 
 namespace inferlap::report {
 namespace {
@@ -28,7 +29,7 @@ std::optional<Nanos> Confirmed(Nanos duration, Nanos start, Nanos stop) {
   if (may_wrap && error > 0) {
     error = std::min(error % kReportClockPeriod, kReportClockPeriod - error % kReportClockPeriod);
   }
-  if (duration < 0 && may_wrap && start >= 0 && stop < 0) duration += kReportClockPeriod;
+  if (duration < 0 && may_wrap && stop < start) duration += kReportClockPeriod;
   // A tool that rewrote the report may have rounded all three.
   const auto is_rounding = [&](Nanos unit) {
     return error <= unit && duration % unit == 0 && start % unit == 0 && stop % unit == 0;
@@ -52,52 +53,37 @@ bool ClockWorks(const Outline& outline) {
         ValuesOf(event, kWallTime), ValuesOf(event, kWallStart), ValuesOf(event, kWallStop));
     votes += confirmed.value_or(false) ? 1 : -1;
   };
-  vote(*outline.inferences);
+  if (outline.inferences != nullptr) vote(*outline.inferences);
   for (std::size_t i = 0; i < std::min(outline.parts.size(), kEnoughParts); ++i) {
     vote(*outline.parts[i].event);
   }
   return votes > 0;
 }
 
-// Whether `later`, the kernels of an inference that ran fewer, are the last ones of `first`.
-// Kernels that prepare weights come first as a rule, but the durations must agree with that.
-bool AreTheLastKernels(Values first, Values later) {
-  const auto distance = [](Nanos a, Nanos b) {
-    return std::abs(std::log(std::max(1.0, static_cast<double>(a))) -
-                    std::log(std::max(1.0, static_cast<double>(b))));
-  };
-  const std::size_t skipped = first.size() - later.size();
-  double gain = 0;  // In agreement, if the skipped kernels came after later[i] instead.
-  for (std::size_t i = 0; i < later.size(); ++i) {
-    gain += distance(later[i], first[i + skipped]) - distance(later[i], first[i]);
-    if (gain > std::log(2.0)) return false;
+// The time of the first inference's parts together. A part takes less than a turn of the clock as a
+// rule, so this holds where the inference's own time does not.
+Nanos TimeOfFirstParts(const Outline& outline) {
+  Nanos sum = 0;
+  for (const Outline::Part& part : outline.parts) {
+    const Values durations = ValuesOf(*part.event, kWallTime);
+    const Values starts = ValuesOf(*part.event, kWallStart);
+    const Values stops = ValuesOf(*part.event, kWallStop);
+    if (durations.empty() || starts.empty() || stops.empty()) continue;
+    sum = std::min(sum + Confirmed(durations[0], starts[0], stops[0]).value_or(0), kMaxReportValue);
   }
-  return true;
+  return sum;
 }
 
-// Adds the kernels of one inference, which lie in the first slots whichever they are. Returns
-// whether they could be told apart.
-bool AddSlidKernels(std::uint32_t inference, Values first, Values durations, Timings& timings) {
-  const bool known = durations.size() == first.size() || AreTheLastKernels(first, durations);
-  for (std::size_t i = 0; i < durations.size(); ++i) {
-    const std::size_t kernel = known ? first.size() - durations.size() + i : first.size();
-    if (durations[i] < 0) continue;
-    timings.kernel_samples.push_back({inference, static_cast<std::uint32_t>(kernel), durations[i]});
+// A piece does not say how many inferences it is of, but an event's first list has a value for
+// each.
+std::size_t LongestListIn(const Outline& outline) {
+  std::size_t longest = 0;
+  for (const Outline::Part& part : outline.parts) {
+    for (const ReportMeasurement& measurement : part.event->measurements) {
+      longest = std::max(longest, measurement.values.size());
+    }
   }
-  return known;
-}
-
-// Padding takes the kernels that did not run to be the first ones, whichever they were. Unnames the
-// samples of one inference if their durations deny that, and returns whether they keep their names.
-bool CheckPaddedKernels(Values first, std::span<KernelSample> samples) {
-  const std::size_t skipped = first.size() - samples.size();
-  if (samples.empty() || skipped == 0 || samples.front().kernel != skipped) return true;
-  std::vector<Nanos> later;
-  later.reserve(samples.size());
-  for (const KernelSample& sample : samples) later.push_back(sample.duration);
-  if (AreTheLastKernels(first, later)) return true;
-  for (KernelSample& sample : samples) sample.kernel = static_cast<std::uint32_t>(first.size());
-  return false;
+  return longest;
 }
 
 }  // namespace
@@ -156,6 +142,19 @@ struct TimingReader::Slots {
 
 TimingReader::TimingReader(const Outline& outline, Model& model)
     : model_(&model), clock_works_(ClockWorks(outline)) {
+  if (outline.inferences == nullptr) {
+    count_ = LongestListIn(outline);
+    inferences_.resize(count_);
+    return;
+  }
+  ReadInferences(outline);
+  clock_turns_ = clock_works_ && std::all_of(inferences_.begin(), inferences_.end(), [](Span span) {
+                   return !span.Started() || std::abs(span.start) <= kReportClockPeriod;
+                 });
+  inferences_are_long_ = clock_turns_ && TimeOfFirstParts(outline) > kReportClockPeriod / 2;
+}
+
+void TimingReader::ReadInferences(const Outline& outline) {
   Slots slots(*outline.inferences);
   const bool ends_agree = !slots.starts.empty() && slots.starts.size() == slots.stops.size();
   count_ = ends_agree ? slots.starts.size() : slots.durations.size();
@@ -192,7 +191,9 @@ Nanos TimingReader::DelayIn(std::size_t inference, Nanos start) const {
   const Span& span = inferences_[inference];
   if (!span.Started() || start == kNoTime) return kNoTime;
   Nanos delay = start - span.start;
-  if (delay < -RoundingAt(start) && start < 0) delay += kReportClockPeriod;
+  if (delay < -RoundingAt(start) && (start < 0 || inferences_are_long_))
+    delay += kReportClockPeriod;
+  if (inferences_are_long_ && std::abs(start) <= kReportClockPeriod) return delay;
   return delay >= -RoundingAt(start) && delay <= span.duration ? delay : kNoTime;
 }
 
@@ -209,7 +210,8 @@ void TimingReader::DropImpossible(const Slots& slots, Timings& timings) const {
   const auto dwarfs = [&](std::uint32_t inference, Nanos duration) {
     constexpr Nanos kFactor = 1000;
     const Span& around = inferences_[inference];
-    return around.Finished() && duration / kFactor > around.duration;
+    const Nanos lost = inferences_are_long_ ? kReportClockPeriod : 0;
+    return around.Finished() && duration / kFactor > around.duration + lost;
   };
   const std::size_t dropped =
       std::erase_if(timings.samples,
@@ -249,8 +251,7 @@ Timings TimingReader::ReadAsFiled(const Slots& slots) const {
          fmt::format("has {} durations, {} starts and {} stops for {} inferences",
                      slots.durations.size(), slots.starts.size(), slots.stops.size(), count_));
   }
-  const std::vector<Nanos> first = slots.FirstKernels();
-  AddSlidKernels(0, first, first, timings);
+  AddLastKernels(0, slots.FirstKernels(), timings);
   return timings;
 }
 
@@ -301,36 +302,54 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
   for (std::uint32_t k = 0; k < slots.kernels.size(); ++k) {
     const Values values = slots.kernels[k].second;
     if (values.size() == count_) full.push_back(k);
-    certain = certain && (values.size() == count_ || values.size() == 1) &&
-              *std::min_element(values.begin(), values.end()) >= 0;
+    certain =
+        certain && (values.size() == count_ || values.size() == 1) &&
+        *std::min_element(values.begin(), values.end()) >= (clock_turns_ ? -kReportClockPeriod : 0);
   }
   if (!certain)
     Note(Problem::kDroppedValues, slots, "has kernel times that are missing or no number");
 
   const std::vector<Nanos> first = slots.FirstKernels();
-  AddSlidKernels(0, first, first, timings);
   timings.kernel_samples.reserve(first.size() + full.size() * (count_ - 1));
-  std::vector<Nanos> later;
-  bool known = true;
-  for (std::uint32_t i = 1; i < count_ && !full.empty(); ++i) {
-    later.clear();
-    const std::size_t earlier = timings.kernel_samples.size();
+  AddLastKernels(0, first, timings);
+  for (std::uint32_t i = 1; i < count_; ++i) {
     for (const std::uint32_t k : full) {
       const Nanos duration = slots.kernels[k].second[i];
       if (slid) {
-        later.push_back(duration);
-      } else if (duration > 0 || (duration == 0 && first[k] == 0)) {
-        timings.kernel_samples.push_back({i, k, duration});
+        AddKernel(i, std::min(k + first.size() - full.size(), first.size() - 1), duration, timings);
+      } else if (duration != 0 || first[k] == 0) {
+        AddKernel(i, k, duration, timings);
       }
     }
-    const bool named =
-        slid ? AddSlidKernels(i, first, later, timings)
-             : CheckPaddedKernels(first, std::span(timings.kernel_samples).subspan(earlier));
-    known = known && named;
   }
-  if (slid || !known)
-    Note(known ? Problem::kRealignedValues : Problem::kUnknownKernels, slots,
-         "ran fewer kernels in later inferences");
+  SettleKernels(slots, slid, timings);
+}
+
+// A kernel during which a 32-bit clock wrapped has a negative time.
+void TimingReader::AddKernel(std::uint32_t inference, std::size_t kernel, Nanos duration,
+                             Timings& timings) const {
+  if (duration < 0 && clock_turns_) duration += kReportClockPeriod;
+  if (duration < 0) return;
+  timings.kernel_samples.push_back({inference, static_cast<std::uint32_t>(kernel), duration});
+}
+
+void TimingReader::AddLastKernels(std::uint32_t inference, Values durations,
+                                  Timings& timings) const {
+  const std::size_t skipped = timings.kernels.size() - durations.size();
+  for (std::size_t i = 0; i < durations.size(); ++i) {
+    AddKernel(inference, skipped + i, durations[i], timings);
+  }
+}
+
+void TimingReader::SettleKernels(const Slots& slots, bool slid, Timings& timings) const {
+  KernelIdentity identity = KernelIdentity::kAsFiled;
+  if (timings.kernel_samples.size() < slots.kernels.size() * count_) {
+    identity =
+        IdentifyKernels(ParseWorkloadName(slots.event.name).op, slots.FirstKernels(), timings);
+  }
+  if (!slid && identity == KernelIdentity::kAsFiled) return;
+  Note(identity == KernelIdentity::kUnknown ? Problem::kUnknownKernels : Problem::kRealignedValues,
+       slots, "ran fewer kernels in later inferences");
 }
 
 // Each inference filled as many slots as it had values, from the first on, and its last three are a
@@ -340,9 +359,7 @@ bool TimingReader::ReadSlid(const Slots& slots, Timings& timings) const {
   unread.reserve(slots.kernels.size() + 3);
   for (const auto& kernel : slots.kernels) unread.push_back(kernel.second);
   unread.insert(unread.end(), {slots.durations, slots.starts, slots.stops});
-  const std::vector<Nanos> first = slots.FirstKernels();
   std::vector<Nanos> row;
-  bool known = true;
   for (std::uint32_t i = 0; i < count_; ++i) {
     row.clear();
     std::optional<Nanos> duration;
@@ -357,13 +374,12 @@ bool TimingReader::ReadSlid(const Slots& slots, Timings& timings) const {
       duration = Confirmed(row[row.size() - 3], start, row.back());
     }
     timings.samples.push_back({i, {row[row.size() - 2], *duration}});
-    known = AddSlidKernels(i, first, Values(row).first(row.size() - 3), timings) && known;
+    AddLastKernels(i, Values(row).first(row.size() - 3), timings);
   }
   if (!std::all_of(unread.begin(), unread.end(), [](Values slot) { return slot.empty(); })) {
     return false;
   }
-  Note(known ? Problem::kRealignedValues : Problem::kUnknownKernels, slots,
-       "ran fewer kernels in later inferences");
+  SettleKernels(slots, true, timings);
   return true;
 }
 

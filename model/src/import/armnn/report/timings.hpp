@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -48,6 +49,11 @@ class TimingReader {
   // One for each inference. Any may lack a start or a duration.
   [[nodiscard]] const std::vector<Span>& Inferences() const { return inferences_; }
 
+  // Whether the starts are those of a 32-bit clock, which times everything only up to whole turns.
+  [[nodiscard]] bool ClockTurns() const { return clock_turns_; }
+  // Whether inferences take so much of a turn that a start cannot tell which it is in.
+  [[nodiscard]] bool InferencesAreLong() const { return inferences_are_long_; }
+
   [[nodiscard]] Timings Read(const ReportEvent& event) const;
 
   // How long after its inference's start this is, or kNoTime if it is not inside that inference.
@@ -56,6 +62,7 @@ class TimingReader {
  private:
   struct Slots;
 
+  void ReadInferences(const Outline& outline);
   [[nodiscard]] Timings ReadAsFiled(const Slots& slots) const;
   void DropImpossible(const Slots& slots, Timings& timings) const;
   void Repair(Slots& slots) const;
@@ -63,6 +70,11 @@ class TimingReader {
   bool ReadSlid(const Slots& slots, Timings& timings) const;
   bool ReadByTime(const Slots& slots, Timings& timings) const;
   void ReadKernels(const Slots& slots, Timings& timings) const;
+  void AddKernel(std::uint32_t inference, std::size_t kernel, Nanos duration,
+                 Timings& timings) const;
+  void AddLastKernels(std::uint32_t inference, std::span<const Nanos> durations,
+                      Timings& timings) const;
+  void SettleKernels(const Slots& slots, bool slid, Timings& timings) const;
   void Note(Problem problem, const Slots& slots, std::string_view what) const;
 
   Model* model_;
@@ -70,6 +82,8 @@ class TimingReader {
   std::vector<Span> inferences_;
   bool clock_works_ = false;  // Most events' starts and stops bear out their durations.
   bool starts_ascend_ = false;
+  bool clock_turns_ = false;
+  bool inferences_are_long_ = false;
 };
 
 }  // namespace inferlap::report
