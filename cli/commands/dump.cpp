@@ -35,13 +35,14 @@ Action DeclareDump(CLI::App& command) {
     Model model;
     // The records of an input that is refused in the end are just what someone needs to see.
     std::exception_ptr refusal;
-    WriteOutput("-", [&](std::ostream& out) {
+    const bool was_read = WriteUntilReaderLeaves("-", [&](std::ostream& out) {
       try {
         model = Dump(input, format, out, arguments->reading);
       } catch (const Error&) {
         refusal = std::current_exception();
       }
     });
+    if (!was_read) return Exit::kDone;
     if (refusal) std::rethrow_exception(refusal);
     WarnOfDiagnostics(model);
     return ExitFor(model, arguments->strict);

@@ -34,6 +34,7 @@ Action DeclareExport(CLI::App& command) {
     std::string output;
     std::string format;
     bool flows = false;
+    bool force = false;
   };
   const auto arguments = std::make_shared<Arguments>();
   command.add_option("-o,--output", arguments->output, "Where to write; may end in .gz, or be -")
@@ -42,6 +43,7 @@ Action DeclareExport(CLI::App& command) {
   command.add_option("--format", arguments->format, "What to write (by the output's extension)")
       ->check(OneOf(ExportFormats()));
   command.add_flag("--flows", arguments->flows, "In a trace, draw arrows along connections");
+  DeclareForce(command, arguments->force);
   DeclareModelArguments(command, arguments->model);
   std::string footer = "Formats:\n";
   for (const ExportFormat& format : ExportFormats()) {
@@ -53,9 +55,10 @@ Action DeclareExport(CLI::App& command) {
 
   return [arguments] {
     const ExportFormat& format = ChooseExportFormat(arguments->format, arguments->output);
-    CheckOutput(arguments->output, {arguments->model.input, arguments->model.report});
+    CheckAnalysisOutput(arguments->output, {arguments->model.input, arguments->model.report},
+                        arguments->force);
     const Model model = LoadModel(arguments->model);
-    WriteOutput(arguments->output, [&](std::ostream& out) {
+    WriteUntilReaderLeaves(arguments->output, [&](std::ostream& out) {
       format.write(model, {arguments->flows, arguments->model.warmup}, out);
     });
     return ExitFor(model, arguments->model.strict);

@@ -57,6 +57,7 @@ void DeclareGateArguments(CLI::App& command, GateArguments& arguments) {
       ->check(OneOf(DiffFormats()));
   add_repeated("-o,--output", arguments.outputs, "FILE",
                "Write the result here, as its extension says; may be repeated");
+  DeclareForce(command, arguments.force);
   command.add_option("--top", arguments.top, "Show this many layers, or all with 0")
       ->type_name("N");
   command
@@ -130,7 +131,9 @@ GateSettings PrepareGate(const GateArguments& arguments, std::vector<std::string
     settings.required_backends = arguments.required_backends;
   if (arguments.allow_fallback) settings.allow_fallback = true;
   if (arguments.warmup) settings.warmup = arguments.warmup;
-  for (const GateOutput& output : GateOutputs(arguments)) CheckOutput(output.path, inputs);
+  for (const GateOutput& output : GateOutputs(arguments)) {
+    CheckAnalysisOutput(output.path, inputs, arguments.force);
+  }
   return settings;
 }
 

@@ -29,6 +29,7 @@ struct GateArguments {
 
   std::string format;
   std::vector<std::string> outputs;
+  bool force = false;
   std::optional<std::size_t> top;
   LoadOptions reading;
   Limits limits;

@@ -20,11 +20,13 @@ struct ViewArguments {
   ModelArguments model;
   std::string output;
   bool no_open = false;
+  bool force = false;
 };
 
 Exit RunView(const ViewArguments& arguments) {
   if (!arguments.output.empty()) {
-    CheckOutput(arguments.output, {arguments.model.input, arguments.model.report});
+    CheckAnalysisOutput(arguments.output, {arguments.model.input, arguments.model.report},
+                        arguments.force);
   }
   const Model model = LoadModel(arguments.model);
   // A temporary page stays, because the browser reads it later.
@@ -59,6 +61,7 @@ Action DeclareView(CLI::App& command) {
                   "Where to write the page; by default, a private temporary file")
       ->type_name("PAGE");
   command.add_flag("--no-open", arguments->no_open, "Print the page's path instead of opening it");
+  DeclareForce(command, arguments->force);
   command.footer(
       "Example:\n  inferlap view capture.bin\n"
       "  inferlap view capture.bin -o for-the-bug-report.html --no-open");

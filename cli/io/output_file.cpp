@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 #include <utility>
 
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/load.hpp"
 #include "io/descriptor_stream.hpp"
 
 namespace inferlap::cli {
@@ -88,6 +90,18 @@ class TemporaryFile {
   int fd_;
 };
 
+bool HoldsRecording(const std::string& path) {
+  std::error_code failure;
+  if (path == "-" || IsWrittenInPlace(path) || !std::filesystem::exists(path, failure))
+    return false;
+  try {
+    Input input = Input::Open(path, {}, Input::Accept::kAnything);
+    return HoldsProfile(input);
+  } catch (const Error&) {
+    return false;  // What cannot be opened as an input is none.
+  }
+}
+
 }  // namespace
 
 void WriteOutput(const std::string& path, const std::function<void(std::ostream&)>& write) {
@@ -121,6 +135,33 @@ void CheckOutput(const std::string& path, const std::vector<std::string>& inputs
     throw Error(fmt::format("the output {} is a folder", path));
   if (exists && ::access(path.c_str(), W_OK) != 0) FailToWrite(path);
   if (!IsWrittenInPlace(path)) const TemporaryFile trial(path);
+}
+
+void CheckAnalysisOutput(const std::string& path, const std::vector<std::string>& inputs,
+                         bool force) {
+  CheckOutput(path, inputs);
+  if (force || !HoldsRecording(path)) return;
+  throw Error(fmt::format(
+      "the output {} holds a runtime's recording, which would be lost. Choose another name, or add "
+      "--force to overwrite it",
+      path));
+}
+
+void DeclareForce(CLI::App& command, bool& force) {
+  command.add_flag("--force", force, "Let the output overwrite a runtime's recording");
+}
+
+bool WriteUntilReaderLeaves(const std::string& path,
+                            const std::function<void(std::ostream&)>& write) {
+  try {
+    WriteOutput(path, write);
+    return true;
+  } catch (const Error&) {
+    pollfd output{STDOUT_FILENO, POLLOUT, 0};
+    if (path != "-" || ::poll(&output, 1, 0) != 1 || (output.revents & (POLLERR | POLLHUP)) == 0)
+      throw;
+    return false;
+  }
 }
 
 }  // namespace inferlap::cli

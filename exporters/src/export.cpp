@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <filesystem>
 
 #include "armnn/text.hpp"
 #include "formats.hpp"
 #include "html/html.hpp"
+#include "text/extension.hpp"
 
 namespace inferlap {
 namespace {
@@ -41,10 +40,8 @@ const ExportFormat* FindExportFormat(std::string_view name) {
 }
 
 const ExportFormat* ExportFormatForPath(std::string_view path) {
-  if (path.ends_with(".gz")) path.remove_suffix(3);
-  std::string extension = std::filesystem::path(path).extension().string();
+  const std::string extension = ExtensionOf(path);
   if (extension.empty()) return nullptr;
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return FirstExportFormat([&](const ExportFormat& format) {
     return (std::string(format.extensions) + ' ').find(extension + ' ') != std::string::npos;
   });

@@ -12,7 +12,7 @@ import struct
 import subprocess
 
 import pytest
-from support import CAPTURES, INFERLAP, run
+from support import CAPTURES, INFERLAP, ROOT, run
 
 MOBILE = CAPTURES / "mobile.bin"
 HOSTILE = b'=cmd|\x1b[31m<img src=x>\n"\\\x7f\xff\xc0\xaf\xe2\x80\xae*b*[l](u) @all caf\xc3\xa9'
@@ -118,10 +118,68 @@ def test_a_full_device_a_missing_folder_and_a_closed_pipe(tmp_path):
     assert "No such file" in run("export", MOBILE, "-o", tmp_path / "no/t.csv", status=2).stderr
     reader, writer = os.pipe()
     os.close(reader)
-    command = [INFERLAP, "dump", MOBILE]
-    closed = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    for command in (["dump"], ["summary"], ["export", "-o", "-", "--format", "csv"]):
+        closed = subprocess.run(
+            [INFERLAP, *command, MOBILE], stdout=writer, stderr=subprocess.PIPE, check=False
+        )
+        assert (closed.returncode, closed.stderr) == (0, b"")
     os.close(writer)
-    assert closed.returncode == 2 and b"Broken pipe" in closed.stderr
+
+
+@pytest.mark.parametrize(
+    "recording",
+    [
+        "captures/simple.bin",
+        "reports/console.log",
+        "armnn/23.08/plain.json.gz",
+        "armnn/cases/times-only.txt",
+        "onnxruntime/control-flow.json.gz",
+    ],
+)
+def test_a_recording_is_overwritten_only_by_force(recording, tmp_path):
+    data = (ROOT / "fixtures" / recording).read_bytes()
+    output = tmp_path / "a.json"
+    output.write_bytes(data)
+    for command in (["summary"], ["export"], ["view", "--no-open"]):
+        assert "--force" in run(*command, "-o", output, CAPTURES / "names.bin", status=2).stderr
+    sides = ["--base", CAPTURES / "names.bin", "--new", CAPTURES / "mobile.bin"]
+    assert "--force" in run("diff", *sides, "-o", output, status=2).stderr
+    assert output.read_bytes() == data
+    run("summary", "-o", output, CAPTURES / "names.bin", "--force")
+    assert json.loads(output.read_text())["schema"] == "inferlap.summary/1"
+
+
+def test_every_output_may_be_written_again(tmp_path):
+    for command in ("summary", "export"):
+        for kind in formats_of(command):
+            for _ in range(2):
+                run(command, CAPTURES / "simple.bin", "--format", kind, "-o", tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("s.JSON", "json"), ("s.csv", "csv"), ("s.md", "markdown"), ("s.txt", "table")],
+)
+def test_a_summary_goes_by_its_extension(name, kind, tmp_path):
+    run("summary", CAPTURES / "simple.bin", "-o", tmp_path / name)
+    shown = run("summary", CAPTURES / "simple.bin", "--format", kind).stdout
+    assert (tmp_path / name).read_text() == shown
+
+
+def test_markdown_leaves_no_reference_or_emoji_live():
+    report = (ROOT / "fixtures/armnn/cases/cold-only.txt").read_text()
+    report = report.replace("body", "GH-12 :smile: :+1:").replace("head", "Conv2D:0:5")
+    text = run("summary", "-", "--format", "markdown", input=report.encode()).stdout
+    assert "GH-&#8203;12 :&#8203;smile: :&#8203;+1:" in text and "Conv2D:0:5" in text
+
+
+def test_zstd_with_a_long_window():
+    """A frame that asks for 1 GiB, as `zstd --long=30` writes, with one uncompressed block."""
+    data = (CAPTURES / "simple.bin").read_bytes()
+    frame = b"\x28\xb5\x2f\xfd\x00" + bytes([20 << 3]) + (len(data) << 3 | 1).to_bytes(3, "little")
+    assert ": whole" in run("check", "-", input=frame + data).stdout
+    refusal = run("check", "-", "--max-memory", "200MB", input=frame + data, status=2).stderr
+    assert "--max-memory" in refusal and "damaged" not in refusal
 
 
 def test_the_output_may_not_be_the_input_under_any_name(tmp_path):

@@ -3,8 +3,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "inferlap/decoder/error.hpp"
 #include "input/source.hpp"
@@ -111,6 +113,12 @@ class Zstd final : public Decompressor {
  public:
   Zstd(SourcePtr source, Context& context) : Decompressor(std::move(source), context, "zstd") {
     if (stream_ == nullptr) throw std::bad_alloc();
+    // `zstd --long` needs a larger window than the library allows unasked.
+    constexpr int kDefaultWindowLog = 27;
+    const int fitting = static_cast<int>(std::bit_width(context.limits.memory_bytes)) - 1;
+    const int largest = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
+    ZSTD_DCtx_setParameter(stream_, ZSTD_d_windowLogMax,
+                           std::clamp(fitting, kDefaultWindowLog, largest));
   }
   ~Zstd() override { ZSTD_freeDStream(stream_); }
 
@@ -119,6 +127,11 @@ class Zstd final : public Decompressor {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const std::size_t status = ZSTD_decompressStream(stream_, &to, &from);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
+      throw LimitError(
+          "its zstd window is larger than the memory limit. Raise --max-memory to read it");
+    }
     return {from.pos, to.pos, status == 0,
             ZSTD_isError(status) != 0 ? ZSTD_getErrorName(status) : ""};
   }

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "summary/summary_writers.hpp"
+#include "text/extension.hpp"
 
 namespace inferlap {
 namespace {
@@ -22,6 +23,14 @@ const SummaryFormat* FindSummaryFormat(std::string_view name) {
     if (format.name == name) return &format;
   }
   return nullptr;
+}
+
+const SummaryFormat& SummaryFormatForPath(std::string_view path) {
+  std::string extension = ExtensionOf(path);
+  if (extension == ".md") extension = ".markdown";
+  const SummaryFormat* format =
+      extension.empty() ? nullptr : FindSummaryFormat(extension.substr(1));
+  return format != nullptr ? *format : kSummaryFormats.front();
 }
 
 std::size_t RowsShown(std::size_t rows, std::size_t top) {

@@ -28,6 +28,27 @@ std::string ShowControls(std::string_view text, std::string_view allowed) {
   return shown;
 }
 
+// Whether the text after a colon makes an emoji of it, as in ":smile:". The numbers in a name such
+// as "Conv2D:0:5" make none.
+bool IsEmojiName(std::string_view rest) {
+  constexpr std::size_t kLongestName = 64;
+  rest = rest.substr(0, kLongestName);
+  const std::size_t end = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_+-");
+  if (end == std::string_view::npos || rest[end] != ':') return false;
+  const std::string_view name = rest.substr(0, end);
+  return name.find_first_not_of("0123456789") != std::string_view::npos || name == "100" ||
+         name == "1234";
+}
+
+// Whether "GH-12", which GitHub takes for an issue, has its hyphen there.
+bool IsIssueHyphen(std::string_view text, std::size_t at) {
+  const auto upper = [&](std::size_t i) {
+    return std::toupper(static_cast<unsigned char>(text[i]));
+  };
+  return at >= 2 && at + 1 < text.size() && text[at] == '-' && upper(at - 2) == 'G' &&
+         upper(at - 1) == 'H' && std::isdigit(upper(at + 1)) != 0;
+}
+
 }  // namespace
 
 std::string Printable(std::string_view text) { return ShowControls(text, ""); }
@@ -89,7 +110,9 @@ std::string MarkdownText(std::string_view text) {
     // Hosts find mentions, references and addresses after escapes are undone, but not across this.
     const bool address = (c == ':' && shown.compare(i, 3, "://") == 0) ||
                          (c == 'w' && i >= 2 && shown.compare(i - 2, 4, "www.") == 0);
-    if (((c == '@' || c == '#') && is_word(i + 1)) || address) markdown += "&#8203;";
+    const bool reference = ((c == '@' || c == '#') && is_word(i + 1)) || IsIssueHyphen(shown, i);
+    const bool emoji = c == ':' && IsEmojiName(std::string_view(shown).substr(i + 1));
+    if (reference || address || emoji) markdown += "&#8203;";
   }
   return markdown;
 }

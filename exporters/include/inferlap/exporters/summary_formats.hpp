@@ -28,5 +28,7 @@ struct SummaryFormat {
 std::span<const SummaryFormat> SummaryFormats();
 // Null if there is none.
 const SummaryFormat* FindSummaryFormat(std::string_view name);
+// By the extension, as in "summary.json.gz". The table, if that names no other.
+const SummaryFormat& SummaryFormatForPath(std::string_view path);
 
 }  // namespace inferlap
