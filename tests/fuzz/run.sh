@@ -11,6 +11,7 @@ cd "$(dirname "$0")/../.."
 # A target starts from the fixtures whose folder begins with its name, or else from them all.
 seed() {
   local folders=(fixtures/"$1"*/) file
+  [[ $1 != table ]] || folders=(fixtures/{litert,tensorrt,openvino,executorch,qnn})
   [[ -d ${folders[0]} ]] || folders=(fixtures)
   find "${folders[@]}" -type f ! -name '*.expected.json' | while read -r file; do
     gzip -dcf "$file" >"$2/${file//\//-}"

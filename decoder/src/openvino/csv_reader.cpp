@@ -1,7 +1,4 @@
 // Reads benchmark_app's CSV files: the counters, sorted or not, and benchmark_report.csv.
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "inferlap/decoder/openvino/profile.hpp"
@@ -26,21 +23,17 @@ struct CsvColumns {
   bool has_share = false;
 };
 
-std::optional<CsvColumns> ParseCsvHeader(std::string_view line) {
-  if (!Contains(line, "layerName") || !Contains(line, "realTime")) return std::nullopt;
-  for (const char separator : {';', ',', '\t'}) {
-    const std::vector<std::string> cells = SplitCells(line, separator);
-    const auto column = [&](std::string_view title) -> std::size_t {
-      const auto is_it = [&](const std::string& cell) { return Trim(cell) == title; };
-      const auto found = std::find_if(cells.begin(), cells.end(), is_it);
-      return found == cells.end() ? kNowhere : found - cells.begin();
-    };
-    const CsvColumns columns{
-        separator,          column("layerName"),     column("execStatus"),   column("layerType"),
-        column("execType"), column("realTime (ms)"), column("cpuTime (ms)"), Contains(line, "%")};
-    if (std::max({columns.name, columns.status, columns.real_time}) != kNowhere) return columns;
-  }
-  return std::nullopt;
+std::optional<CsvColumns> ParseCountersHeader(std::string_view line) {
+  const std::optional<CsvHeader> header = ParseCsvHeader(line, "layerName", "execStatus");
+  if (!header) return std::nullopt;
+  return CsvColumns{header->separator,
+                    header->ColumnOf("layerName"),
+                    header->ColumnOf("execStatus"),
+                    header->ColumnOf("layerType"),
+                    header->ColumnOf("execType"),
+                    header->ColumnOf("realTime (ms)"),
+                    header->ColumnOf("cpuTime (ms)"),
+                    Contains(line, "%")};
 }
 
 // A spreadsheet may have written decimal commas. The table's total shows if that was misread.
@@ -69,9 +62,12 @@ class CountersCsvReader final : public LineReader {
 
   void Read(std::string_view line) override {
     // Empty rows, and the end of the line break that Python puts in its last title.
-    if (line.find_first_not_of("\";,\t ") == kNowhere) return;
-    if (std::optional<CsvColumns> columns = ParseCsvHeader(line)) {
+    if (IsEmptyRow(line)) return;
+    if (std::optional<CsvColumns> columns = ParseCountersHeader(line)) {
       EndTable(Problem::kDamagedProfile);
+      if (columns->real_time == kNowhere) {
+        NoteLine(Problem::kDamagedProfile, "has no column \"realTime (ms)\"");
+      }
       ChargeRow(sizeof(Counters));
       benchmark_.tables.push_back({Offset()});
       benchmark_.is_sorted = columns->has_share;
@@ -117,12 +113,13 @@ class CountersCsvReader final : public LineReader {
     std::string_view status_cell = cell(columns.status);
     const std::optional<std::string> status = TakeStatus(status_cell);
     const std::optional<double> real_time = time(columns.real_time);
-    if (status && real_time && (!LineMayBeCut() || !cell(columns.real_time + 1).empty())) {
+    const bool is_complete = !LineMayBeCut() || cells.size() > columns.real_time + 1;
+    if (status && real_time && is_complete) {
       ChargeRow(sizeof(Row) + line.size());
       table.rows.push_back({Offset(), std::string(cell(columns.name)), *status,
                             std::string(cell(columns.type)), std::string(cell(columns.kernel)),
                             *real_time, time(columns.cpu_time)});
-    } else if (!status && cell(columns.name) == "Total" && !cell(columns.cpu_time).empty()) {
+    } else if (!status && cell(columns.name) == "Total" && is_complete) {
       table.total = real_time;
     } else if (cell(0).starts_with("Total time:") && Contains(line, "milli")) {
       table.total = ParseTime(NumberAfter(line, "Total time:"), kMilliseconds);
@@ -139,9 +136,7 @@ class CountersCsvReader final : public LineReader {
       std::string_view rest = Trim(cell);
       return TakeStatus(rest) && rest.empty();
     });
-    if (status == cells.end()) return;
-    *name = fmt::to_string(fmt::join(name, status, std::string_view(&columns.separator, 1)));
-    cells.erase(name + 1, status);
+    if (status != cells.end()) JoinCells(cells, columns.name, status - name - 1, columns.separator);
   }
 
   void EndTable(Problem if_unfinished) {
@@ -168,16 +163,11 @@ std::unique_ptr<Reader> NewCsvReader(Profile& profile, const Limits& limits) {
 }
 
 bool BeginsLikeCsv(Bytes head) {
-  // A title may have been put above the table.
-  constexpr int kMostLines = 20;
-  std::string_view rest = AsText(head);
-  for (int lines = 0; lines < kMostLines && !rest.empty(); ++lines) {
-    TakeWhile(rest, [](char c) { return c == '\n' || c == '\r'; });
-    const std::string_view line = TakeWhile(rest, [](char c) { return c != '\n' && c != '\r'; });
-    if (ParseCsvHeader(line)) return true;
-    if (IsReportSection(line)) return Contains(rest, "topology") || Contains(rest, "latency");
-  }
-  return false;
+  const std::vector<std::string_view> lines = FirstLines(AsText(head));
+  return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) {
+    return ParseCountersHeader(line) ||
+           (IsReportSection(line) && Contains(AsText(head), "topology"));
+  });
 }
 
 }  // namespace inferlap::openvino

@@ -1,6 +1,4 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
+// Reads the rows of QNN's CSV file.
 #include <algorithm>
 
 #include "inferlap/decoder/qnn/events.hpp"
@@ -13,8 +11,9 @@ using namespace tables;
 
 namespace {
 
-constexpr std::string_view kFirstTitle = "Msg Timestamp";
-constexpr std::size_t kIdentifierColumn = 6;
+std::optional<CsvHeader> ParseEventsHeader(std::string_view line) {
+  return ParseCsvHeader(line, "Unit of Measurement", "Event Identifier");
+}
 
 class EventsCsvReader final : public LineReader {
  public:
@@ -25,28 +24,31 @@ class EventsCsvReader final : public LineReader {
   [[nodiscard]] bool InTable() const override { return true; }
 
   void Read(std::string_view line) override {
-    if (line.find_first_not_of("\";,\t ") == kNowhere) return;
-    if (const std::size_t title = line.find(kFirstTitle); title != kNowhere) {
-      const std::size_t at = line.find_first_of(",;\t", title);
-      separator_ = at == kNowhere ? ',' : line[at];
-      const std::vector<std::string> titles = SplitCells(line, separator_);
-      columns_ = titles.size();
-      profile_.found = columns_ > kIdentifierColumn && Trim(titles[1]) == "Message" &&
-                       Trim(titles[kIdentifierColumn]) == "Event Identifier";
+    if (IsEmptyRow(line)) return;
+    if (std::optional<CsvHeader> header = ParseEventsHeader(line)) {
+      header_ = std::move(*header);
+      profile_.found = true;
+      if (header_.ColumnOf("Message") == kNowhere || header_.ColumnOf("Time") == kNowhere) {
+        NoteLine(Problem::kDamagedProfile, R"(lacks the column "Message" or "Time")");
+      }
     } else if (profile_.found) {
-      ReadRow(SplitCells(line, separator_));
+      ReadRow(SplitCells(line, header_.separator));
     }
   }
 
-  void ReadRow(const std::vector<std::string>& cells) {
-    if (cells.size() <= kIdentifierColumn) return NoteBadRow();
+  void ReadRow(std::vector<std::string> cells) {
+    const std::size_t name = header_.ColumnOf("Event Identifier");
+    if (name >= cells.size()) return NoteBadRow();
     // Nothing is quoted, so cells beyond the header's are parts of the identifier.
-    const auto first = cells.begin() + kIdentifierColumn;
-    const auto extra = static_cast<std::ptrdiff_t>(cells.size() - std::min(cells.size(), columns_));
-    Row row{Offset(), std::string(Trim(cells[1])), ParseCount(cells[2]),
-            std::string(Trim(cells[3])),
-            fmt::to_string(fmt::join(first, first + 1 + extra, std::string_view(&separator_, 1)))};
-    row.identifier = std::string(Trim(row.identifier));
+    if (cells.size() > header_.titles.size()) {
+      JoinCells(cells, name, cells.size() - header_.titles.size(), header_.separator);
+    }
+    const auto cell = [&](std::string_view title) {
+      const std::size_t column = header_.ColumnOf(title);
+      return std::string(column < cells.size() ? Trim(cells[column]) : "");
+    };
+    Row row{Offset(), cell("Message"), ParseCount(cell("Time")), cell("Unit of Measurement"),
+            cell("Event Identifier")};
     if (!row.value && (row.unit == "US" || row.unit == "CYCLES")) return NoteBadRow();
     in_run_ = row.message == "NODE" || (in_run_ && row.message != "EXECUTE");
     Charge(sizeof(Row) + row.message.size() + row.unit.size() + row.identifier.size());
@@ -58,8 +60,7 @@ class EventsCsvReader final : public LineReader {
   }
 
   Profile& profile_;
-  char separator_ = ',';
-  std::size_t columns_ = 0;
+  CsvHeader header_;
   bool in_run_ = false;
 };
 
@@ -70,8 +71,9 @@ std::unique_ptr<Reader> NewCsvReader(Profile& profile, const Limits& limits) {
 }
 
 bool BeginsLikeCsv(Bytes head) {
-  const std::string_view rest = After(AsText(head).substr(0, 1024), kFirstTitle).value_or("");
-  return Contains(rest.substr(0, rest.find('\n')), "Unit of Measurement");
+  const std::vector<std::string_view> lines = FirstLines(AsText(head));
+  return std::any_of(lines.begin(), lines.end(),
+                     [](std::string_view line) { return ParseEventsHeader(line).has_value(); });
 }
 
 }  // namespace inferlap::qnn

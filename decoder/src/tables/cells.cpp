@@ -92,6 +92,50 @@ std::vector<std::string> SplitCells(std::string_view line, char separator) {
   }
 }
 
+void JoinCells(std::vector<std::string>& cells, std::size_t column, std::size_t more,
+               char separator) {
+  for (std::size_t i = 1; i <= more; ++i) cells[column] += separator + cells[column + i];
+  const auto next = cells.begin() + static_cast<std::ptrdiff_t>(column + 1);
+  cells.erase(next, next + static_cast<std::ptrdiff_t>(more));
+}
+
+std::size_t CsvHeader::ColumnOf(std::string_view title) const {
+  const auto same_letter = [](char a, char b) {
+    return text::IsLetter(a) ? (a | ' ') == (b | ' ') : a == b;
+  };
+  for (std::size_t column = 0; column < titles.size(); ++column) {
+    const std::string_view cell = Trim(titles[column]);
+    if (std::equal(cell.begin(), cell.end(), title.begin(), title.end(), same_letter))
+      return column;
+  }
+  return kNowhere;
+}
+
+std::optional<CsvHeader> ParseCsvHeader(std::string_view line, std::string_view one,
+                                        std::string_view other) {
+  constexpr std::size_t kLongestHeader = 1024;
+  if (line.size() > kLongestHeader) return std::nullopt;
+  for (const char separator : {';', ',', '\t'}) {
+    CsvHeader header{separator, SplitCells(line, separator)};
+    if (header.ColumnOf(one) != kNowhere && header.ColumnOf(other) != kNowhere) return header;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string_view> FirstLines(std::string_view head) {
+  constexpr std::size_t kMostLines = 20;
+  std::vector<std::string_view> lines;
+  while (lines.size() < kMostLines && !head.empty()) {
+    lines.push_back(TakeWhile(head, [](char c) { return c != '\n' && c != '\r'; }));
+    TakeWhile(head, [](char c) { return c == '\n' || c == '\r'; });
+  }
+  return lines;
+}
+
+bool IsEmptyRow(std::string_view line) {
+  return line.find_first_not_of("\";,\t ") == kNowhere || line.starts_with("```");
+}
+
 std::string FileNameOf(std::string_view path) {
   return std::string(path.substr(path.find_last_of("/\\") + 1));
 }

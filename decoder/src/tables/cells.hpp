@@ -45,6 +45,26 @@ std::string_view TakeLastWord(std::string_view& line, std::string_view separator
 // quoted only if its quotes are in order.
 std::vector<std::string> SplitCells(std::string_view line, char separator);
 
+// Puts the `more` cells that follow one back into it.
+void JoinCells(std::vector<std::string>& cells, std::size_t column, std::size_t more,
+               char separator);
+
+// A CSV file's header, which a spreadsheet may have given another separator or another order.
+struct CsvHeader {
+  char separator = ',';
+  std::vector<std::string> titles;
+
+  // kNowhere if there is none. Capitals make no difference.
+  [[nodiscard]] std::size_t ColumnOf(std::string_view title) const;
+};
+// The line as a header, if it has both titles.
+std::optional<CsvHeader> ParseCsvHeader(std::string_view line, std::string_view one,
+                                        std::string_view other);
+// The first few lines, since a title may have been put above the table.
+std::vector<std::string_view> FirstLines(std::string_view head);
+// A row of empty cells, or the fence around a table that was pasted from Markdown.
+bool IsEmptyRow(std::string_view line);
+
 // The last part of a path.
 std::string FileNameOf(std::string_view path);
 

@@ -13,13 +13,22 @@
 namespace inferlap::tables {
 namespace {
 
+// A document that was pasted from Markdown.
+std::string_view WithoutFence(std::string_view json) {
+  if (!json.starts_with("```")) return json;
+  text::TakeWhile(json, [](char c) { return c != '\n'; });
+  return json.substr(0, json.rfind("\n```"));
+}
+
 // The parser's events carry no positions, so it reads from a stream that tells how far it is.
 class CountingBuffer : public std::streambuf {
  public:
-  explicit CountingBuffer(std::string_view json) {
+  // `json` is part of `text`.
+  CountingBuffer(std::string_view text, std::string_view json) {
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): nothing writes to a get area.
-    char* const start = const_cast<char*>(json.data());
-    setg(start, start, start + json.size());
+    char* const start = const_cast<char*>(text.data());
+    char* const next = start + (json.data() - text.data());
+    setg(start, next, next + json.size());
     counted_ = start;
   }
 
@@ -118,7 +127,7 @@ class ObjectCollector final : public nlohmann::json_sax<nlohmann::json> {
 
 std::optional<Diagnostic> ReadJsonObjects(std::string_view json, const Limits& limits,
                                           const std::function<void(const JsonObject&)>& take) {
-  CountingBuffer buffer(json);
+  CountingBuffer buffer(json, WithoutFence(json));
   std::istream stream(&buffer);
   ObjectCollector collector(buffer, limits, take);
   if (nlohmann::json::sax_parse(stream, &collector)) return std::nullopt;
@@ -133,6 +142,7 @@ std::optional<Diagnostic> ReadJsonObjects(std::string_view json, const Limits& l
 }
 
 std::string_view FirstJsonKey(std::string_view head, std::string_view opening) {
+  head = WithoutFence(head);
   for (const char expected : std::string(opening) + '"') {
     text::TakeWhile(head, [](char c) { return text::IsBlank(c) || c == '\n' || c == '\r'; });
     if (!head.starts_with(expected)) return {};

@@ -11,6 +11,7 @@
 namespace inferlap::tables {
 namespace {
 
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::size_t kPartSize = sizeof(std::uint32_t);
 
 std::size_t HashOfPart(const char* characters) {
@@ -21,7 +22,6 @@ std::size_t HashOfPart(const char* characters) {
 
 // A web page gives no-break spaces for the padding, and a crashed board leaves NULs.
 std::string_view WithPlainBlanks(std::string_view line, std::string& storage) {
-  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
   if (!text::Contains(line, kNoBreakSpace) && line.find('\0') == text::kNowhere) return line;
   storage.clear();
   while (!line.empty()) {
@@ -79,7 +79,12 @@ LineReader::LineReader(Records& records, const Limits& limits,
                        std::initializer_list<std::string_view> words)
     : LimitedReader(records, limits), filter_(words), lines_(*this, 2 * limits.label_bytes) {}
 
-void LineReader::Feed(Bytes chunk) { lines_.Feed(AsText(chunk)); }
+void LineReader::Feed(Bytes chunk) {
+  // The filter would miss a word with a no-break space, in a line that may end in the next chunk.
+  unfiltered_chunks_ =
+      text::Contains(AsText(chunk), kNoBreakSpace) ? 2 : std::max(unfiltered_chunks_ - 1, 0);
+  lines_.Feed(AsText(chunk));
+}
 
 void LineReader::Finish() {
   ending_ = true;
@@ -88,7 +93,8 @@ void LineReader::Finish() {
 }
 
 std::size_t LineReader::OnLine(const text::Line& line) {
-  if (!InTable() && !filter_.MayHoldOne(line.text)) return line.text.size();
+  if (unfiltered_chunks_ == 0 && !InTable() && !filter_.MayHoldOne(line.text))
+    return line.text.size();
   place_ = line.place;
   const std::string_view plain = text::TrimRight(WithPlainBlanks(line.text, plain_));
   if (plain.empty()) return line.text.size();

@@ -72,6 +72,7 @@ class LineReader : public LimitedReader, private text::LineSink {
   text::LineSplitter lines_;
   text::Place place_;
   std::string plain_;
+  int unfiltered_chunks_ = 0;
   bool ending_ = false;
 };
 
