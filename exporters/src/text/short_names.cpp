@@ -37,6 +37,7 @@ struct Name {
   std::string_view whole;
   std::vector<Word> words;
   std::vector<std::size_t> step_sharers;  // How many names have each step.
+  std::size_t rarest = 0;                 // The least of those.
 };
 
 // Counts the names in which each text occurs.
@@ -94,6 +95,29 @@ std::vector<std::string_view> StepsOf(const Name& name) {
   return steps;
 }
 
+bool IsCommon(std::size_t sharers, std::size_t names) {
+  return sharers > std::max<std::size_t>(names / 2, 1);
+}
+
+// Whether the step tells little, since most names have it and this one has rarer ones.
+bool IsFiller(const Name& name, std::size_t step, std::size_t names) {
+  return IsCommon(name.step_sharers[step], names) && name.step_sharers[step] > name.rarest;
+}
+
+// Such a step is shown whole or not at all.
+void JoinFillers(Name& name, std::size_t names) {
+  std::vector<Word> words;
+  for (const Word& word : name.words) {
+    if (words.empty() || words.back().step != word.step || !IsFiller(name, word.step, names)) {
+      words.push_back(word);
+    } else {
+      words.back().text = {words.back().text.begin(), word.text.end()};
+      words.back().gap = word.gap;
+    }
+  }
+  name.words = std::move(words);
+}
+
 std::vector<Name> Analyse(std::span<const std::string> texts) {
   std::vector<Name> names;
   for (const std::string& text : texts) names.push_back({text, WordsOf(text)});
@@ -108,6 +132,9 @@ std::vector<Name> Analyse(std::span<const std::string> texts) {
     for (const std::string_view step : StepsOf(name)) {
       name.step_sharers.push_back(steps.CountOf(step));
     }
+    if (name.words.empty()) continue;
+    name.rarest = std::ranges::min(name.step_sharers);
+    JoinFillers(name, names.size());
   }
   return names;
 }
@@ -117,18 +144,12 @@ struct Candidate {
   bool stands_alone = false;  // Otherwise it only makes sense beside another word.
 };
 
-// The words that are worth showing, the best first: the name's start and end, the rare words of its
-// rarest steps, and then the rest of those steps. What most names share tells nothing.
+// Its words, the best first: the name's start and end, the rare words of its rarest steps, the rest
+// of those steps, and then what most names share.
 std::vector<Candidate> ByWorth(const Name& name, std::size_t names) {
-  const auto is_common = [&](std::size_t sharers) {
-    return sharers > std::max<std::size_t>(names / 2, 1);
-  };
-  const std::size_t rarest = std::ranges::min(name.step_sharers);
+  const auto is_common = [&](std::size_t sharers) { return IsCommon(sharers, names); };
   std::vector<Candidate> order;
-  for (std::size_t i = 0; i < name.words.size(); ++i) {
-    const std::size_t sharers = name.step_sharers[name.words[i].step];
-    if (sharers == rarest || !is_common(sharers)) order.push_back({i});
-  }
+  for (std::size_t i = 0; i < name.words.size(); ++i) order.push_back({i});
   std::ranges::stable_sort(order, {}, [&](const Candidate& candidate) {
     const Word& word = name.words[candidate.position];
     return std::tuple(is_common(word.sharers), name.step_sharers[word.step], word.step,
@@ -137,7 +158,7 @@ std::vector<Candidate> ByWorth(const Name& name, std::size_t names) {
   std::vector<bool> has_best(name.step_sharers.size());
   for (Candidate& candidate : order) {
     const std::size_t step = name.words[candidate.position].step;
-    candidate.stands_alone = !has_best[step];
+    candidate.stands_alone = !has_best[step] && !IsFiller(name, step, names);
     has_best[step] = true;
   }
   const Word& last = name.words.back();
