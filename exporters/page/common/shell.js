@@ -5,7 +5,7 @@ import { html, onKeys, setContent } from "./dom.js";
 import { keepScroll } from "./scroll.js";
 import { Store } from "./store.js";
 import { hideTooltip, tooltip } from "./tooltip.js";
-import { button, iconButton, name, notice } from "./widgets.js";
+import { button, detailsHead, iconButton, name, notice } from "./widgets.js";
 
 /**
  * A view is built anew when the network or the theme changes; then its signal aborts.
@@ -28,7 +28,7 @@ import { button, iconButton, name, notice } from "./widgets.js";
  * @typedef {object} Page
  * @property {string} title
  * @property {Content[]} remarks
- * @property {{name: string, layers: {name: string}[]}[]} networks
+ * @property {{name: string, layers: Named[]}[]} networks
  * @property {View[]} views
  * @property {(store: Store, layer: number) => Content} describeLayer
  * @property {(network: number, inference: number) => boolean} [hasInference]
@@ -128,9 +128,9 @@ function masthead(page, store) {
  * @param {number} layer
  */
 function layerDetails(page, store, layer) {
-  const title = html("h2", {}, name(page.networks[store.state.network].layers[layer].name));
-  const close = iconButton("close", "Clear the selection", () => store.set({ layer: null }));
-  return [html("header", {}, title, close), page.describeLayer(store, layer)].flat();
+  const named = page.networks[store.state.network].layers[layer];
+  const close = () => store.set({ layer: null });
+  return [detailsHead(named, close), page.describeLayer(store, layer)].flat();
 }
 
 /**

@@ -4,6 +4,8 @@ import { html, svg } from "./dom.js";
 
 // A name of up to this many letters is shown whole, on two lines where it must be.
 const LONGEST_NAME = 44;
+const LONGEST_NAME_IF_NARROW = 26;
+const NARROW_WINDOW = 760;
 // Drawn as paths, because not every machine has a font with such signs.
 const ICONS = {
   close: "M4 4l8 8M12 4l-8 8",
@@ -47,10 +49,26 @@ export function name(text) {
  * A name in a list: the longest of its forms that is short enough. Its tooltip has all of it.
  * @param {Named} named
  */
-export function shortName({ name: whole, short = [] }, letters = LONGEST_NAME) {
+export function shortName(
+  { name: whole, short = [] },
+  letters = innerWidth > NARROW_WINDOW ? LONGEST_NAME : LONGEST_NAME_IF_NARROW,
+) {
   const text = [whole, ...short].find((form) => form.length <= letters) ?? short.at(-1) ?? whole;
   const className = text.length <= LONGEST_NAME ? "name wraps" : "name";
   return html("bdi", { class: className, title: whole }, text);
+}
+
+/**
+ * The head of the details: the name, the button that closes them, and all of a long name.
+ * @param {Named} named
+ * @param {() => void} close
+ */
+export function detailsHead(named, close) {
+  const title = shortName(named);
+  return [
+    html("header", {}, html("h2", {}, title), iconButton("close", "Clear the selection", close)),
+    title.textContent !== named.name && html("p", { class: "hint whole-name" }, name(named.name)),
+  ];
 }
 
 /**

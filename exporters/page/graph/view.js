@@ -10,6 +10,7 @@ import { searchBar, searchedText } from "../common/search.js";
 import { addTooltip } from "../common/tooltip.js";
 import {
   button,
+  detailsHead,
   facts,
   hint,
   iconButton,
@@ -114,10 +115,9 @@ function fillAside({ store, signal, aside }, cursor, folding) {
     const module = cursor.modules.all[store.state.module ?? -1];
     if (!module || !folding)
       return setContent(aside, hint("Choose a node to see its details here."), facts(keys));
-    const close = iconButton("close", "Clear the selection", () => store.set({ module: null }));
     return setContent(
       aside,
-      html("header", {}, html("h2", {}, name(moduleName(module).name)), close),
+      detailsHead(moduleName(module), () => store.set({ module: null })),
       hint(`A module of ${formatCount(module.layers.length, "layer")}`),
       html(
         "div",

@@ -132,7 +132,7 @@ export function shareStrip({ store, signal }, network) {
         "span",
         {
           class: `${heat(layer)}${layer.share > 0.003 ? " parted" : ""}`,
-          style: { width: `${layer.share * 100}%` },
+          style: { "flex-grow": String(layer.share) },
           "data-index": index,
         },
         layer.share > 0.03 && shortName(layer, layer.share * innerWidth * LETTERS_PER_PIXEL),

@@ -49,6 +49,8 @@ class TimelineView {
     const { rows, height } = stackRows(tracks, profile.networks);
     this.rows = rows;
     this.rowOf = new Map(rows.flatMap((row) => (row.track ? [[row.track, row]] : [])));
+    /** The least and the greatest. @type {[number, number]} */
+    this.labelWidths = rows.some(({ label }) => label.short) ? [150, 220] : [122, 190];
     this.losses = tracks.all.filter(({ role }) => role === "loss");
     this.selection = new TimelineSelection(context, tracks, rows);
     this.viewport = new Viewport(store, signal, tracks.end);
@@ -87,7 +89,7 @@ class TimelineView {
   #paint() {
     const { viewport, scroller, rows, rowOf, losses, matches } = this;
     this.canvas.style.height = `${scroller.clientHeight}px`;
-    viewport.left = clamp(Math.round(scroller.clientWidth * 0.28), 132, 190);
+    viewport.left = clamp(Math.round(scroller.clientWidth * 0.28), ...this.labelWidths);
     viewport.width = Math.max(1, scroller.clientWidth - viewport.left - 10);
     const { focus, linked, measure } = this.selection;
     const { kinds } = this.tracks;
