@@ -61,7 +61,9 @@ export function launchBrowser() {
     return firefox.launch({ executablePath, channel: "moz-firefox" });
   }
   const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  // Redrawing only a part shades curves a little differently, which would fail comparisons.
+  const args = ["--disable-gpu", "--disable-quic", "--disable-partial-raster"];
+  return chromium.launch({ executablePath, args });
 }
 
 let visits = 0;

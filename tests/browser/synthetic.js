@@ -152,3 +152,19 @@ export function writeGpuReport() {
   );
   return file;
 }
+
+/** A chain of blocks with the names of a converted model: 12 layers in each of a block's units. */
+export function longNamedNetwork(blocks, units) {
+  const stages = ["expand", "depthwise", "squeeze", "project"];
+  const operators = ["Conv2D", "BatchNorm/FusedBatchNormV3", "Relu6"];
+  return Array.from({ length: blocks * units * 12 }, (_, i) => {
+    const [block, unit] = [Math.floor(i / 12 / units), Math.floor(i / 12) % units];
+    const place = `expanded_conv_${block}/unit_${unit}/${stages[Math.floor(i / 3) % 4]}`;
+    return {
+      name: `StatefulPartitionedCall/model/MobilenetV2/${place}/${operators[i % 3]}`,
+      backend: "CpuAcc",
+      inputs: i > 0 ? [i - 1] : [],
+      nanoseconds: () => 1000 * (block + 1) + 100 * (i % 12),
+    };
+  });
+}
