@@ -38,15 +38,19 @@ Table<TimeMeaning, Layer> TimeMeanings(const Model& model) {
   for (const Kernel& kernel : model.kernels) {
     if (kernel.on_gpu && kernel.layer) queues[kernel.layer.index] = true;
   }
-  // An importer gives device times to all of a network's layers or to none.
+  // An importer gives device times to all of a network's layers or to none. They show as a cost
+  // that differs from the wall time, in a layer with no other inside it.
   std::vector<bool> has_device_times(model.networks.size());
   if (!model.costs.empty()) {
-    for (const KernelRun& run : model.kernel_runs) {
-      const Kernel& kernel = model.kernels[run.kernel];
-      if (!kernel.on_gpu || !kernel.layer || !run.execution) continue;
-      const Execution& execution = model.executions[run.execution];
-      if (model.CostOf(execution) == execution.span.duration) continue;
-      has_device_times[model.layers[kernel.layer].network.index] = true;
+    std::vector<bool> tells = queues;
+    for (const Layer& layer : model.layers) {
+      if (layer.parent) tells[layer.parent.index] = false;
+    }
+    for (const Execution& execution : model.executions) {
+      if (execution.layer && tells[execution.layer.index] &&
+          model.CostOf(execution) != execution.span.duration) {
+        has_device_times[model.layers[execution.layer].network.index] = true;
+      }
     }
   }
 
