@@ -1,6 +1,7 @@
 // The inferlap program: finds the command, and turns whatever happens into an exit status.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <iostream>
@@ -44,6 +45,24 @@ Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
   return Exit::kFailed;
 }
 
+// CLI11 takes a word such as "[1,2]" for a list, even after "--". So there it gets a NUL in front,
+// which no real argument holds. The words are in reverse, as CLI11 wants them.
+std::vector<std::string> GuardedWords(int argc, char** argv) {
+  std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  for (auto word = std::find(words.begin(), words.end(), "--"); word != words.end(); ++word) {
+    if (word->starts_with('[')) word->insert(0, 1, '\0');
+  }
+  std::reverse(words.begin(), words.end());
+  return words;
+}
+
+void UnguardPositionals(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (!option->get_positional()) continue;
+    option->transform([](const std::string& word) { return word.substr(word.starts_with('\0')); });
+  }
+}
+
 Exit RunCommandLine(int argc, char** argv) {
   CLI::App app("Decodes and shows the profiling timelines of neural-network inference.",
                "inferlap");
@@ -59,11 +78,12 @@ Exit RunCommandLine(int argc, char** argv) {
   for (const Command& row : kCommands) {
     CLI::App* command = app.add_subcommand(row.name, row.description)->group("Commands");
     actions[command] = row.declare(*command);
+    UnguardPositionals(*command);
     command->add_flag_callback(
         "-q,--quiet", [] { SetQuiet(true); }, "Show no notes and no progress");
   }
   try {
-    app.parse(argc, argv);
+    app.parse(GuardedWords(argc, argv));
   } catch (const CLI::ParseError& error) {
     return ReportUsageError(app, error);
   }
