@@ -63,12 +63,21 @@ void UnguardPositionals(CLI::App& command) {
   }
 }
 
+// Newer releases of CLI11 fill a footer as a paragraph, which would undo its tables and examples.
+template <typename Formatter>
+void KeepFooterLayout(Formatter& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
+    formatter.enable_footer_formatting(false);
+  }
+}
+
 Exit RunCommandLine(int argc, char** argv) {
   CLI::App app("Decodes and shows the profiling timelines of neural-network inference.",
                "inferlap");
   app.set_version_flag("--version", "inferlap " INFERLAP_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  KeepFooterLayout(*app.get_formatter());
   app.footer(
       "Exit status: 0 done; 1 damage, loss or a regression was found; 2 wrong usage, unreadable\n"
       "input or failed output; 3 the gate could not judge.\n\n"
