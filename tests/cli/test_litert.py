@@ -86,6 +86,7 @@ def test_a_delegates_internal_rows_are_the_kernels_of_its_partitions():
     assert sum(kernel["per_inference_ns"] for kernel in kernels[":13"]) == near(149_960)
     assert [kernel["name"][9:13] for kernel in kernels[":14"]] == ["Copy", "Full"]
     assert list(findings(document)) == ["provider-fallback"]
+    assert "not in the order of running" in diagnostics(document)["profile-limitation"]
 
 
 def test_one_row_for_a_whole_delegate_is_pointed_out():
@@ -162,6 +163,31 @@ def test_the_proto_as_text_in_the_log():
     }
     """
     assert times(summary_of(log)) == [("[a b]:0", 60e3)]
+
+
+def test_what_a_delegate_refuses_is_quoted():
+    log = (
+        "ERROR: Following operations are not supported by GPU delegate:\n"
+        "05-31 10:31:13.041 217 217 E tflite  : SQUEEZE: Operation is not supported.\n"
+        "CUSTOM Detect: Detect\n"
+        "29 operations will run on the GPU, and the remaining 2 operations will run on the CPU.\n"
+        "NOTE: not a refusal\n"
+        "Though NNAPI delegate is explicitly applied, the model graph will not be executed by it\n"
+    )
+    document = summary_of(log + block([("ADD", "[a]:0", 5, 1)]))
+    assert findings(document)["backend-fallback"]["message"].endswith(
+        "back end. GPU refused SQUEEZE: Operation is not supported. GPU refused Detect: Detect. "
+        "NNAPI refused the whole model."
+    )
+
+
+def test_no_warm_up_and_a_missing_line_of_counts():
+    running = "Running benchmark for at least 1 iterations\n"
+    table = block([("ADD", "[a]:0", 5, 1)])
+    log = f"{running}count=0\n{running}count=10 curr=7(all same)\n{table}"
+    timings = "Inference timings in us: Init: 1, Warmup (avg): 9, Inference (avg): 7\n"
+    for network in summary_of(log + timings + table)["networks"]:
+        assert (network["inferences"]["count"], network["inferences"]["mean_ns"]) == (10, 7000)
 
 
 def test_dropped_events_are_a_warning():

@@ -20,29 +20,12 @@ class BenchmarkLogReader final : public LineReader {
  public:
   BenchmarkLogReader(Profile& profile, const Limits& limits)
       : LineReader(profile, limits,
-                   {"STARTING!",
-                    "Graph: [",
-                    "Num threads",
-                    "#threads used",
-                    " delegate",
-                    "count=1 ",
-                    " first=",
-                    "(all same)",
-                    "Running benchmark",
-                    "timings in us",
-                    "Initialized session",
-                    "Profiling Info",
-                    "Primary graph",
-                    "Subgraph (",
-                    "Delegate internal",
-                    "Total(us)",
-                    "Run Order",
-                    "Top by ",
-                    "node type",
-                    "nodes executed",
-                    "Timings (",
-                    "init_profile",
-                    "runtime_profile",
+                   {"STARTING!",       "Graph: [",          "Num threads",   "#threads used",
+                    " delegate",       "count=0",           "count=1 ",      " first=",
+                    "(all same)",      "Running benchmark", "timings in us", "Initialized session",
+                    "Profiling Info",  "Primary graph",     "Subgraph (",    "Delegate internal",
+                    "Total(us)",       "Run Order",         "Top by ",       "node type",
+                    "nodes executed",  "Timings (",         "init_profile",  "runtime_profile",
                     "Dropping Profile"}),
         profile_(profile) {}
 
@@ -50,11 +33,12 @@ class BenchmarkLogReader final : public LineReader {
   enum class Table : std::uint8_t { kNone, kRunOrder, kDelegateStatistics };
 
   [[nodiscard]] bool InTable() const override {
-    return table_ != Table::kNone || message_.IsOpen();
+    return table_ != Table::kNone || message_.IsOpen() || refusal_lines_ > 0;
   }
 
   void Read(std::string_view line) override {
     if (message_.IsOpen() || MessageText::Begins(line)) return ReadMessage(line);
+    if (refusal_lines_ > 0 && ReadRefusal(line)) return;
     if (ReadRow(line) || ReadTitle(line) || ReadEndOfBlock(line) || ReadTimes(line) ||
         ReadSetting(line)) {
       return;
@@ -219,7 +203,8 @@ class BenchmarkLogReader final : public LineReader {
     if (Contains(line, "Running benchmark for")) {
       if (!current_.runs.empty() || facts.latency.count) BeginBenchmark();
       awaits_counts_ = true;
-    } else if (Contains(line, "count=") && Contains(line, " curr=") && awaits_counts_) {
+    } else if (awaits_counts_ && Contains(line, "count=") &&
+               (Contains(line, " curr=") || line.ends_with("count=0"))) {
       awaits_counts_ = false;
       const Statistics series = ParseStatistics(line, LineMayBeCut());
       if (current_.warmup_runs) {
@@ -283,6 +268,14 @@ class BenchmarkLogReader final : public LineReader {
 
   void ReadDelegate(std::string_view line) {
     if (!current_.runs.empty()) return;
+    constexpr int kMostRefusalLines = 50;
+    if (auto rest = After(line, "operations are not supported by ")) {
+      refusing_ = TakeFirstWord(*rest);
+      refusal_lines_ = kMostRefusalLines;
+    }
+    if (auto rest = After(line, "Though "); rest && Contains(line, "will not be executed by")) {
+      AddRefusal({Offset(), std::string(TakeFirstWord(*rest))});
+    }
     for (const std::string_view label :
          {"Created TensorFlow Lite delegate for ", "Created TensorFlow Lite ", "pplied "}) {
       std::string_view rest = After(line, label).value_or("");
@@ -295,6 +288,34 @@ class BenchmarkLogReader final : public LineReader {
       }
       return;
     }
+  }
+
+  // Such as "SQUEEZE: Operation is not supported.", perhaps after a logger's prefix.
+  bool ReadRefusal(std::string_view line) {
+    --refusal_lines_;
+    if (Contains(line, "operations will run on") || Contains(line, "Initialized"))
+      refusal_lines_ = 0;
+    if (refusal_lines_ == 0) return false;
+    const auto is_of_type = [](char c) { return (c >= 'A' && c <= 'Z') || IsDigit(c) || c == '_'; };
+    for (std::string_view rest = line; !rest.empty();) {
+      std::string_view type = TakeFirstWord(rest);
+      const bool is_custom = type == "CUSTOM";
+      if (is_custom) type = TakeFirstWord(rest);
+      if (type.size() < 3 || !type.ends_with(':') || IsDigit(type.front())) continue;
+      type.remove_suffix(1);
+      const bool is_level = type == "ERROR" || type == "INFO" || type.starts_with("WARN");
+      if (is_level || !(is_custom || std::all_of(type.begin(), type.end(), is_of_type))) continue;
+      AddRefusal({Offset(), refusing_, std::string(type), std::string(Trim(rest))});
+      return true;
+    }
+    return false;
+  }
+
+  void AddRefusal(Refused refusal) {
+    constexpr std::size_t kMostRefusals = 100;
+    if (current_.refusals.size() == kMostRefusals) return;
+    Charge(sizeof(Refused) + refusal.delegate.size() + refusal.type.size() + refusal.reason.size());
+    current_.refusals.push_back(std::move(refusal));
   }
 
   void BeginBenchmark() {
@@ -319,6 +340,8 @@ class BenchmarkLogReader final : public LineReader {
   Table table_ = Table::kNone;
   Columns columns_;
   MessageText message_;
+  std::string refusing_;  // The delegate whose refusals are being listed.
+  int refusal_lines_ = 0;
   bool in_initialisation_ = false;
   bool repeats_rows_ = false;  // The next header is that of a "Top by" table.
   bool counted_rows_ = false;

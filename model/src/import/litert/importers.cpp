@@ -36,6 +36,10 @@ void PrintBlock(const Block& block, std::string_view section, RecordWriter& out)
 void Print(const Profile& profile, RecordWriter& out) {
   for (const Benchmark& benchmark : profile.benchmarks) {
     PrintRun(out, benchmark.facts);
+    for (const Refused& refusal : benchmark.refusals) {
+      out.Begin(refusal.offset, 1, "refusal").Field("delegate", refusal.delegate);
+      out.Field("type", refusal.type).Field("reason", refusal.reason).End();
+    }
     for (const Block& block : benchmark.initialisation) PrintBlock(block, "initialisation", out);
     for (const Block& block : benchmark.runs) PrintBlock(block, "runs", out);
     for (const Row& row : benchmark.delegate_statistics) PrintRow(row, 1, "kernel-type", out);

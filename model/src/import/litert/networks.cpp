@@ -46,7 +46,14 @@ class BenchmarkFiller {
     const Block& outermost = inner.empty() ? kNoGraph : *inner.front().second;
     runs_ = CountRuns(benchmark_, outermost);
 
-    const NetworkId network = builder_.AddRun(FactsWithStartUp());
+    RunFacts facts = FactsWithStartUp();
+    if (!facts.latency.count && !runs_.calls_are_totals) facts.latency.count = runs_.count;
+    const NetworkId network = builder_.AddRun(facts);
+    for (const Refused& refusal : benchmark_.refusals) {
+      builder_.Unfinished().processes.back().fallbacks.push_back(
+          {refusal.type.empty() ? "the whole model" : refusal.type, refusal.delegate,
+           refusal.reason});
+    }
     AddGraph(outermost, network, {}, runs_);
     for (const auto& [time, graph] : inner) {
       if (graph != &outermost) AddSubgraph(*graph, TimeOfBlock(*graph, runs_));
@@ -96,6 +103,12 @@ class BenchmarkFiller {
   }
 
   void AddGraph(const Block& graph, NetworkId network, LayerId parent, const Runs& runs) {
+    const auto repeats = [](const Row& row) { return row.times_called > 1; };
+    if (!KnowsRunOrder(graph) && !runs.calls_are_totals &&
+        (benchmark_.runs.size() > 1 ||
+         std::any_of(graph.rows.begin(), graph.rows.end(), repeats))) {
+      builder_.NoteLimitation("its layers are not in the order of running, which the proto keeps");
+    }
     double outside = 0;
     for (const Row* row : InRunOrder(graph)) {
       const Average average = AverageOfRow(*row, graph, runs);

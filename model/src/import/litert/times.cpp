@@ -92,16 +92,22 @@ bool IsKernelRow(const Row& row) {
   return row.name.starts_with(kKernelPrefix) || row.type.starts_with(kKernelPrefix);
 }
 
+// A printed table is out of order once a run has more events than rows. But without a delegate,
+// nodes run in the order of their indices.
+bool KnowsRunOrder(const Block& block) {
+  const auto is_placed = [](const Row& row) {
+    return row.run_order || !(IsKernelRow(row) || DelegateOfType(row.type));
+  };
+  return block.rows.size() == 1 || std::all_of(block.rows.begin(), block.rows.end(), is_placed);
+}
+
 std::vector<const Row*> InRunOrder(const Block& block) {
   std::vector<const Row*> rows;
+  rows.reserve(block.rows.size());
   for (const Row& row : block.rows) rows.push_back(&row);
-  // A printed table is out of order once a row is called twice. Without a delegate, nodes run in
-  // the order of their indices.
-  const bool by_index = std::none_of(block.rows.begin(), block.rows.end(), [](const Row& row) {
-    return row.run_order || IsKernelRow(row) || DelegateOfType(row.type);
-  });
-  std::stable_sort(rows.begin(), rows.end(), [&](const Row* a, const Row* b) {
-    return by_index ? IndexOfRow(*a) < IndexOfRow(*b) : a->run_order < b->run_order;
+  if (!KnowsRunOrder(block)) return rows;
+  std::stable_sort(rows.begin(), rows.end(), [](const Row* a, const Row* b) {
+    return std::pair(a->run_order, IndexOfRow(*a)) < std::pair(b->run_order, IndexOfRow(*b));
   });
   return rows;
 }

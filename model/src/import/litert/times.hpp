@@ -26,6 +26,8 @@ double TimeOfBlock(const Block& block, const Runs& runs);
 std::optional<std::uint64_t> IndexOfRow(const Row& row);
 bool IsKernelRow(const Row& row);
 
+// Whether InRunOrder is right even if a row was called more than once.
+bool KnowsRunOrder(const Block& block);
 // As far as the table tells the order in which its rows ran.
 std::vector<const Row*> InRunOrder(const Block& block);
 

@@ -41,8 +41,9 @@ std::string StableName(const Layer& layer) {
     const bool is_capital = c >= 'A' && c <= 'Z';
     const bool begins_word = stable.empty() || stable.back() == '_' || stable.back() == ' ';
     rest.remove_prefix(1);
-    const std::size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
-    if (c == '_' && in_type && digits > 0) {
+    const std::size_t digits =
+        c == '_' && in_type ? std::min(rest.find_first_not_of("0123456789"), rest.size()) : 0;
+    if (digits > 0) {
       rest.remove_prefix(digits);
       in_type = false;
       continue;

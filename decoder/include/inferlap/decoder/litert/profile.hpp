@@ -39,11 +39,20 @@ struct Block {
   std::optional<double> total;
 };
 
+// What the log says that a delegate left to the CPU.
+struct Refused {
+  std::uint64_t offset = 0;
+  std::string delegate;
+  std::string type;  // Empty for the whole model.
+  std::string reason;
+};
+
 struct Benchmark {
   tables::RunFacts facts;
   std::optional<std::uint64_t> warmup_runs;
-  std::string delegate;         // The first that the log names.
+  std::string delegate;         // Those that the log names, such as "GPU or XNNPACK".
   bool has_runs_title = false;  // Under that title, the tables leave out the warm-up.
+  std::vector<Refused> refusals;
   std::vector<Block> initialisation;
   std::vector<Block> runs;
   std::vector<Row> delegate_statistics;  // One row for each type of kernel.
