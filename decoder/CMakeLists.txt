@@ -7,7 +7,7 @@ target_link_libraries(inferlap_decoder PRIVATE
   fmt::fmt simdjson::simdjson ZLIB::ZLIB Zstd::Zstd Threads::Threads)
 # simdjson's header is slow to compile, and only these files need it.
 set_source_files_properties(src/chrome/event_parser.cpp src/armnn/report/log_unwrapper.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  src/tensorrt/layer_information.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These are only headers, so nothing that links the decoder needs them.
 find_package(FlatBuffers CONFIG REQUIRED NAMES FlatBuffers flatbuffers)
