@@ -25,6 +25,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"summary", "Show where the time goes, layer by layer", DeclareSummary},
     {"export", "Write a trace, a tree or a table for other tools", DeclareExport},
     {"view", "Show it all on one offline page", DeclareView},
+    {"compare", "Lay profiles side by side, with times and ratios", DeclareCompare},
     {"dump", "List every packet and message, with its offset", DeclareDump},
     {"check", "Say whether an input is whole", DeclareCheck},
     {"diff", "Compare two builds, and fail if the new one is slower", DeclareDiff},

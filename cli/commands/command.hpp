@@ -31,6 +31,7 @@ CLI::Validator OneOf(const Formats& formats) {
 Action DeclareSummary(CLI::App& command);
 Action DeclareExport(CLI::App& command);
 Action DeclareView(CLI::App& command);
+Action DeclareCompare(CLI::App& command);
 Action DeclareDump(CLI::App& command);
 Action DeclareCheck(CLI::App& command);
 Action DeclareManual(CLI::App& command);

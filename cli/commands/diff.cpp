@@ -4,6 +4,7 @@
 
 #include "commands/gating.hpp"
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/join.hpp"
 #include "io/loading.hpp"
 
 namespace inferlap::cli {
@@ -13,6 +14,8 @@ struct DiffArguments {
   std::vector<std::string> inputs;
   std::vector<std::string> base_paths;
   std::vector<std::string> new_paths;
+  std::vector<std::string> base_reports;
+  std::vector<std::string> new_reports;
   bool paired = false;
   GateArguments gate;
 };
@@ -34,11 +37,15 @@ void AssignSides(DiffArguments& arguments) {
 
 // One model at a time is in memory, however many runs there are.
 std::vector<RunSample> SampleFiles(const std::vector<std::string>& paths,
+                                   const std::vector<std::string>& reports,
                                    const GateSettings& settings, const GateArguments& arguments) {
   std::vector<RunSample> runs;
   runs.reserve(paths.size());
-  for (const std::string& path : paths) {
-    runs.push_back(SampleForGate(LoadFile(path, arguments.limits, arguments.reading), settings));
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    Model model = LoadFile(paths[i], arguments.limits, arguments.reading);
+    if (!reports.empty())
+      model = JoinReport(std::move(model), LoadFile(reports[i], arguments.limits));
+    runs.push_back(SampleForGate(model, settings));
   }
   return runs;
 }
@@ -47,6 +54,10 @@ Exit RunDiff(DiffArguments arguments) {
   AssignSides(arguments);
   std::vector<std::string> paths = arguments.base_paths;
   paths.insert(paths.end(), arguments.new_paths.begin(), arguments.new_paths.end());
+  RequireOneForEach(arguments.base_reports, arguments.base_paths.size(), "--base-report");
+  RequireOneForEach(arguments.new_reports, arguments.new_paths.size(), "--new-report");
+  paths.insert(paths.end(), arguments.base_reports.begin(), arguments.base_reports.end());
+  paths.insert(paths.end(), arguments.new_reports.begin(), arguments.new_reports.end());
   if (std::count(paths.begin(), paths.end(), "-") > 1) {
     throw Error("only one input can be standard input");
   }
@@ -57,8 +68,10 @@ Exit RunDiff(DiffArguments arguments) {
         "there is nothing to hold the new build against: give a base too, a --budget or "
         "--require-backend");
   }
-  const auto base_runs = SampleFiles(arguments.base_paths, settings, arguments.gate);
-  const auto new_runs = SampleFiles(arguments.new_paths, settings, arguments.gate);
+  const auto base_runs =
+      SampleFiles(arguments.base_paths, arguments.base_reports, settings, arguments.gate);
+  const auto new_runs =
+      SampleFiles(arguments.new_paths, arguments.new_reports, settings, arguments.gate);
   const RunOrder order = arguments.paired ? RunOrder::kPaired : RunOrder::kUnrelated;
   return FinishGate(Compare(base_runs, new_runs, settings, order), arguments.gate);
 }
@@ -74,6 +87,12 @@ Action DeclareDiff(CLI::App& command) {
   command.add_option("--base", arguments->base_paths, "Runs of the base build; five work well")
       ->type_name("FILE");
   command.add_option("--new", arguments->new_paths, "Runs of the new build")->type_name("FILE");
+  command
+      .add_option("--base-report", arguments->base_reports,
+                  "A report to join to each base run, in their order")
+      ->type_name("FILE");
+  command.add_option("--new-report", arguments->new_reports, "The same for the new runs")
+      ->type_name("FILE");
   command.add_flag("--paired", arguments->paired,
                    "The n-th runs of the two sides were made one after the other");
   DeclareGateArguments(command, arguments->gate);

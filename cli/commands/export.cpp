@@ -55,8 +55,7 @@ Action DeclareExport(CLI::App& command) {
 
   return [arguments] {
     const ExportFormat& format = ChooseExportFormat(arguments->format, arguments->output);
-    CheckAnalysisOutput(arguments->output, {arguments->model.input, arguments->model.report},
-                        arguments->force);
+    CheckAnalysisOutput(arguments->output, arguments->model.Files(), arguments->force);
     const Model model = LoadModel(arguments->model);
     WriteUntilReaderLeaves(arguments->output, [&](std::ostream& out) {
       format.write(model, {arguments->flows, arguments->model.warmup}, out);

@@ -3,7 +3,9 @@
 #include <memory>
 
 #include "commands/command.hpp"
+#include "inferlap/decoder/error.hpp"
 #include "inferlap/exporters/summary_formats.hpp"
+#include "inferlap/model/layer_pattern.hpp"
 #include "io/console.hpp"
 #include "io/loading.hpp"
 #include "io/output_file.hpp"
@@ -15,6 +17,8 @@ Action DeclareSummary(CLI::App& command) {
     ModelArguments model;
     std::string format;
     std::string by = "layer";
+    std::optional<std::size_t> depth;
+    std::optional<std::string> layer;
     std::optional<std::uint32_t> top;
     std::string output = "-";
     bool force = false;
@@ -22,7 +26,8 @@ Action DeclareSummary(CLI::App& command) {
   static const std::map<std::string, GroupBy> kGroupings{{"layer", GroupBy::kLayer},
                                                          {"operator", GroupBy::kOperator},
                                                          {"backend", GroupBy::kBackend},
-                                                         {"kernel", GroupBy::kKernel}};
+                                                         {"kernel", GroupBy::kKernel},
+                                                         {"module", GroupBy::kModule}};
   const auto arguments = std::make_shared<Arguments>();
   command
       .add_option("--format", arguments->format,
@@ -30,25 +35,34 @@ Action DeclareSummary(CLI::App& command) {
       ->check(OneOf(SummaryFormats()));
   command.add_option("--by", arguments->by, "What a row stands for (layer)")
       ->check(CLI::IsMember(kGroupings));
+  DeclareDepth(command, arguments->depth);
+  command
+      .add_option("--layer", arguments->layer, "All that is known of the layers with such a name")
+      ->type_name("PATTERN");
   command.add_option("--top", arguments->top, "Only the N costliest rows; 0 for all (tables: 20)")
       ->type_name("N");
   command.add_option("-o,--output", arguments->output, "Where to write it (standard output)")
       ->type_name("FILE");
   DeclareForce(command, arguments->force);
-  DeclareModelArguments(command, arguments->model);
-  command.footer("Example:\n  inferlap summary capture.bin --by backend");
+  DeclareModelArguments(command, arguments->model, Inputs::kSeveralRuns);
+  command.footer(
+      "Example:\n  inferlap summary capture.bin --by backend\n"
+      "  inferlap summary profile.json --model model.onnx --layer 'block2/*'");
 
   return [arguments] {
-    CheckAnalysisOutput(arguments->output, {arguments->model.input, arguments->model.report},
-                        arguments->force);
+    const GroupBy by = kGroupings.at(arguments->by);
+    if (arguments->depth && by != GroupBy::kModule) throw Error("--depth needs --by module");
+    if (arguments->layer && by != GroupBy::kLayer)
+      throw Error("--layer shows layers, so it does not go with --by " + arguments->by);
+    CheckAnalysisOutput(arguments->output, arguments->model.Files(), arguments->force);
     const Model model = LoadModel(arguments->model);
-    const Summary summary =
-        Summarize(model, {arguments->model.warmup, kGroupings.at(arguments->by)});
+    const Summary summary = Summarize(model, {arguments->model.warmup, by, arguments->depth});
     const std::string_view format = arguments->format.empty()
                                         ? SummaryFormatForPath(arguments->output).name
                                         : arguments->format;
-    const SummaryStyle style{arguments->top,
-                             arguments->output == "-" ? StandardOutputTerminal() : Terminal()};
+    SummaryStyle style{arguments->top,
+                       arguments->output == "-" ? StandardOutputTerminal() : Terminal()};
+    if (arguments->layer) style.layers = FindLayers(model, *arguments->layer);
     WriteUntilReaderLeaves(arguments->output, [&](std::ostream& out) {
       FindSummaryFormat(format)->write(model, summary, style, out);
     });

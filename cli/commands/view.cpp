@@ -25,8 +25,7 @@ struct ViewArguments {
 
 Exit RunView(const ViewArguments& arguments) {
   if (!arguments.output.empty()) {
-    CheckAnalysisOutput(arguments.output, {arguments.model.input, arguments.model.report},
-                        arguments.force);
+    CheckAnalysisOutput(arguments.output, arguments.model.Files(), arguments.force);
   }
   const Model model = LoadModel(arguments.model);
   // A temporary page stays, because the browser reads it later.

@@ -1,12 +1,17 @@
 #include "io/loading.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/decoder/graph/graph.hpp"
 #include "inferlap/model/join.hpp"
 #include "inferlap/model/load.hpp"
+#include "inferlap/model/pool.hpp"
+#include "inferlap/model/summary.hpp"
 #include "inferlap/model/units.hpp"
 #include "io/console.hpp"
 
@@ -39,6 +44,30 @@ void DeclareSize(CLI::App& command, const std::string& name, std::uint64_t& byte
       ->group("Limits");
 }
 
+Model LoadRun(const std::string& path, const std::string& report, const Limits& limits,
+              const LoadOptions& reading) {
+  Model model = LoadFile(path, limits, reading);
+  if (!report.empty()) model = JoinReport(std::move(model), LoadFile(report, limits));
+  if (!model.why_not_alone.empty()) throw Error(model.name + ' ' + model.why_not_alone);
+  WarnOfDiagnostics(model);
+  return model;
+}
+
+Model JoinModelFile(Model model, const graph::Graph& graph) {
+  model = JoinGraph(std::move(model), graph);
+  for (const Network& network : model.networks) {
+    const std::string place = model.networks.size() > 1 ? DisplayName(model, network) : model.name;
+    if (!network.match) {
+      LogNote(fmt::format("{} was not made from {}, and is left as it is", place, graph.name));
+    } else if (network.match->unknown > 0 || network.match->by_order > 0) {
+      const auto log = network.match->unknown > 0 ? LogWarning : LogNote;
+      log(fmt::format("{} and {}: {}", place, graph.name,
+                      fmt::join(Describe(*network.match), ", ")));
+    }
+  }
+  return model;
+}
+
 }  // namespace
 
 void DeclareInput(CLI::App& command, std::string& input) {
@@ -56,6 +85,12 @@ void DeclareWarmup(CLI::App& command, std::optional<std::uint32_t>& warmup) {
   command
       .add_option("--warmup", warmup,
                   "Leave out each network's first N inferences (1 if there are several)")
+      ->type_name("N");
+}
+
+void DeclareDepth(CLI::App& command, std::optional<std::size_t>& depth) {
+  command.add_option("--depth", depth, "With --by module, how many levels (what fits)")
+      ->check(CLI::Range(std::size_t{1}, kDeepestModule).description(""))
       ->type_name("N");
 }
 
@@ -82,10 +117,27 @@ void DeclareLimits(CLI::App& command, Limits& limits) {
               "Let input grow to this size, however well it was compressed (1GiB)");
 }
 
-void DeclareModelArguments(CLI::App& command, ModelArguments& arguments) {
-  DeclareInput(command, arguments.input);
-  command.add_option("--report", arguments.report, "Join a second profile of the same process")
+void DeclareModelArguments(CLI::App& command, ModelArguments& arguments, Inputs inputs) {
+  if (inputs == Inputs::kOne) {
+    DeclareInput(command, arguments.inputs.emplace_back());
+  } else {
+    command
+        .add_option("INPUT", arguments.inputs,
+                    "A profile or a log with one, or several runs to pool; may be gzip, zstd or -")
+        ->type_name("FILE")
+        ->required();
+  }
+  command.add_option("--report", arguments.reports, "Join a second profile of the same process")
+      ->allow_extra_args(false)
       ->type_name("FILE");
+  command
+      .add_option("--model", arguments.model_file,
+                  "Join the .onnx, .tflite or TensorRT layer information")
+      ->type_name("FILE");
+  DeclareChoices(command, arguments);
+}
+
+void DeclareChoices(CLI::App& command, ModelArguments& arguments) {
   command.add_option("--network", arguments.selection.network, "Only the network with this id")
       ->type_name("ID");
   command
@@ -114,17 +166,41 @@ Model LoadFile(const std::string& path, const Limits& limits, const LoadOptions&
   return Load(input, reading);
 }
 
+std::vector<std::string> ModelArguments::Files() const {
+  std::vector<std::string> files = inputs;
+  files.insert(files.end(), reports.begin(), reports.end());
+  files.push_back(model_file);
+  return files;
+}
+
+void RequireOneForEach(const std::vector<std::string>& files, std::size_t runs,
+                       std::string_view option) {
+  if (files.empty() || files.size() == runs) return;
+  throw Error(fmt::format("{} has {} for {}: give one for each, in the same order", option,
+                          FormatCount(files.size(), "file"), FormatCount(runs, "run")));
+}
+
+void RequireOneStandardInput(const std::vector<std::string>& paths) {
+  if (std::count(paths.begin(), paths.end(), "-") > 1)
+    throw Error("two files cannot both be standard input");
+}
+
 Model LoadModel(const ModelArguments& arguments) {
-  if (arguments.input == "-" && arguments.report == "-") {
-    throw Error("INPUT and --report cannot both be standard input");
+  RequireOneStandardInput(arguments.Files());
+  RequireOneForEach(arguments.reports, arguments.inputs.size(), "--report");
+  // A wrong model file is told of before a long profile is read.
+  std::optional<graph::Graph> graph;
+  if (!arguments.model_file.empty())
+    graph = graph::ReadGraph(arguments.model_file, arguments.limits);
+  Model model;
+  for (std::size_t i = 0; i < arguments.inputs.size(); ++i) {
+    const std::string report = arguments.reports.empty() ? "" : arguments.reports[i];
+    Model run = Select(LoadRun(arguments.inputs[i], report, arguments.limits, arguments.reading),
+                       arguments.selection);
+    model = i == 0 ? std::move(run) : Pool(std::move(model), run);
   }
-  Model model = LoadFile(arguments.input, arguments.limits, arguments.reading);
-  if (!arguments.report.empty()) {
-    model = JoinReport(std::move(model), LoadFile(arguments.report, arguments.limits));
-  }
-  if (!model.why_not_alone.empty()) throw Error(model.name + ' ' + model.why_not_alone);
-  WarnOfDiagnostics(model);
-  return Select(std::move(model), arguments.selection);
+  if (!graph) return model;
+  return JoinModelFile(std::move(model), *graph);
 }
 
 void WarnOfDiagnostics(const Model& model) {

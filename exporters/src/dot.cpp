@@ -76,6 +76,9 @@ class NetworkGraph {
                             [&](const LayerSummary& row) { return IsOnlyQueued(row); })) {
       text += R"(\nTimes marked \"to enqueue\" leave out the GPU's own work.)";
     }
+    if (network_.match && network_.match->added > 0) {
+      text += R"(\nDashed layers are in no model file: the runtime added them.)";
+    }
     if (!connected_ && network_.layers.size() > 1) {
       text += R"(\nThis input has no connections.)"
               R"(\nThe lines show only the order in which the layers ran.)";
@@ -89,7 +92,10 @@ class NetworkGraph {
 
   void WriteNode(const LayerSummary& row) {
     const Layer& layer = model_.layers[row.layer];
-    out_ << "    layer" << row.layer.index << " [label=\"" << Escaped(DisplayName(layer));
+    const bool is_added = layer.source && layer.source->origin == Origin::kAdded;
+    out_ << "    layer" << row.layer.index
+         << (is_added ? R"( [style="rounded,filled,dashed", )" : " [");
+    out_ << "label=\"" << Escaped(DisplayName(layer));
     if (!layer.op.empty() || !layer.backend.empty()) {
       const std::string_view between = layer.op.empty() || layer.backend.empty() ? "" : " on ";
       out_ << "\\n" << Escaped(layer.op) << between << Escaped(layer.backend);

@@ -8,7 +8,7 @@
 
 #include "formats.hpp"
 #include "inferlap/exporters/terminal.hpp"
-#include "inferlap/model/breakdown.hpp"
+#include "inferlap/model/modules.hpp"
 #include "text/buffer.hpp"
 
 namespace inferlap {
@@ -44,7 +44,7 @@ void WriteFoldedNodes(const std::vector<TimeNode>& nodes, const std::string& abo
 
 void WriteFolded(const Model& model, const ExportOptions& options, std::ostream& out) {
   Buffer buffer(out);
-  WriteFoldedNodes(BreakDownTime(model, options.warmup.value_or(0)), "", buffer);
+  WriteFoldedNodes(BreakDownTimeByModule(model, options.warmup.value_or(0)), "", buffer);
   buffer.Flush();
 }
 

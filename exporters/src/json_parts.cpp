@@ -80,6 +80,12 @@ void AddLayerIdentity(JsonWriter& json, const Model& model, const Layer& layer) 
     json.EndArray();
   }
   AddProperties(json, "parameters", model, layer.properties);
+  if (!layer.source) return;
+  json.Field("origin", NameOf(layer.source->origin)).Key("nodes").BeginArray();
+  for (const SourceNode& node : layer.source->nodes) {
+    json.BeginObject().Field("name", node.name).TextField("operator", node.op).EndObject();
+  }
+  json.EndArray();
 }
 
 void AddNetworkIdentity(JsonWriter& json, const Network& network) {

@@ -58,12 +58,6 @@ std::string DurationOr(std::optional<double> time, std::string_view unknown) {
   return time ? FormatDuration(*time) : std::string(unknown);
 }
 
-std::string Indent(std::size_t depth) {
-  std::string indent;
-  for (std::size_t i = 0; i < depth; ++i) indent += i + 1 < depth ? "· " : "└ ";
-  return indent;
-}
-
 // Where a runtime calls every convolution the same, they are counted in the order of running.
 std::map<LayerId, std::string> NumbersOfRepeatedNames(const Model& model,
                                                       const NetworkSummary& network) {
@@ -119,6 +113,12 @@ void NoteWhatSharesAreOf(const Model& model, const NetworkSummary& network, Pros
 
 }  // namespace
 
+std::string Indent(std::size_t depth) {
+  std::string indent;
+  for (std::size_t i = 0; i < depth; ++i) indent += i + 1 < depth ? "· " : "└ ";
+  return indent;
+}
+
 void NoteHiddenRows(std::size_t count, Prose& prose) {
   if (count > 0) prose.Footnote(fmt::format("… {} more (--top 0 shows all)", count));
 }
@@ -135,6 +135,9 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
   const bool by_call = !of_averages && network.inferences.count == 0;
   const bool shows_calls = any_row(
       [](const LayerSummary& row) { return row.calls && std::abs(*row.calls - 1) > 0.005; });
+  // The rates take their room from the bars, and not from the names.
+  const bool shows_rates =
+      any_row([](const LayerSummary& row) { return row.bytes_per_second || row.macs_per_second; });
   constexpr auto kRight = TextTable::Align::kRight;
   const char* const usual = of_averages ? "mean" : by_call ? "median call" : "median";
   TextTable table({{"layer", TextTable::Align::kLeft, true},
@@ -143,6 +146,8 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
                    {"calls", kRight},
                    {usual, kRight},
                    {of_averages ? "median" : "p90", kRight},
+                   {"GMAC/s", kRight},
+                   {"GB/s", kRight},
                    {"share", kRight},
                    {""}});
   std::map<LayerId, std::string> numbers = NumbersOfRepeatedNames(model, network);
@@ -166,8 +171,11 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
                   {shows_calls && row->calls ? fmt::format("{:.4g}", *row->calls) : ""},
                   {time},
                   {spread},
+                  {row->macs_per_second ? FormatRate(*row->macs_per_second) : ""},
+                  {row->bytes_per_second ? FormatRate(*row->bytes_per_second) : ""},
                   {FormatPercent(row->share)},
-                  {Bar(row->share / largest, kShareBarWidth), Ink::kBlue}});
+                  {Bar(row->share / largest, shows_rates ? kShareBarWidth / 2 : kShareBarWidth),
+                   Ink::kBlue}});
   }
   prose.Table(table);
   NoteHiddenRows(network.layers.size() - rows.size(), prose);

@@ -14,5 +14,7 @@ inline constexpr std::size_t kShareBarWidth = 12;
 void WriteLayerTable(const Model& model, const NetworkSummary& network, std::size_t top,
                      Prose& prose);
 void NoteHiddenRows(std::size_t count, Prose& prose);
+// What stands before the name of a row that lies inside so many others.
+std::string Indent(std::size_t depth);
 
 }  // namespace inferlap

@@ -48,11 +48,12 @@ void WriteGroupRows(const Summary& summary, std::size_t top, Buffer& csv) {
   }
 }
 
-void WriteLayerRows(const Model& model, const Summary& summary, std::size_t top, Buffer& csv) {
+void WriteLayerRows(const Model& model, const Summary& summary, const SummaryStyle& style,
+                    Buffer& csv) {
   std::vector<const LayerSummary*> rows;
   std::map<LayerId, std::string> findings;
   for (const NetworkSummary& network : summary.networks) {
-    for (const LayerSummary* layer : TopLayersInRunOrder(network, top)) {
+    for (const LayerSummary* layer : TopLayersInRunOrder(network, style)) {
       rows.push_back(layer);
       findings[layer->layer];
     }
@@ -65,18 +66,19 @@ void WriteLayerRows(const Model& model, const Summary& summary, std::size_t top,
   }
 
   csv << "stream,network,id,name,backend,operator," << kStatsColumns
-      << ",cost_median_ns,share,findings,per_inference_ns,self_ns,parent\n";
+      << ",cost_median_ns,share,findings,per_inference_ns,self_ns,parent,macs,bytes\n";
   for (const LayerSummary* row : rows) {
     const Layer& layer = model.layers[row->layer];
     const Network& network = model.networks[layer.network];
-    csv << fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\n", network.process.index,
-                       network.id, layer.id, CsvField(layer.name), CsvField(layer.backend),
-                       CsvField(layer.op),
-                       layer.average ? StatsFields(*layer.average) : StatsFields(row->wall),
-                       row->cost.count > 0 ? fmt::to_string(row->cost.median) : "", row->share,
-                       CsvField(findings[row->layer]), Optional(row->per_inference),
-                       row->self ? fmt::to_string(*row->self) : "",
-                       layer.parent ? fmt::to_string(model.layers[layer.parent].id) : "");
+    csv << fmt::format(
+        "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", network.process.index, network.id,
+        layer.id, CsvField(layer.name), CsvField(layer.backend), CsvField(layer.op),
+        layer.average ? StatsFields(*layer.average) : StatsFields(row->wall),
+        row->cost.count > 0 ? fmt::to_string(row->cost.median) : "", row->share,
+        CsvField(findings[row->layer]), Optional(row->per_inference),
+        row->self ? fmt::to_string(*row->self) : "",
+        layer.parent ? fmt::to_string(model.layers[layer.parent].id) : "",
+        row->macs ? fmt::to_string(*row->macs) : "", row->bytes ? fmt::to_string(*row->bytes) : "");
   }
 }
 
@@ -86,7 +88,7 @@ void WriteSummaryCsv(const Model& model, const Summary& summary, const SummarySt
                      std::ostream& out) {
   Buffer csv(out);
   if (summary.by == GroupBy::kLayer) {
-    WriteLayerRows(model, summary, style.top.value_or(0), csv);
+    WriteLayerRows(model, summary, style, csv);
   } else {
     WriteGroupRows(summary, style.top.value_or(0), csv);
   }

@@ -38,17 +38,20 @@ std::size_t RowsShown(std::size_t rows, std::size_t top) {
 }
 
 std::vector<const LayerSummary*> TopLayersInRunOrder(const NetworkSummary& network,
-                                                     std::size_t top) {
+                                                     const SummaryStyle& style) {
   std::vector<const LayerSummary*> layers;
-  for (std::size_t rank = 0; rank < RowsShown(network.ranking.size(), top); ++rank) {
-    layers.push_back(&network.layers[network.ranking[rank]]);
+  for (const std::size_t position : network.ranking) {
+    const LayerSummary& row = network.layers[position];
+    if (!style.layers || std::ranges::binary_search(*style.layers, row.layer))
+      layers.push_back(&row);
   }
+  layers.resize(RowsShown(layers.size(), style.top.value_or(0)));
   std::sort(layers.begin(), layers.end());
   return layers;
 }
 
 std::string_view NameOf(GroupBy by) {
-  constexpr std::array kNames{"layer", "operator", "backend", "kernel"};
+  constexpr std::array kNames{"layer", "operator", "backend", "kernel", "module"};
   return kNames.at(static_cast<std::size_t>(by));
 }
 

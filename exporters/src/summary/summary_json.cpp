@@ -3,6 +3,8 @@
 
 #include "json_parts.hpp"
 #include "row_index.hpp"
+#include "summary/layer_details.hpp"
+#include "summary/module_table.hpp"
 #include "summary/summary_writers.hpp"
 
 namespace inferlap {
@@ -43,6 +45,7 @@ void AddLayerSummary(JsonWriter& json, const Model& model, const LayerSummary& r
   json.Field("calls_per_inference", row.calls);
   json.Field("time_is", kMeanings.at(static_cast<std::size_t>(row.meaning)));
   json.Field("share", row.share).Field("first_ns", row.first);
+  AddWork(json, model, row);
   if (!model.costs.empty()) AddStatsObject(json, "cost", row.cost);
   if (row.kernels.count > 0) AddStatsObject(json, "kernels", row.kernels);
   if (!kernels.of_layer[row.layer].empty()) {
@@ -57,7 +60,7 @@ void AddLayerSummary(JsonWriter& json, const Model& model, const LayerSummary& r
 }
 
 void AddNetworkSummary(JsonWriter& json, const Model& model, const NetworkSummary& network,
-                       const KernelLists& kernels, std::size_t top) {
+                       const KernelLists& kernels, const SummaryStyle& style) {
   const Network& source = model.networks[network.network];
   AddNetworkIdentity(json.BeginObject(), source);
   json.Field("warmup", network.warmup).Field("first_inference_ns", network.first);
@@ -67,8 +70,9 @@ void AddNetworkSummary(JsonWriter& json, const Model& model, const NetworkSummar
   json.EndObject();
   if (by_average) json.Field("inferences_are_sum_of_layers", source.average_is_sum_of_layers);
   if (network.kernels.count > 0) AddStatsObject(json, "kernels", network.kernels);
+  AddWork(json, model, network);
   json.Key("layers").BeginArray();
-  for (const LayerSummary* layer : TopLayersInRunOrder(network, top)) {
+  for (const LayerSummary* layer : TopLayersInRunOrder(network, style)) {
     AddLayerSummary(json, model, *layer, kernels);
   }
   json.EndArray().Key("overheads").BeginArray();
@@ -137,15 +141,17 @@ void WriteSummaryJson(const Model& model, const Summary& summary, const SummaryS
   Buffer buffer(out);
   JsonWriter json(buffer, 5);
   json.BeginObject().Field("schema", "inferlap.summary/1");
+  json.Field("runs", model.runs);
   AddStreams(json, model);
   json.Key("networks").BeginArray();
   const KernelLists kernels{{model.layers, model.kernels, &Kernel::layer},
                             KernelTimes(model, summary)};
   for (const NetworkSummary& network : summary.networks) {
-    AddNetworkSummary(json, model, network, kernels, top);
+    AddNetworkSummary(json, model, network, kernels, style);
   }
   json.EndArray();
   AddGroups(json, summary, top);
+  AddModules(json, summary);
   AddCounters(json, model, summary);
   AddFindings(json, model, summary);
   AddDiagnostics(json, model);

@@ -3,7 +3,9 @@
 
 #include "inferlap/model/averages.hpp"
 #include "inferlap/model/units.hpp"
+#include "summary/layer_details.hpp"
 #include "summary/layer_table.hpp"
+#include "summary/module_table.hpp"
 #include "summary/prose.hpp"
 #include "summary/summary_writers.hpp"
 
@@ -21,7 +23,11 @@ std::string MedianOrDash(const Stats& stats) {
 class SummaryProse {
  public:
   SummaryProse(const Model& model, const Summary& summary, const SummaryStyle& style, Prose prose)
-      : model_(model), summary_(summary), top_(style.top.value_or(kDefaultTop)), prose_(prose) {}
+      : model_(model),
+        summary_(summary),
+        only_(style.layers),
+        top_(style.top.value_or(kDefaultTop)),
+        prose_(prose) {}
 
   void Write() {
     WriteTitle();
@@ -32,11 +38,18 @@ class SummaryProse {
       if (is_of_benchmarks_) WriteBenchmark(model_.networks[network.network]);
       WriteFigures(network);
       if (network.layers.empty()) NoteNoLayers();
-      if (summary_.by == GroupBy::kLayer) WriteLayerTable(model_, network, top_, prose_);
+      WriteWorkFigures(model_, network, prose_);
+      if (summary_.by == GroupBy::kLayer && !only_) WriteLayerTable(model_, network, top_, prose_);
     }
-    if (summary_.by != GroupBy::kLayer) WriteGroups();
-    WriteCounters();
+    if (only_) {
+      WriteLayerDetails(model_, summary_, *only_, top_, prose_);
+    } else {
+      WriteGroups();
+      WriteCounters();
+    }
     for (const Finding& finding : summary_.findings) {
+      if (only_ && std::ranges::find_first_of(finding.layers, *only_) == finding.layers.end())
+        continue;
       const std::string place =
           summary_.networks.size() > 1 && finding.network
               ? fmt::format("In {}: ", DisplayName(model_, model_.networks[finding.network]))
@@ -84,7 +97,10 @@ class SummaryProse {
     } else if (!model_.processes.empty() && !model_.processes.front().runtime.empty()) {
       facts.insert(facts.begin(), model_.processes.front().runtime);
     }
-    prose_.Heading(model_.name, facts);
+    prose_.Heading(model_.runs > 1 ? fmt::format("{} and {}", model_.name,
+                                                 FormatCount(model_.runs - 1, "more run"))
+                                   : model_.name,
+                   facts);
     if (is_of_benchmarks_) return;
     for (const Process& process : model_.processes) WriteStartUp(process);
   }
@@ -176,6 +192,8 @@ class SummaryProse {
   }
 
   void WriteGroups() {
+    if (summary_.by == GroupBy::kLayer) return;
+    if (summary_.by == GroupBy::kModule) return WriteModuleTable(model_, summary_, top_, prose_);
     const std::string title(NameOf(summary_.by));
     TextTable table({{title, kLeft, true},
                      {"layers", kRight},
@@ -232,6 +250,7 @@ class SummaryProse {
 
   const Model& model_;
   const Summary& summary_;
+  std::optional<std::vector<LayerId>> only_;
   std::size_t top_;
   Prose prose_;
   bool is_of_benchmarks_ = HasAverages(model_);

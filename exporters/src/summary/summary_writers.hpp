@@ -16,10 +16,10 @@ SummaryWriter WriteSummaryCsv;
 
 // How many of `rows` a limit of `top` lets through.
 std::size_t RowsShown(std::size_t rows, std::size_t top);
-// The `top` costliest layers, in the order in which they run.
+// The costliest of the layers that the style asks for, in the order in which they run.
 std::vector<const LayerSummary*> TopLayersInRunOrder(const NetworkSummary& network,
-                                                     std::size_t top);
-// "layer", "operator", "backend" or "kernel".
+                                                     const SummaryStyle& style);
+// "layer", "operator", "backend", "kernel" or "module".
 std::string_view NameOf(GroupBy by);
 
 }  // namespace inferlap

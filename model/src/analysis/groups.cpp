@@ -1,9 +1,10 @@
-// Costs by operator, back end or kernel, over all networks.
+// Costs by operator, back end, kernel or module, over all networks.
 #include <algorithm>
 #include <unordered_map>
 
 #include "analysis/buckets.hpp"
 #include "analysis/counted.hpp"
+#include "inferlap/model/modules.hpp"
 #include "inferlap/model/summary.hpp"
 
 namespace inferlap {
@@ -23,6 +24,9 @@ class Grouping {
       for (const Kernel& row : model.kernels) AddRow(row.name, row.layer, row.short_name);
     } else if (by == GroupBy::kBackend) {
       for (const Workload& row : model.workloads) AddRow(model.text[row.backend], row.layer);
+    } else if (by == GroupBy::kModule) {
+      paths_ = ModulePaths(model, summary.depth);
+      for (const std::string& path : paths_) AddRow(path, paths_.IdOf(path));
     } else {
       for (const Layer& row : model.layers) AddRow(row.op, model.layers.IdOf(row));
     }
@@ -171,6 +175,7 @@ class Grouping {
   bool by_network_;
   Counted counted_;
   std::vector<std::unordered_map<std::string_view, std::uint32_t>> numbers_;  // By list.
+  Table<std::string, Layer> paths_;
   std::vector<Row> rows_;
   std::vector<Group> groups_;
   std::vector<std::size_t> lists_;  // The one that each group is in.

@@ -8,7 +8,9 @@
 #include "analysis/counted.hpp"
 #include "analysis/kernel_sums.hpp"
 #include "analysis/layer_summaries.hpp"
+#include "analysis/work.hpp"
 #include "findings/findings.hpp"
+#include "inferlap/model/modules.hpp"
 
 namespace inferlap {
 namespace {
@@ -88,7 +90,7 @@ CounterSummary SummarizeCounter(const Counter& counter, std::size_t position) {
 
 std::uint32_t WarmupOf(const Model& model, const Network& network,
                        std::optional<std::uint32_t> requested) {
-  return requested ? *requested : FinishedInferences(model, network) > 1 ? 1 : 0;
+  return requested ? *requested : FinishedInferences(model, network) > model.runs ? 1 : 0;
 }
 
 Summary Summarize(const Model& model, const SummaryOptions& options) {
@@ -101,7 +103,11 @@ Summary Summarize(const Model& model, const SummaryOptions& options) {
   SummarizeInferences(model, counted, summary);
   SummarizeLayers(model, counted, summary);
   SummarizeOverheads(model, counted, summary);
+  SummarizeWork(model, summary);
+  const bool by_module = options.by == GroupBy::kModule;
+  if (by_module) summary.depth = options.depth ? *options.depth : FittingDepth(model, summary);
   summary.groups = GroupCosts(model, summary, options.by);
+  if (by_module) summary.modules = ModuleTree(model, summary);
   for (std::size_t i = 0; i < model.counters.size(); ++i) {
     summary.counters.push_back(SummarizeCounter(model.counters[i], i));
   }

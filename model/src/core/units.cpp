@@ -53,6 +53,11 @@ std::optional<double> ParseDuration(std::string_view text, std::string_view bare
 
 std::string FormatPercent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }
 
+std::string FormatRate(double per_second) {
+  const double rate = per_second / 1e9;
+  return fmt::format("{:.{}f}", rate, rate < 0.9995 ? 3 : DecimalsForThreeDigits(rate));
+}
+
 std::string FormatBytes(std::uint64_t bytes) {
   if (bytes < 1000) return fmt::format("{} B", bytes);
   constexpr std::array<std::string_view, 4> kUnits{"kB", "MB", "GB", "TB"};

@@ -74,6 +74,7 @@ class Coverage {
 // Where the time goes.
 std::optional<Finding> CheckAllOnReference(const Subject& subject);
 std::optional<Finding> CheckReferenceBackend(const Subject& subject);
+std::optional<Finding> CheckSlowForSize(const Subject& subject);
 std::optional<Finding> CheckDataMovement(const Subject& subject);
 std::optional<Finding> CheckTimeBetweenLayers(const Subject& subject);
 std::optional<Finding> CheckProviderFallback(const Subject& subject);

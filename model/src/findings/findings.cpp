@@ -59,14 +59,23 @@ std::vector<Finding> FindFindings(const Model& model, const Summary& summary) {
   using namespace findings;
   // In the order in which they are shown: first what changes how the table is to be read.
   static constexpr std::array kChecks = {
-      CheckInputSizes,        CheckGpuTimes,
-      CheckGpuWait,           CheckDeviceIdle,
-      CheckOpaqueLayers,      CheckSumOfLayers,
-      CheckAllOnReference,    CheckReferenceBackend,
-      CheckProviderFallback,  CheckDataMovement,
-      CheckTimeBetweenLayers, CheckOnlyFirstInference,
-      CheckFirstInference,    CheckUnlistedFirstInference,
-      CheckOutliers,          CheckDrift,
+      CheckInputSizes,
+      CheckGpuTimes,
+      CheckGpuWait,
+      CheckDeviceIdle,
+      CheckOpaqueLayers,
+      CheckSumOfLayers,
+      CheckAllOnReference,
+      CheckReferenceBackend,
+      CheckProviderFallback,
+      CheckSlowForSize,
+      CheckDataMovement,
+      CheckTimeBetweenLayers,
+      CheckOnlyFirstInference,
+      CheckFirstInference,
+      CheckUnlistedFirstInference,
+      CheckOutliers,
+      CheckDrift,
   };
 
   Table<std::size_t, Layer> positions(model.layers.size());

@@ -17,6 +17,8 @@ struct SummaryStyle {
   // formats for programs show all.
   std::optional<std::size_t> top;
   Terminal terminal;
+  // Only these layers, in the order of their ids. Formats for people then show all that is known.
+  std::optional<std::vector<LayerId>> layers;
 };
 
 struct SummaryFormat {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@
 #include "inferlap/decoder/armnn/records.hpp"
 #include "inferlap/decoder/problems.hpp"
 #include "inferlap/model/runtime.hpp"
+#include "inferlap/model/source.hpp"
 #include "inferlap/model/table.hpp"
 #include "inferlap/model/text_pool.hpp"
 
@@ -123,6 +125,7 @@ struct Network {
   bool warmed_up = false;
   // The input is known to leave out some of its layers, so shares are of the whole inference.
   bool lacks_layers = false;
+  std::optional<ModelMatch> match;  // Where a model file was joined to it.
 };
 
 struct TensorDescription {
@@ -148,6 +151,7 @@ struct Layer {
   std::optional<Average> average;    // Where the input does not list its executions.
   bool name_is_placeholder = false;  // The runtime gives it to every layer that has no name.
   bool is_endpoint = false;          // It is an input, an output or a constant of the graph.
+  std::shared_ptr<const LayerSource> source;  // Null unless its network has a `match`.
 };
 
 struct Workload {
@@ -306,6 +310,7 @@ struct Model {
   // Set if the input is of use only when joined to another. The words follow its name.
   std::string why_not_alone;
   std::string_view format;  // The name of the InputFormat that it was read from.
+  std::uint32_t runs = 1;   // More if several were pooled.
 
   [[nodiscard]] LayerFacts FactsOf(const Layer& layer) const { return runtime->describe(layer); }
 

@@ -9,6 +9,7 @@
 
 namespace inferlap {
 
+struct GraphRules;
 struct Layer;
 struct Model;
 
@@ -51,6 +52,8 @@ struct Runtime {
   // Adds a second profile of the same process to the first. Null if the runtime writes only one.
   Model (*join)(Model profile, const Model& second) = nullptr;
   std::string_view backend_suffix;  // That all its back ends' names end in.
+  // How it fuses and names the nodes of a model, and gives shapes. Null if it only keeps names.
+  const GraphRules* graph_rules = nullptr;
 
   // Without that suffix, for tables and messages.
   [[nodiscard]] std::string_view ShortBackend(std::string_view backend) const {

@@ -12,13 +12,17 @@
 
 namespace inferlap {
 
-enum class GroupBy : std::uint8_t { kLayer, kOperator, kBackend, kKernel };
+enum class GroupBy : std::uint8_t { kLayer, kOperator, kBackend, kKernel, kModule };
+
+inline constexpr std::size_t kDeepestModule = 32;
 
 struct SummaryOptions {
   // Leaves out each network's inferences numbered below this. By default that is 1 where more
   // than one finished, else 0.
   std::optional<std::uint32_t> warmup;
   GroupBy by = GroupBy::kLayer;
+  // How many levels of modules to tell apart. By default, those that FittingDepth gives.
+  std::optional<std::size_t> depth;
 };
 
 // In a profile of averages every Stats is empty, and Layer::average has what the input gives.
@@ -41,6 +45,12 @@ struct LayerSummary {
   std::optional<double> calls;   // Executions in one inference.
   std::optional<Nanos> self;     // Its total wall time, without the layers inside it.
   TimeMeaning meaning = TimeMeaning::kWork;
+  // As WorkOf gives them, for one execution.
+  std::optional<std::uint64_t> macs;
+  std::optional<std::uint64_t> bytes;
+  // Only where its time is that of its work.
+  std::optional<double> macs_per_second;
+  std::optional<double> bytes_per_second;
 };
 
 struct OverheadSummary {
@@ -60,6 +70,8 @@ struct NetworkSummary {
   std::vector<std::size_t> ranking;  // Positions in `layers`, the costliest first.
   std::vector<OverheadSummary> overheads;
   std::optional<double> latency;  // The median inference, or else Network::average.
+  double macs = 0;                // In one inference, of the layers whose size is known.
+  std::size_t layers_of_unknown_macs = 0;
 };
 
 struct Group {
@@ -71,6 +83,16 @@ struct Group {
   std::string short_name;                   // As Kernel::short_name.
   bool is_of_averages = false;              // Then `cost` is empty.
   std::optional<double> total_of_averages;  // Over all runs, where their number is known.
+};
+
+// Its figures are a Group's, and include the modules inside it.
+struct Module {
+  std::string name;
+  std::string path;       // Empty for the layers that are in no module.
+  std::size_t depth = 0;  // How many are around it.
+  std::size_t layers = 0;
+  double per_inference = 0;
+  double share = 0;
 };
 
 // Values have the counter's multiplier applied.
@@ -103,6 +125,9 @@ struct Summary {
   std::vector<Group> groups;  // The costliest first; empty when by layer.
   std::vector<CounterSummary> counters;
   std::vector<Finding> findings;
+  // When by module, a group is named by a path of at most this many levels.
+  std::size_t depth = kDeepestModule;
+  std::vector<Module> modules;  // In the order in which they run, each before those inside it.
 };
 
 Summary Summarize(const Model& model, const SummaryOptions& options = {});

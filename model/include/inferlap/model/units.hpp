@@ -16,6 +16,8 @@ std::string FormatDuration(double nanoseconds);
 std::optional<double> ParseDuration(std::string_view text, std::string_view bare_unit = {});
 // 0.059 is "5.9%".
 std::string FormatPercent(double fraction);
+// In thousands of millions, to three digits, for GMAC/s and GB/s: 5.216e9 is "5.22".
+std::string FormatRate(double per_second);
 // "129 kB", "1.00 GB".
 std::string FormatBytes(std::uint64_t bytes);
 // "1 layer", "1,024 layers". The noun must take a plain "s".

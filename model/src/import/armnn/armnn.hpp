@@ -8,6 +8,7 @@
 namespace inferlap::armnn {
 
 extern const Runtime kRuntime;
+extern const GraphRules kGraphRules;
 inline constexpr std::string_view kCaptureFormat = "armnn-capture";
 inline constexpr std::string_view kReportFormat = "armnn-report";
 

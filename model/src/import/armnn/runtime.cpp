@@ -98,6 +98,7 @@ const Runtime kRuntime{
     .stable_name = [](const Layer& layer) { return layer.name; },
     .tips = kTips,
     .join = Join,
+    .graph_rules = &kGraphRules,
 };
 
 }  // namespace inferlap::armnn

@@ -12,6 +12,7 @@
 namespace inferlap::litert {
 
 extern const Runtime kRuntime;
+extern const GraphRules kGraphRules;
 
 std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options);
 Recognition RecogniseProto(const Input& input);

@@ -112,6 +112,7 @@ const Runtime kRuntime{
     .stable_name = StableName,
     .tips = kTips,
     .join = JoinLatency,
+    .graph_rules = &kGraphRules,
 };
 
 }  // namespace inferlap::litert

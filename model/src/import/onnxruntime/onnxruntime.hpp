@@ -8,6 +8,7 @@
 namespace inferlap::onnxruntime {
 
 extern const Runtime kRuntime;
+extern const GraphRules kGraphRules;
 
 // The operator of every node that stands for a compiled part of the graph.
 inline constexpr std::string_view kPartition = "Partition";

@@ -105,6 +105,7 @@ const Runtime kRuntime{
     .stable_name = WithoutTokens,
     .tips = kTips,
     .backend_suffix = "ExecutionProvider",
+    .graph_rules = &kGraphRules,
 };
 
 }  // namespace inferlap::onnxruntime

@@ -8,6 +8,7 @@
 namespace inferlap::pytorch {
 
 extern const Runtime kRuntime;
+extern const GraphRules kGraphRules;
 
 // The back end of every layer: of a trace with work on a device, and of one without.
 inline constexpr std::string_view kDevice = "GPU";

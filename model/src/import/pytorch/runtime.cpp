@@ -20,6 +20,7 @@ LayerFacts DescribeOperator(const Layer& layer) {
 }
 
 constexpr auto kTips = std::to_array<Tip>({
+    {"no-modules", "A trace names modules only if it was recorded with with_stack=True."},
     {"data-movement",
      "For a GPU, put inputs in pinned memory (pin_memory) and copy them with non_blocking=True, or "
      "send them in a smaller type and convert them there. Keep one data type and memory format."},
@@ -46,6 +47,7 @@ const Runtime kRuntime{
     .describe = DescribeOperator,
     .stable_name = [](const Layer& layer) { return layer.name; },
     .tips = kTips,
+    .graph_rules = &kGraphRules,
 };
 
 }  // namespace inferlap::pytorch

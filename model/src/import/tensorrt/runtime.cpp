@@ -64,8 +64,12 @@ constexpr auto kTips = std::to_array<Tip>({
      "Build once with --saveEngine and then use --loadEngine. --timingCacheFile shortens later "
      "builds."},
     {"no-layers", "Give the file of --exportProfile, and this one with --report."},
-    {"no-operators", "trtexec's profile gives only names; --exportLayerInfo writes their types."},
-    {"no-kernels", "trtexec's profile gives only layers; --exportLayerInfo writes their tactics."},
+    {"no-operators",
+     "trtexec's profile gives only names; join the file of --exportLayerInfo with --model for "
+     "their types."},
+    {"no-kernels",
+     "trtexec's profile gives only layers; with --model and the file of --exportLayerInfo, --layer "
+     "shows tactics."},
 });
 
 }  // namespace
@@ -90,6 +94,7 @@ const Runtime kRuntime{
     .stable_name = StableName,
     .tips = kTips,
     .join = JoinLatency,
+    .graph_rules = &kGraphRules,
 };
 
 }  // namespace inferlap::tensorrt

@@ -10,6 +10,7 @@
 namespace inferlap::tensorrt {
 
 extern const Runtime kRuntime;
+extern const GraphRules kGraphRules;
 
 std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options);
 Recognition RecogniseJson(const Input& input);

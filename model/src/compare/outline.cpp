@@ -1,0 +1,42 @@
+// Reduces a model to the few facts about each layer that go side by side.
+#include "inferlap/model/averages.hpp"
+#include "inferlap/model/modules.hpp"
+#include "inferlap/model/operators.hpp"
+#include "inferlap/model/side_by_side.hpp"
+
+namespace inferlap {
+
+ProfileOutline OutlineProfile(const Model& model, std::optional<std::uint32_t> warmup) {
+  const Summary summary = Summarize(model, {.warmup = warmup});
+  const Table<std::string, Layer> modules = ModulePaths(model);
+  ProfileOutline outline{.name = model.name,
+                         .runtime = std::string(model.runtime->name),
+                         .has_only_means = HasAverages(model),
+                         .depth = FittingDepth(model, summary)};
+  for (const NetworkSummary& network : summary.networks) {
+    if (summary.networks.size() == 1) outline.latency = network.latency;
+    const Network& source = model.networks[network.network];
+    outline.has_model_file = outline.has_model_file || source.match;
+    ProfileOutline::Network& outlined = outline.networks.emplace_back();
+    outlined.name = DisplayName(model, source);
+    for (const LayerSummary& row : network.layers) {
+      const Layer& layer = model.layers[row.layer];
+      const std::optional<Product> product = WorkOf(model, layer).product;
+      const bool is_named =
+          !layer.name.empty() && !layer.name_is_generated && !layer.name_is_placeholder;
+      outlined.layers.push_back(
+          {.name = DisplayName(layer),
+           .stable_name = is_named ? model.runtime->stable_name(layer) : "",
+           .op = std::string(CommonOperator(layer.op)),
+           .backend = std::string(model.runtime->ShortBackend(layer.backend)),
+           .module = modules[row.layer],
+           .nodes = layer.source ? layer.source->nodes : std::vector<SourceNode>(),
+           .product = product ? std::optional(product->kind) : std::nullopt,
+           .time = row.per_inference});
+      outline.has_queue_times = outline.has_queue_times || row.meaning == TimeMeaning::kQueueing;
+    }
+  }
+  return outline;
+}
+
+}  // namespace inferlap

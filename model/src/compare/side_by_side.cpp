@@ -1,0 +1,212 @@
+#include "inferlap/model/side_by_side.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "compare/rows.hpp"
+#include "inferlap/model/modules.hpp"
+#include "support/among.hpp"
+
+namespace inferlap {
+namespace compare {
+namespace {
+
+using Presence = SideBySide::Presence;
+
+constexpr std::string_view kAnyConvolution = "Convolution";
+constexpr std::string_view kDepthwise = "DepthwiseConvolution";
+
+template <typename Test>
+bool AnyLayer(const ProfileOutline& profile, Test test) {
+  return std::ranges::any_of(profile.networks, [&](const ProfileOutline::Network& network) {
+    return std::ranges::any_of(network.layers, test);
+  });
+}
+
+// Some runtimes have an operator for depthwise convolutions, and in the others only shapes tell
+// them. They are kept apart only if every input can.
+void AgreeOnDepthwise(std::vector<ProfileOutline>& profiles) {
+  const bool all_tell = std::ranges::all_of(profiles, [](const ProfileOutline& profile) {
+    return AnyLayer(profile, [](const Outlined& layer) { return layer.op == kDepthwise; }) ||
+           !AnyLayer(profile, [](const Outlined& layer) {
+             return layer.op == kAnyConvolution && !layer.product;
+           });
+  });
+  const bool one_runtime = std::ranges::all_of(profiles, [&](const ProfileOutline& profile) {
+    return profile.runtime == profiles.front().runtime;
+  });
+  for (ProfileOutline& profile : profiles) {
+    for (ProfileOutline::Network& network : profile.networks) {
+      for (Outlined& layer : network.layers) {
+        if (all_tell && layer.op == kAnyConvolution && layer.product == ProductKind::kDepthwise)
+          layer.op = kDepthwise;
+        if (!all_tell && !one_runtime && layer.op == kDepthwise) layer.op = kAnyConvolution;
+      }
+    }
+  }
+}
+
+// Who does the work of which name in one input: by its nodes, or by the parts of a joined name
+// such as "a + b" or "fused-b-into-a".
+std::unordered_map<std::string_view, const Outlined*> FusedNames(const NetworkRows& network,
+                                                                 std::size_t input) {
+  std::unordered_map<std::string_view, const Outlined*> owners;
+  for (const LayerRow& row : network.rows) {
+    const Outlined* const layer = row.layers[input];
+    if (layer == nullptr) continue;
+    for (const SourceNode& node : layer->nodes) owners.emplace(node.name, layer);
+    for (std::string_view rest = layer->name; !rest.empty();) {
+      const std::string_view part = rest.substr(0, rest.find_first_of(" -;,()[]"));
+      if (part.size() < layer->name.size() && part.size() > 2) owners.emplace(part, layer);
+      rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+    }
+  }
+  return owners;
+}
+
+// `rows` are those of the network.
+void MarkFused(const NetworkRows& network, std::size_t input, std::span<SideBySide::Row> rows) {
+  const auto owners = FusedNames(network, input);
+  const Outlined* host = nullptr;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (const Outlined* const own = network.rows[i].layers[input]) {
+      const bool can_host = Among(
+          own->op, {kAnyConvolution, kDepthwise, "TransposeConvolution", "FullyConnected",
+                    "MatrixMultiplication", "Addition", "Multiplication", "BatchNormalization"});
+      host = can_host ? own : nullptr;
+      continue;
+    }
+    const Outlined& missing = NamesakeOf(network.rows[i]);
+    SideBySide::Cell& cell = rows[i].cells[input];
+    const auto owner =
+        owners.find(missing.nodes.empty() ? missing.stable_name : missing.nodes.front().name);
+    if (owner != owners.end()) {
+      cell = {.presence = Presence::kFused, .name = owner->second->name};
+    } else if (host != nullptr &&
+               Among(missing.op, {"Activation", "BatchNormalization", "Addition"})) {
+      cell = {.presence = Presence::kProbablyFused, .name = host->name};
+    } else {
+      host = nullptr;
+    }
+  }
+}
+
+std::vector<SideBySide::Row> RowsOfLayers(const std::vector<NetworkRows>& networks,
+                                          std::size_t inputs) {
+  std::vector<SideBySide::Row> rows;
+  for (const NetworkRows& network : networks) {
+    for (const LayerRow& source : network.rows) {
+      const Outlined& namesake = NamesakeOf(source);
+      SideBySide::Row row{namesake.name, namesake.op, networks.size() > 1 ? network.name : ""};
+      row.cells.resize(inputs);
+      for (std::size_t input = 0; input < inputs; ++input) {
+        const Outlined* const layer = source.layers[input];
+        if (layer == nullptr) continue;
+        if (row.op.empty()) row.op = layer->op;
+        row.cells[input] = {Presence::kPresent, layer->time,    {},
+                            layer->name,        layer->backend, source.by_order[input]};
+      }
+      rows.push_back(std::move(row));
+    }
+    for (std::size_t input = 0; input < inputs; ++input) {
+      MarkFused(network, input, std::span(rows).last(network.rows.size()));
+    }
+  }
+  return rows;
+}
+
+// An input that names no operators at all, or no modules, takes those of the layers that it
+// matches.
+std::vector<SideBySide::Row> RowsOfGroups(const std::vector<NetworkRows>& networks,
+                                          std::span<const ProfileOutline> profiles, GroupBy by,
+                                          std::size_t depth) {
+  const auto part = by == GroupBy::kOperator ? &Outlined::op
+                    : by == GroupBy::kModule ? &Outlined::module
+                                             : &Outlined::backend;
+  const auto tells = [&](const Outlined& layer) { return !(layer.*part).empty(); };
+  std::vector<bool> borrows;
+  for (const ProfileOutline& profile : profiles)
+    borrows.push_back(by != GroupBy::kBackend && !AnyLayer(profile, tells));
+  std::vector<SideBySide::Row> rows;
+  std::unordered_map<std::string, std::size_t> positions;
+  for (const NetworkRows& network : networks) {
+    for (const LayerRow& source : network.rows) {
+      const auto teller = std::ranges::find_if(
+          source.layers, [&](const Outlined* layer) { return layer != nullptr && tells(*layer); });
+      for (std::size_t input = 0; input < profiles.size(); ++input) {
+        const Outlined* const layer = source.layers[input];
+        if (layer == nullptr || !layer->time) continue;
+        const std::string& whole =
+            (borrows[input] && teller != source.layers.end() ? **teller : *layer).*part;
+        const auto [at, added] = positions.try_emplace(
+            by == GroupBy::kModule ? CutPath(whole, depth) : whole, rows.size());
+        if (added)
+          rows.push_back(
+              {.name = at->first, .cells = std::vector<SideBySide::Cell>(profiles.size())});
+        SideBySide::Cell& cell = rows[at->second].cells[input];
+        cell = {Presence::kPresent, cell.time.value_or(0) + *layer->time};
+      }
+    }
+  }
+  if (by != GroupBy::kModule)
+    std::ranges::stable_sort(rows, std::greater(), &SideBySide::Row::Longest);
+  return rows;
+}
+
+void SetRatio(SideBySide::Cell& cell, const SideBySide::Cell& first) {
+  if (cell.time && first.time.value_or(0) > 0) cell.ratio = *cell.time / *first.time;
+}
+
+}  // namespace
+}  // namespace compare
+
+double SideBySide::Row::Longest() const {
+  double longest = 0;
+  for (const Cell& cell : cells) longest = std::max(longest, cell.time.value_or(0));
+  return longest;
+}
+
+SideBySide LaySideBySide(std::vector<ProfileOutline> profiles, GroupBy by,
+                         std::optional<std::size_t> depth) {
+  using namespace compare;
+  AgreeOnDepthwise(profiles);
+  SideBySide table{by};
+  for (const ProfileOutline& profile : profiles) {
+    SideBySide::Input input{
+        profile.name,           profile.runtime,        0, {Presence::kPresent, profile.latency},
+        profile.has_only_means, profile.has_queue_times};
+    for (const ProfileOutline::Network& network : profile.networks)
+      input.layers += network.layers.size();
+    table.inputs.push_back(std::move(input));
+    SetRatio(table.inputs.back().inference, table.inputs.front().inference);
+    if (!depth && AnyLayer(profile, [](const Outlined& layer) { return !layer.module.empty(); }))
+      depth = profile.depth;
+  }
+  const std::vector<NetworkRows> networks = LineUpLayers(profiles);
+  table.rows = by == GroupBy::kLayer ? RowsOfLayers(networks, profiles.size())
+                                     : RowsOfGroups(networks, profiles, by, depth.value_or(1));
+  for (SideBySide::Row& row : table.rows) {
+    for (SideBySide::Cell& cell : row.cells) SetRatio(cell, row.cells.front());
+  }
+  return table;
+}
+
+LayerChanges ChangesOf(const SideBySide& table, std::size_t input) {
+  using Presence = SideBySide::Presence;
+  LayerChanges changes;
+  for (std::size_t i = 0; i < table.rows.size(); ++i) {
+    const SideBySide::Cell& cell = table.rows[i].cells[input];
+    const Presence first = table.rows[i].cells.front().presence;
+    if (first == Presence::kPresent && cell.presence == Presence::kPresent) {
+      ++changes.matched;
+      changes.matched_by_order += cell.is_matched_by_order ? 1 : 0;
+    } else if (first == Presence::kPresent) {
+      (cell.presence == Presence::kAbsent ? changes.removed : changes.fused).push_back(i);
+    } else if (cell.presence == Presence::kPresent) {
+      (first == Presence::kAbsent ? changes.added : changes.unfused).push_back(i);
+    }
+  }
+  return changes;
+}
+
+}  // namespace inferlap

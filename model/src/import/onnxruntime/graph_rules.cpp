@@ -1,0 +1,323 @@
+// How ONNX Runtime's optimiser fuses, renames and adds nodes, and how its profile gives shapes.
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+
+#include "graph/rules.hpp"
+#include "import/onnxruntime/onnxruntime.hpp"
+
+namespace inferlap::onnxruntime {
+namespace graph_rules {
+namespace {
+
+using graph::Form;
+using graph::kAbsent;
+using graph::Lists;
+using graph::NodeIndex;
+using graph::Pairing;
+using graph::Serves;
+using graph::Shape;
+using graph::Step;
+
+constexpr std::string_view kBlocked = "_nchwc";
+
+// The operators of the model that one operator of the runtime can stand for.
+struct Fusion {
+  std::string_view ops;
+  std::string_view keys;  // Each use has one node of these, by which it is found if it has no name.
+  std::string_view before;
+  std::string_view after;
+};
+
+constexpr std::string_view kOfGelu = "Add Div Mul Pow Tanh Erf Cast";
+constexpr std::string_view kOfNorm = "Add Sub Mul Div Pow ReduceMean Sqrt Cast";
+constexpr std::string_view kOfAttention =
+    "MatMul Add Sub Mul Div Reshape Transpose Unsqueeze Cast Where";
+constexpr std::string_view kNormKeys = "LayerNormalization SimplifiedLayerNormalization Sqrt";
+
+// They take their nodes first, since those of the second list would take any neighbour.
+constexpr auto kPatterns = std::to_array<Fusion>({
+    {"Gelu BiasGelu FastGelu", "Gelu Erf Tanh", kOfGelu, kOfGelu},
+    {"QuickGelu", "Sigmoid", "Mul Sigmoid", "Mul"},
+    {"LayerNormalization SimplifiedLayerNormalization SkipLayerNormalization "
+     "SkipSimplifiedLayerNormalization",
+     kNormKeys, kOfNorm, kOfNorm},
+    {"EmbedLayerNormalization", kNormKeys, "Gather Add Sub Mul Div Pow ReduceMean Sqrt Cast",
+     kOfNorm},
+    {"Attention MultiHeadAttention", "Softmax", kOfAttention, "MatMul Transpose Reshape"},
+    {"BiasSoftmax", "Softmax", "Add", ""},
+    {"DynamicQuantizeMatMul MatMulIntegerToFloat", "MatMulInteger",
+     "DynamicQuantizeLinear MatMulInteger Cast Mul", "Cast Mul Add"},
+});
+constexpr auto kNeighbours = std::to_array<Fusion>({
+    {"Conv FusedConv NhwcFusedConv NhwcConv", "", "Pad",
+     "Add Sum Mul BatchNormalization Relu Clip LeakyRelu Sigmoid HardSigmoid Tanh"},
+    {"Gemm FusedGemm", "Gemm", "Transpose",
+     "Add Sum BatchNormalization Relu Elu Selu LeakyRelu Sigmoid HardSigmoid Softplus Tanh"},
+    {"FusedMatMul", "MatMul", "Transpose Mul Div", "Mul Div"},
+    {"MaxPool AveragePool", "", "Pad", ""},
+});
+constexpr Fusion kQuantised{"", "", "DequantizeLinear", "Relu Clip QuantizeLinear"};
+
+template <std::size_t kSize>
+const Fusion* FusionOf(const std::array<Fusion, kSize>& fusions, std::string_view op) {
+  for (const Fusion& fusion : fusions) {
+    if (Lists(fusion.ops, op)) return &fusion;
+  }
+  return nullptr;
+}
+
+bool RemoveEnd(std::string_view& name, std::string_view end) {
+  if (!name.ends_with(end)) return false;
+  name.remove_suffix(end.size());
+  return true;
+}
+
+// Takes off one mark of the optimiser, and says whether there was one.
+bool RemoveMark(std::string_view& name) {
+  std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  const bool has_counter = stem.size() < name.size() && RemoveEnd(stem, "_token_");
+  if (has_counter) name = stem;
+  if (has_counter || RemoveEnd(name, "/duplicated") || RemoveEnd(name, "_new_reshape")) return true;
+  if (name.starts_with("fused ")) {
+    name.remove_prefix(name.find(' ') + 1);
+    return true;
+  }
+  stem = name;
+  RemoveEnd(stem, "/");
+  const std::size_t slash = stem.rfind('/');
+  if (slash == std::string_view::npos || !stem.ends_with("Fusion")) return false;
+  name = stem.substr(0, slash);
+  return true;
+}
+
+std::string_view NodeNameOf(const Layer& layer) {
+  std::string_view name = layer.name;
+  while (RemoveMark(name)) continue;
+  return name;
+}
+
+bool IsQuantised(const Layer& layer) {
+  const TensorDescription* const input = graph::FindTensor(layer, "Input", 0);
+  if (layer.op.ends_with("QuantizeLinear") || layer.op == "DequantizeLinear") return false;
+  return layer.op.starts_with("QLinear") || layer.op == "QGemm" ||
+         (input != nullptr && input->data_type.ends_with("int8"));
+}
+
+class NodeFinder {
+ public:
+  explicit NodeFinder(Pairing& pairing) : pairing_(pairing) {}
+
+  void Run() {
+    std::vector<Step> partitions;
+    for (Step step = 0; step < pairing_.Size(); ++step) {
+      if (pairing_.LayerAt(step).op == kPartition) {
+        pairing_.MarkNameless(step);
+        partitions.push_back(step);
+      } else {
+        ClaimNamed(step);
+      }
+    }
+    pairing_.FindWindows();
+    for (Step step = 0; step < pairing_.Size(); ++step) TakeWhatNameTells(step);
+    for (Step step = 0; step < pairing_.Size(); ++step) TakePattern(step);
+    pairing_.FindWindows();
+    pairing_.ShareOut(partitions);
+    for (Step step = 0; step < pairing_.Size(); ++step) {
+      const Layer& layer = pairing_.LayerAt(step);
+      Take(step, IsQuantised(layer) ? &kQuantised : FusionOf(kNeighbours, layer.op));
+    }
+  }
+
+ private:
+  // A node without a name is called OPERATOR_INDEX.
+  [[nodiscard]] NodeIndex Unnamed(std::string_view name, Step step) const {
+    const std::size_t split = name.rfind('_');
+    std::uint64_t index = 0;
+    const char* const end = name.data() + name.size();
+    if (split == std::string_view::npos ||
+        std::from_chars(name.data() + split + 1, end, index).ptr != end) {
+      return kAbsent;
+    }
+    // The sub-graphs of a node are numbered on from its own, and an If has two.
+    const NodeIndex parent = pairing_.ParentNodeOf(step);
+    constexpr std::uint32_t kMostSubgraphs = 256;
+    for (std::uint32_t subgraph = 0; subgraph < (parent == kAbsent ? 1 : kMostSubgraphs);
+         ++subgraph) {
+      const NodeIndex found = pairing_.NodeNumbered(subgraph, index);
+      if (found == kAbsent || !pairing_.IsFree(found)) continue;
+      const graph::Node& node = pairing_.NodeAt(found);
+      if (node.name.empty() && node.parent == parent && node.op == name.substr(0, split))
+        return found;
+    }
+    return kAbsent;
+  }
+
+  // It is named after the last tensor of what had been fused by then.
+  bool ClaimBlocked(Step step, std::string_view name) {
+    if (!RemoveEnd(name, kBlocked)) return false;
+    NodeIndex node = pairing_.MakerOf(name);
+    if (node == kAbsent && (RemoveEnd(name, "_bn") || RemoveEnd(name, "_mul"))) {
+      return pairing_.Claim(step, pairing_.MakerOf(name));
+    }
+    const std::string& op = pairing_.LayerAt(step).op;
+    std::vector<NodeIndex> chain;
+    while (node != kAbsent && pairing_.IsFree(node)) {
+      chain.push_back(node);
+      const graph::Node& last = pairing_.NodeAt(node);
+      if (last.op == op || (op == "Upsample" && last.op == "Resize") || last.op == "FusedConv") {
+        for (auto link = chain.rbegin(); link != chain.rend(); ++link) pairing_.Claim(step, *link);
+        return true;
+      }
+      node = kAbsent;
+      if (!Lists(kNeighbours.front().after, last.op) && !Lists("Identity Dropout", last.op)) break;
+      for (const NodeIndex maker : pairing_.outline.before[chain.back()]) {
+        if (!pairing_.outline.is_constant[maker] && pairing_.IsFree(maker)) node = maker;
+      }
+    }
+    return false;
+  }
+
+  // A new node is named after its operator, or after the purpose that it serves.
+  void SortOutUnnamed(Step step, std::string_view name) {
+    const Layer& layer = pairing_.LayerAt(step);
+    const bool is_inserted =
+        Lists("Transpose QuantizeLinear DequantizeLinear Squeeze Unsqueeze Cast Reshape", layer.op);
+    if (name == "gemm_input_reshape" || layer.op == "ReorderInput" ||
+        layer.op == "MemcpyFromHost") {
+      pairing_.MarkAdded(step, Serves::kNext);
+    } else if (name == "gemm_output_reshape" || layer.op == "ReorderOutput" ||
+               layer.op == "MemcpyToHost") {
+      pairing_.MarkAdded(step, Serves::kPrevious);
+    } else if ((is_inserted && name == layer.op) ||
+               name.starts_with("InsertedPrecisionFreeCast_")) {
+      pairing_.MarkAdded(step);
+    } else if (FusionOf(kPatterns, layer.op) != nullptr || name == layer.op ||
+               name == "MatMul_With_Transpose") {
+      pairing_.MarkNameless(step);
+    }
+  }
+
+  void ClaimNamed(Step step) {
+    const Layer& layer = pairing_.LayerAt(step);
+    std::string_view name = layer.name;
+    if (const NodeIndex own = pairing_.NodeNamed(name, step); own != kAbsent) {
+      const graph::Node& node = pairing_.NodeAt(own);
+      if (node.op == layer.op || name != layer.op) {
+        pairing_.Claim(step, own);
+        return CompareOperators(step, node);
+      }
+    }
+    do {
+      if (name != layer.op &&
+          (pairing_.Claim(step, Unnamed(name, step)) ||
+           pairing_.Claim(step, pairing_.NodeNamed(name, step)) || ClaimBlocked(step, name))) {
+        return;
+      }
+    } while (RemoveMark(name));
+    SortOutUnnamed(step, name);
+  }
+
+  // A node that keeps its name may become a fused or quantised form of its operator, but no other.
+  void CompareOperators(Step step, const graph::Node& node) {
+    const std::string& op = pairing_.LayerAt(step).op;
+    const bool multiplies = graph::OperandsOfOnnx(op).form != Form::kNone;
+    const bool is_plain =
+        op == "Conv" || op == "MatMul" || node.op == "Conv" || node.op == "MatMul";
+    if (!op.empty() && is_plain && multiplies != (node.operands.form != Form::kNone)) {
+      pairing_.Contradict(step, fmt::format("is a {}, where the model has a {}", op, node.op));
+    }
+  }
+
+  void Take(Step step, const Fusion* fusion) {
+    if (fusion == nullptr) return;
+    pairing_.Grow(
+        step, [&](const graph::Node& node) { return Lists(fusion->before, node.op); },
+        [&](const graph::Node& node) { return Lists(fusion->after, node.op); });
+  }
+
+  // It takes only the first Add: the next is the residual, which a normalisation may take.
+  void TakeWhatNameTells(Step step) {
+    const Layer& layer = pairing_.LayerAt(step);
+    const bool has_bias = layer.name.find("MatMulAddFusion") != std::string::npos;
+    if (!has_bias || pairing_[step].nodes.empty()) return;
+    pairing_.Grow(step, {}, [&](const graph::Node& node) {
+      return node.op == "Add" && pairing_[step].nodes.size() == 1;
+    });
+  }
+
+  void TakePattern(Step step) {
+    const std::string& op = pairing_.LayerAt(step).op;
+    const Fusion* const pattern = FusionOf(kPatterns, op);
+    const Fusion* const any = pattern != nullptr ? pattern : FusionOf(kNeighbours, op);
+    std::string_view keys = any != nullptr ? any->keys : std::string_view(op);
+    while (pairing_[step].is_nameless && pairing_[step].nodes.empty() && !keys.empty()) {
+      const std::string_view key = keys.substr(0, keys.find(' '));
+      pairing_.ClaimByOrder(step, key);
+      keys.remove_prefix(std::min(key.size() + 1, keys.size()));
+    }
+    // A node that ran as it is in the model took nothing in.
+    const std::vector<NodeIndex>& nodes = pairing_[step].nodes;
+    if (!nodes.empty() && pairing_.NodeAt(nodes.front()).op != op) Take(step, pattern);
+  }
+
+  Pairing& pairing_;
+};
+
+// The profile leaves out weights that were packed in advance, and the inputs after them move up.
+const TensorDescription* ListedWeights(const Layer& layer, graph::Operands operands,
+                                       std::size_t rank) {
+  const TensorDescription* const tensor = graph::FindTensor(layer, "Input", operands.weights);
+  const std::size_t listed = graph::ShapeOf(tensor).value_or(Shape()).size();
+  if (operands.form != Form::kMatrix) return listed == rank && rank > 2 ? tensor : nullptr;
+  return listed > 1 ? tensor : nullptr;
+}
+
+Work WorkOfNode(const Model& model, const Layer& layer, const graph::Tensor* stored) {
+  Work work = graph::WorkOfTensors(model, layer, stored);
+  const graph::Operands operands = graph::OperandsOfOnnx(layer.op);
+  work.multiplies = operands.form != Form::kNone || layer.op.ends_with("Attention");
+  const std::optional<Shape> input = graph::ShapeOf(graph::FindTensor(layer, "Input", 0));
+  std::optional<Shape> output = graph::ShapeOf(graph::FindTensor(layer, "Output", 0));
+  if (operands.form == Form::kNone || !input || !output) return work;
+
+  const TensorDescription* const listed = ListedWeights(layer, operands, input->size());
+  const std::optional<Shape> weights = stored != nullptr ? stored->shape : graph::ShapeOf(listed);
+  const bool is_convolution =
+      operands.form != Form::kMatrix && weights && weights->size() > 2 && output->size() > 2;
+  std::optional<Shape> unpadded = input;
+  if (is_convolution && layer.name.find(kBlocked) != std::string::npos) {
+    work.layout = "NCHWc";
+    const Shape padded = graph::ShapeOf(listed).value_or(*weights);
+    if (unpadded->size() > 1 && (*unpadded)[1] == padded[1]) (*unpadded)[1] = (*weights)[1];
+    (*output)[1] = weights->front();
+  } else if (is_convolution && operands.form == Form::kOIW && output->back() != (*output)[1]) {
+    work.layout = (*output)[1] == weights->front() ? "NCHW" : "NHWC";
+  }
+  graph::SetProduct(work, graph::ProductOf(operands.form, unpadded, weights, output));
+  if (listed != nullptr) return work;
+
+  graph::Count packed;
+  if (stored != nullptr) {
+    packed = graph::BytesOf(stored->shape, stored->data_type);
+  } else if (work.product &&
+             Lists("MatMul FusedMatMul Gemm FusedGemm QLinearMatMul QGemm", layer.op)) {
+    packed = graph::BytesOf(Shape{static_cast<std::int64_t>(work.product->inputs),
+                                  static_cast<std::int64_t>(work.product->outputs)},
+                            work.data_type);
+  }
+  work.bytes = graph::Plus(work.bytes, packed);
+  return work;
+}
+
+}  // namespace
+}  // namespace graph_rules
+
+const GraphRules kGraphRules{
+    .pair = [](graph::Pairing& pairing) { graph_rules::NodeFinder(pairing).Run(); },
+    .work = graph_rules::WorkOfNode,
+    .node_name = graph_rules::NodeNameOf,
+};
+
+}  // namespace inferlap::onnxruntime
