@@ -13,5 +13,8 @@ add_custom_command(OUTPUT "${page_template}"
   DEPENDS ${page_sources} "${embed_page}"
   COMMENT "Embedding the page"
   VERBATIM)
+# Without a target of its own it would wait for the model to be built, and so would all that follows.
+add_custom_target(inferlap_page DEPENDS "${page_template}")
+add_dependencies(inferlap_exporters inferlap_page)
 target_sources(inferlap_exporters PRIVATE "${page_template}")
 set_source_files_properties("${page_template}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
