@@ -68,8 +68,8 @@ std::map<LayerId, std::string> NumbersOfRepeatedNames(const Model& model,
   }
   std::map<LayerId, std::string> numbers;
   for (const auto& [name, layers] : namesakes) {
-    if (name.empty() || layers.size() == 1) continue;
-    for (std::size_t i = 0; i < layers.size(); ++i) numbers[layers[i]] = fmt::format(" #{}", i + 1);
+    if (name.empty()) continue;
+    for (std::size_t i = 1; i < layers.size(); ++i) numbers[layers[i]] = fmt::format(" #{}", i + 1);
   }
   return numbers;
 }
