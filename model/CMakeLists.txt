@@ -1,5 +1,8 @@
+find_package(SQLite3 REQUIRED)
+
 inferlap_add_library(model)
-target_link_libraries(inferlap_model PUBLIC inferlap::decoder PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(inferlap_model
+  PUBLIC inferlap::decoder PRIVATE fmt::fmt SQLite::SQLite3 Threads::Threads)
 
 # These two are only headers, so nothing that links the model needs them.
 find_package(Boost CONFIG REQUIRED)
