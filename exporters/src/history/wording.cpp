@@ -1,0 +1,247 @@
+#include "history/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "history/sparkline.hpp"
+#include "inferlap/model/units.hpp"
+
+namespace inferlap::history {
+namespace {
+
+using Align = TextTable::Align;
+
+constexpr std::size_t kUsualRows = 20;
+constexpr std::size_t kUsualLayers = 10;
+constexpr std::string_view kWholeInference = "whole inference";
+
+std::size_t RowLimit(const HistoryStyle& style, std::size_t usual, std::size_t all) {
+  return style.top == 0U ? all : std::min(all, style.top.value_or(usual));
+}
+
+// A commit's hash is cut as git cuts it.
+std::string ShortId(const Build& build) {
+  constexpr std::size_t kHashDigits = 40;
+  constexpr std::size_t kShownDigits = 10;
+  const bool is_hash = build.id.size() >= kHashDigits &&
+                       build.id.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_hash ? build.id.substr(0, kShownDigits) : build.id;
+}
+
+Ink InkOf(double change) { return change > 0 ? Ink::kRed : Ink::kGreen; }
+
+std::string DescribeMachine(const History& history, const MachineChange& change) {
+  std::string sentence =
+      fmt::format("The machine changed, or most layers did alike: {}", FormatChange(change.change));
+  if (change.kind == HistoryChangeKind::kCreep) {
+    sentence += ", little by little until " + ShortId(history.builds[change.last_build]);
+  }
+  if (change.layers_behind == 0) return sentence + '.';
+  return fmt::format("{}. {} did not follow.", sentence,
+                     FormatCount(change.layers_behind, "layer"));
+}
+
+std::string DescribeEvent(const History& history, const HistoryEvent& event) {
+  const NetworkHistory& network = history.networks[event.network];
+  const std::string name = event.layer ? DisplayName(network.layers[*event.layer]) : network.name;
+  if (event.kind == HistoryEventKind::kRenamed) {
+    return fmt::format("{} was renamed to {}.", event.from, event.to);
+  }
+  if (event.kind == HistoryEventKind::kMoved) {
+    return fmt::format("{} moved from {} to {}.", name, event.from, event.to);
+  }
+  return fmt::format("{} was {}{}.", name, NameOf(event.kind),
+                     event.time ? fmt::format(" ({})", FormatDuration(*event.time)) : "");
+}
+
+std::string NetworkCell(const History& history, std::size_t network) {
+  return history.networks.size() > 1 ? history.networks[network].name : "";
+}
+
+std::string LeftOut(std::size_t count, std::string_view noun) {
+  return count == 0 ? "" : FormatCount(count, noun);
+}
+
+// What a network's changes come to, for each layer and last for the whole inference.
+struct Totals {
+  std::size_t changes = 0;
+  double factor = 1;
+  double amount = 0;  // Each change taken without its sign.
+};
+
+std::vector<Totals> TotalsOf(const History& history, std::size_t network) {
+  const std::size_t layers = history.networks[network].layers.size();
+  std::vector<Totals> totals(layers + 1);
+  for (const HistoryChange& change : history.changes) {
+    if (change.network != network) continue;
+    Totals& total = totals[change.layer.value_or(layers)];
+    ++total.changes;
+    total.factor *= 1 + change.Change();
+    total.amount += std::abs(change.after - change.before);
+  }
+  return totals;
+}
+
+}  // namespace
+
+std::string DescribeSeries(const History& history) {
+  const std::vector<Build>& builds = history.builds;
+  std::string text =
+      fmt::format("Series {}: {} of {}", history.series, FormatCount(history.runs.size(), "run"),
+                  FormatCount(builds.size(), "build"));
+  if (builds.size() < 2) return text;
+  return fmt::format("{}, from {} to {}", text, ShortId(builds.front()), ShortId(builds.back()));
+}
+
+std::string Conclusion(const History& history) {
+  if (history.builds.size() < 2) return "There is only one build so far.";
+  if (history.changes.empty()) {
+    return fmt::format("No change of more than {} stands out from the noise{}.",
+                       FormatPercent(history.threshold),
+                       history.machine_changes.empty() ? "" : ", other than the machine's");
+  }
+  return fmt::format("{} found. The newest starts at {}.",
+                     FormatCount(history.changes.size(), "change") +
+                         (history.changes.size() == 1 ? " was" : " were"),
+                     ShortId(history.builds[history.changes.back().build]));
+}
+
+std::string Explanation(const NetworkHistory& network) {
+  std::string text =
+      network.machine.builds.empty()
+          ? "There are too few layers to tell the machine's speed from, so a change of machine "
+            "shows as a change of the build."
+          : "Usual times leave out interruptions, and are corrected to the newest builds' machine.";
+  const auto queued = std::count_if(network.layers.begin(), network.layers.end(),
+                                    [](const LayerHistory& layer) { return layer.queue_time; });
+  if (queued == 0) return text;
+  return fmt::format("{} No change is looked for in {} timed only as far as a device's queue.",
+                     text, FormatCount(queued, "layer"));
+}
+
+std::string DescribeDifferences(const HistoryChange& change) {
+  std::string words;
+  for (const LayerChange& difference : change.differences) {
+    words += (words.empty() ? ", new " : " and ") + difference.what;
+  }
+  return words;
+}
+
+std::vector<Remark> RemarksOf(const History& history) {
+  std::vector<Remark> remarks;
+  for (const MachineChange& change : history.machine_changes) {
+    remarks.push_back({change.build, change.network, {}, DescribeMachine(history, change), true});
+  }
+  for (const HistoryEvent& event : history.events) {
+    remarks.push_back({event.build, event.network, event.layer, DescribeEvent(history, event)});
+  }
+  std::stable_sort(remarks.begin(), remarks.end(),
+                   [](const Remark& a, const Remark& b) { return a.build < b.build; });
+  return remarks;
+}
+
+Excerpt ChangeTable(const History& history, const HistoryStyle& style) {
+  const std::size_t shown = RowLimit(style, kUsualRows, history.changes.size());
+  Excerpt excerpt{TextTable({{"build", Align::kLeft},
+                             {"network", Align::kLeft},
+                             {"layer", Align::kLeft, true},
+                             {"change", Align::kRight},
+                             {"before", Align::kRight},
+                             {"after", Align::kRight},
+                             {"share", Align::kRight},
+                             {"how", Align::kLeft}}),
+                  LeftOut(history.changes.size() - shown, "earlier change")};
+  for (const HistoryChange& change : std::span(history.changes).last(shown)) {
+    const NetworkHistory& network = history.networks[change.network];
+    const bool creeps = change.kind == HistoryChangeKind::kCreep;
+    excerpt.builds.insert({change.build, change.last_build});
+    excerpt.table.AddRow(
+        {{ShortId(history.builds[change.build])},
+         {NetworkCell(history, change.network)},
+         {change.layer ? DisplayName(network.layers[*change.layer]) : std::string(kWholeInference),
+          change.layer ? Ink::kPlain : Ink::kBold},
+         {FormatChange(change.Change()), InkOf(change.Change())},
+         {FormatDuration(change.before)},
+         {FormatDuration(change.after)},
+         {change.share ? FormatPercent(*change.share) : ""},
+         {(creeps ? "creep until " + ShortId(history.builds[change.last_build]) : "step") +
+          DescribeDifferences(change)}});
+  }
+  return excerpt;
+}
+
+Excerpt RemarkTable(const History& history, const HistoryStyle& style) {
+  const std::vector<Remark> remarks = RemarksOf(history);
+  const std::size_t shown = RowLimit(style, kUsualRows, remarks.size());
+  Excerpt excerpt{TextTable({{"build"}, {"network"}, {"what else happened", Align::kLeft, true}}),
+                  LeftOut(remarks.size() - shown, "earlier event")};
+  for (const Remark& remark : std::span(remarks).last(shown)) {
+    excerpt.builds.insert(remark.build);
+    excerpt.table.AddRow({{ShortId(history.builds[remark.build])},
+                          {NetworkCell(history, remark.network)},
+                          {remark.sentence, remark.is_of_machine ? Ink::kYellow : Ink::kPlain}});
+  }
+  return excerpt;
+}
+
+std::vector<std::size_t> Ranking(const History& history, std::size_t network) {
+  const std::vector<LayerHistory>& layers = history.networks[network].layers;
+  const std::vector<Totals> totals = TotalsOf(history, network);
+  const auto key = [&](std::size_t i) {
+    const std::vector<BuildPoint>& builds = layers[i].time.builds;
+    return std::tuple(totals[i].amount, !layers[i].removed,
+                      builds.empty() ? 0 : builds.back().fitted);
+  };
+  std::vector<std::size_t> ranking(layers.size());
+  std::iota(ranking.begin(), ranking.end(), 0);
+  std::stable_sort(ranking.begin(), ranking.end(),
+                   [&](std::size_t a, std::size_t b) { return key(a) > key(b); });
+  return ranking;
+}
+
+Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle& style) {
+  const NetworkHistory& network = history.networks[index];
+  const std::vector<Totals> totals = TotalsOf(history, index);
+  const auto changed = static_cast<std::size_t>(std::count_if(
+      totals.begin(), totals.end() - 1, [](const Totals& total) { return total.changes != 0; }));
+  const std::size_t shown =
+      RowLimit(style, std::clamp(changed, kUsualLayers, kUsualRows), network.layers.size());
+  Excerpt excerpt{TextTable({{"layer", Align::kLeft, true},
+                             {"usual now", Align::kRight},
+                             {"trend"},
+                             {"changed", Align::kRight}}),
+                  LeftOut(network.layers.size() - shown, "more layer")};
+  const auto trend = [&](const TimeCourse& course) {
+    const std::size_t width = std::clamp<std::size_t>(style.terminal.columns * 2 / 5, 10, 60);
+    return Sparkline(course, history.builds.size(), width);
+  };
+  const auto add_row = [&](TextTable::Cell name, const TimeCourse& course, const Totals& total,
+                           bool removed) {
+    const std::string now =
+        course.builds.empty() ? "" : FormatDuration(course.builds.back().fitted);
+    const double change = total.factor - 1;
+    const bool lasts = std::abs(change) > history.threshold || total.changes == 1;
+    const Ink ink = total.changes != 0 && lasts ? InkOf(change) : Ink::kPlain;
+    const std::string changed = lasts ? FormatChange(change) : "and back";
+    excerpt.table.AddRow({std::move(name),
+                          {removed ? "removed" : now},
+                          {trend(course), ink},
+                          {total.changes == 0 ? "" : changed, ink}});
+  };
+  add_row({std::string(kWholeInference), Ink::kBold}, network.inference, totals.back(), false);
+  const std::vector<std::size_t> ranking = Ranking(history, index);
+  for (const std::size_t i : std::span(ranking).first(shown)) {
+    const LayerHistory& layer = network.layers[i];
+    add_row({DisplayName(layer)}, layer.time, totals[i], layer.removed);
+  }
+  if (!network.machine.builds.empty()) {
+    excerpt.table.AddRow(
+        {{"machine's slowness", Ink::kDim}, {}, {trend(network.machine), Ink::kDim}, {}});
+  }
+  return excerpt;
+}
+
+}  // namespace inferlap::history
