@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <iostream>
-#include <map>
 #include <new>
 
 #include "commands/command.hpp"
@@ -14,12 +12,6 @@
 
 namespace inferlap::cli {
 namespace {
-
-struct Command {
-  const char* name;
-  const char* description;
-  Action (*declare)(CLI::App&);
-};
 
 constexpr auto kCommands = std::to_array<Command>({
     {"summary", "Show where the time goes, layer by layer", DeclareSummary},
@@ -30,6 +22,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"check", "Say whether an input is whole", DeclareCheck},
     {"diff", "Compare two builds, and fail if the new one is slower", DeclareDiff},
     {"bench", "Run two builds in turn and compare them", DeclareBench},
+    {"history", "Keep many builds, and find which made which layer slower", DeclareHistory},
     {"run", "Run a network on the bundled runtime and record it", DeclareRun},
     {"record", "Take a capture from a running Arm NN application", DeclareRecord},
     {"manual", "Write the man page, or completions for a shell", DeclareManual},
@@ -40,9 +33,12 @@ Exit ReportUsageError(const CLI::App& app, const CLI::ParseError& error) {
     WriteOutput("-", [&](std::ostream& out) { app.exit(error, out); });  // The help or the version.
     return Exit::kDone;
   }
-  const std::vector<CLI::App*> chosen = app.get_subcommands();
-  LogError(fmt::format("{}\nTry `inferlap {}--help`.", error.what(),
-                       chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+  std::string chosen;
+  for (auto commands = app.get_subcommands(); !commands.empty();
+       commands = commands.front()->get_subcommands()) {
+    chosen += commands.front()->get_name() + ' ';
+  }
+  LogError(fmt::format("{}\nTry `inferlap {}--help`.", error.what(), chosen));
   return Exit::kFailed;
 }
 
@@ -62,6 +58,7 @@ void UnguardPositionals(CLI::App& command) {
     if (!option->get_positional()) continue;
     option->transform([](const std::string& word) { return word.substr(word.starts_with('\0')); });
   }
+  for (CLI::App* inner : command.get_subcommands({})) UnguardPositionals(*inner);
 }
 
 // Newer releases of CLI11 fill a footer as a paragraph, which would undo its tables and examples.
@@ -76,7 +73,6 @@ Exit RunCommandLine(int argc, char** argv) {
   CLI::App app("Decodes and shows the profiling timelines of neural-network inference.",
                "inferlap");
   app.set_version_flag("--version", "inferlap " INFERLAP_VERSION, "Print the version and exit");
-  app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   KeepFooterLayout(*app.get_formatter());
   app.footer(
@@ -84,24 +80,14 @@ Exit RunCommandLine(int argc, char** argv) {
       "input or failed output; 3 the gate could not judge.\n\n"
       "Example:\n  inferlap summary capture.bin");
 
-  std::map<const CLI::App*, Action> actions;
-  for (const Command& row : kCommands) {
-    CLI::App* command = app.add_subcommand(row.name, row.description)->group("Commands");
-    actions[command] = row.declare(*command);
-    UnguardPositionals(*command);
-    command->add_flag_callback(
-        "-q,--quiet", [] { SetQuiet(true); }, "Show no notes and no progress");
-  }
+  const Action action = DeclareCommands(app, kCommands);
+  UnguardPositionals(app);
   try {
     app.parse(GuardedWords(argc, argv));
   } catch (const CLI::ParseError& error) {
     return ReportUsageError(app, error);
   }
-  if (app.get_subcommands().empty()) {
-    std::cerr << app.help();
-    return Exit::kFailed;
-  }
-  return actions.at(app.get_subcommands().front())();
+  return action();
 }
 
 }  // namespace

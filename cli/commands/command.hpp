@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,15 @@ enum class Exit {
 
 // Runs once the arguments are parsed. An exception is printed and ends in Exit::kFailed.
 using Action = std::function<Exit()>;
+
+struct Command {
+  const char* name;
+  const char* description;
+  Action (*declare)(CLI::App&);
+};
+
+// Puts the commands below `parent`. The action is the chosen one's, or else shows the help.
+Action DeclareCommands(CLI::App& parent, std::span<const Command> commands);
 
 // Accepts the name of any row of a table of formats.
 template <typename Formats>
@@ -37,6 +47,7 @@ Action DeclareCheck(CLI::App& command);
 Action DeclareManual(CLI::App& command);
 Action DeclareDiff(CLI::App& command);
 Action DeclareBench(CLI::App& command);
+Action DeclareHistory(CLI::App& command);
 Action DeclareRun(CLI::App& command);
 Action DeclareRecord(CLI::App& command);
 

@@ -1,9 +1,12 @@
 // `inferlap diff`: is the new build slower than the base?
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
 
 #include "commands/gating.hpp"
 #include "inferlap/decoder/error.hpp"
+#include "inferlap/model/history.hpp"
 #include "inferlap/model/join.hpp"
 #include "io/loading.hpp"
 
@@ -16,12 +19,15 @@ struct DiffArguments {
   std::vector<std::string> new_paths;
   std::vector<std::string> base_reports;
   std::vector<std::string> new_reports;
+  std::optional<std::string> history;
+  std::optional<std::string> series;
   bool paired = false;
   GateArguments gate;
 };
 
 // Turns `BASE NEW`, or a lone `NEW`, into --base and --new.
 void AssignSides(DiffArguments& arguments) {
+  if (arguments.history && arguments.new_paths.empty()) arguments.new_paths.swap(arguments.inputs);
   if (!arguments.inputs.empty()) {
     if (arguments.inputs.size() > 2 || !arguments.base_paths.empty() ||
         !arguments.new_paths.empty()) {
@@ -38,7 +44,8 @@ void AssignSides(DiffArguments& arguments) {
 // One model at a time is in memory, however many runs there are.
 std::vector<RunSample> SampleFiles(const std::vector<std::string>& paths,
                                    const std::vector<std::string>& reports,
-                                   const GateSettings& settings, const GateArguments& arguments) {
+                                   const GateSettings& settings, const GateArguments& arguments,
+                                   std::vector<std::string>* digests = nullptr) {
   std::vector<RunSample> runs;
   runs.reserve(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -46,8 +53,32 @@ std::vector<RunSample> SampleFiles(const std::vector<std::string>& paths,
     if (!reports.empty())
       model = JoinReport(std::move(model), LoadFile(reports[i], arguments.limits));
     runs.push_back(SampleForGate(model, settings));
+    if (digests != nullptr) digests->push_back(DigestOf(model));
   }
   return runs;
+}
+
+// The base is the store's recent builds.
+Comparison CompareWithHistory(const DiffArguments& arguments, const std::string& path,
+                              const GateSettings& settings) {
+  std::vector<std::string> digests;
+  const auto new_runs =
+      SampleFiles(arguments.new_paths, arguments.new_reports, settings, arguments.gate, &digests);
+  const HistoryStore store(path, HistoryStore::Access::kRead);
+  const std::string series = store.ChooseSeries(arguments.series);
+  const HistoryBase base = RecentBase(store, series, settings);
+  Comparison comparison = Compare(base.runs, new_runs, settings);
+  comparison.notes.insert(comparison.notes.begin(), {"history-base", base.description});
+  for (std::size_t i = 0; i < digests.size(); ++i) {
+    const std::string build = store.BuildWithRun(series, digests[i]);
+    if (build.empty()) continue;
+    comparison.notes.push_back(
+        {"copied-run", fmt::format("{} is in the history already, in build {}. Compare a build "
+                                   "before you add it.",
+                                   new_runs[i].name, build)});
+    break;
+  }
+  return comparison;
 }
 
 Exit RunDiff(DiffArguments arguments) {
@@ -61,7 +92,11 @@ Exit RunDiff(DiffArguments arguments) {
   if (std::count(paths.begin(), paths.end(), "-") > 1) {
     throw Error("only one input can be standard input");
   }
+  if (arguments.history) paths.push_back(*arguments.history);
   const GateSettings settings = PrepareGate(arguments.gate, paths);
+  if (const auto store = arguments.history) {
+    return FinishGate(CompareWithHistory(arguments, *store, settings), arguments.gate);
+  }
   if (arguments.base_paths.empty() && settings.budgets.empty() &&
       settings.required_backends.empty()) {
     throw Error(
@@ -95,11 +130,19 @@ Action DeclareDiff(CLI::App& command) {
       ->type_name("FILE");
   command.add_flag("--paired", arguments->paired,
                    "The n-th runs of the two sides were made one after the other");
+  CLI::Option* history =
+      command.add_option("--history", arguments->history,
+                         "Take the base from this store: its recent builds since the last change");
+  history->type_name("STORE")->excludes("--base", "--base-report", "--paired");
+  command.add_option("--series", arguments->series, "Which series of the store")
+      ->type_name("NAME")
+      ->needs(history);
   DeclareGateArguments(command, arguments->gate);
   command.footer(
       "Exit status: 0 pass, 1 regression, 2 error, 3 inconclusive.\n\n"
       "Example:\n"
       "  inferlap diff --base main-*.bin --new branch-*.bin -o comment.md\n"
+      "  inferlap diff --history history.db --new branch-*.bin\n"
       "  inferlap diff run.bin --budget p99=20ms");
   return [arguments] { return RunDiff(*arguments); };
 }

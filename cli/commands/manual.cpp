@@ -42,6 +42,29 @@ std::vector<const CLI::App*> CommandsOf(const CLI::App& app) {
   return app.get_subcommands([](const CLI::App* /*command*/) { return true; });
 }
 
+struct CommandEntry {
+  const CLI::App* command = nullptr;
+  std::string words;  // What follows the program's name, such as "history add".
+};
+
+// Each command, followed by those below it.
+std::vector<CommandEntry> CommandEntriesOf(const CLI::App& app) {
+  std::vector<CommandEntry> entries;
+  for (const CLI::App* command : CommandsOf(app)) {
+    entries.push_back({command, command->get_name()});
+    for (const CLI::App* inner : CommandsOf(*command)) {
+      entries.push_back({inner, command->get_name() + ' ' + inner->get_name()});
+    }
+  }
+  return entries;
+}
+
+std::string CommandNamesOf(const CLI::App& app) {
+  std::string names;
+  for (const CLI::App* command : CommandsOf(app)) names += command->get_name() + ' ';
+  return names;
+}
+
 // Writes `prefix` before each of the `special` characters.
 std::string WithEscapes(std::string_view text, std::string_view special, std::string_view prefix) {
   std::string escaped;
@@ -60,9 +83,8 @@ void WriteManPage(const CLI::App& app, std::ostream& out) {
       << app.get_description() << "\n.SH SYNOPSIS\n.B inferlap\n.I command\n[\\fIoptions\\fR]\n"
       << ".SH DESCRIPTION\n.nf\n"
       << roff(app.get_footer()) << "\n.fi\n.SH COMMANDS\n";
-  for (const CLI::App* command : CommandsOf(app)) {
-    out << ".SS inferlap " << command->get_name() << '\n'
-        << roff(command->get_description()) << '\n';
+  for (const auto& [command, words] : CommandEntriesOf(app)) {
+    out << ".SS inferlap " << words << '\n' << roff(command->get_description()) << '\n';
     for (const OptionEntry& option : OptionEntriesOf(*command)) {
       std::string value = option.choices.empty() ? option.value : option.choices;
       std::replace(value.begin(), value.end(), ' ', '|');
@@ -76,10 +98,17 @@ void WriteManPage(const CLI::App& app, std::ostream& out) {
 }
 
 void WriteBashCompletions(const CLI::App& app, std::ostream& out) {
-  std::string names;
+  std::string groups;
   std::string cases;
-  for (const CLI::App* command : CommandsOf(app)) {
-    const std::string& name = command->get_name();
+  for (const auto& [command, name] : CommandEntriesOf(app)) {
+    if (!CommandsOf(*command).empty()) {
+      groups += fmt::format(
+          "  [[ $command == {} ]] && ((COMP_CWORD > 2)) && command+=\" ${{COMP_WORDS[2]}}\"\n",
+          name);
+      cases +=
+          fmt::format("    '{0} {0} '*) words='{1}--help' ;;\n", name, CommandNamesOf(*command));
+      continue;
+    }
     std::string flags;
     for (const OptionEntry& option : OptionEntriesOf(*command)) {
       for (const std::string& flag : option.flags) {
@@ -89,31 +118,37 @@ void WriteBashCompletions(const CLI::App& app, std::ostream& out) {
       }
     }
     cases += fmt::format("    '{} '*' -'*) words='{}' ;;\n", name, flags);
-    names += name + ' ';
   }
   out << fmt::format(R"sh(_inferlap() {{
-  local words=
-  ((COMP_CWORD == 1)) && words='{}--help --version'
-  ((COMP_CWORD > 1)) && case "${{COMP_WORDS[1]}} $3 $2" in
+  local words= command=${{COMP_WORDS[1]}}
+{}  ((COMP_CWORD == 1)) && words='{}--help --version'
+  ((COMP_CWORD > 1)) && case "$command $3 $2" in
 {}  esac
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 }}
 complete -o default -F _inferlap inferlap
 )sh",
-                     names, cases);
+                     groups, CommandNamesOf(app), cases);
 }
 
-void WriteZshCompletions(const CLI::App& app, std::ostream& out) {
+// Completes the name of one of the app's commands, or what follows it.
+void WriteZshCommands(const CLI::App& app, std::ostream& out) {
   const auto quoted = [](const std::string& text) {
     return CLI::detail::find_and_replace(WithEscapes(text, "[]:\\", "\\"), "'", "'\\''");
   };
-  out << "#compdef inferlap\nif ((CURRENT == 2)); then\n  local -a names=(\n";
+  out << "if ((CURRENT == 2)); then\n  local -a names=(\n";
   for (const CLI::App* command : CommandsOf(app)) {
     out << fmt::format("    '{}:{}'\n", command->get_name(), quoted(command->get_description()));
   }
   out << "  )\n  _describe command names\n  return\nfi\nshift words\n((CURRENT--))\ncase $words[1] "
          "in\n";
   for (const CLI::App* command : CommandsOf(app)) {
+    if (!CommandsOf(*command).empty()) {
+      out << "  " << command->get_name() << ")\n";
+      WriteZshCommands(*command, out);
+      out << "  ;;\n";
+      continue;
+    }
     out << "  " << command->get_name() << ") _arguments \\\n";
     for (const OptionEntry& option : OptionEntriesOf(*command)) {
       const std::string action = option.choices.empty() ? "_files" : '(' + option.choices + ')';
@@ -127,16 +162,31 @@ void WriteZshCompletions(const CLI::App& app, std::ostream& out) {
   out << "esac\n";
 }
 
+void WriteZshCompletions(const CLI::App& app, std::ostream& out) {
+  out << "#compdef inferlap\n";
+  WriteZshCommands(app, out);
+}
+
 void WriteFishCompletions(const CLI::App& app, std::ostream& out) {
   const auto quoted = [](std::string_view text) {
     return '\'' + WithEscapes(text, "'\\", "\\") + '\'';
   };
-  for (const CLI::App* command : CommandsOf(app)) {
-    out << fmt::format("complete -c inferlap -f -n __fish_use_subcommand -a {} -d {}\n",
-                       command->get_name(), quoted(command->get_description()));
+  const auto seen = [](const std::string& words) {
+    constexpr std::string_view kSeen = "__fish_seen_subcommand_from";
+    return fmt::format("{} {}", kSeen,
+                       CLI::detail::find_and_replace(words, " ", fmt::format("; and {} ", kSeen)));
+  };
+  for (const auto& [command, words] : CommandEntriesOf(app)) {
+    const CLI::App& parent = *command->get_parent();
+    const std::string is_next =
+        &parent == &app ? "__fish_use_subcommand"
+                        : quoted(fmt::format("{}; and not __fish_seen_subcommand_from {}",
+                                             seen(parent.get_name()), CommandNamesOf(parent)));
+    out << fmt::format("complete -c inferlap -f -n {} -a {} -d {}\n", is_next, command->get_name(),
+                       quoted(command->get_description()));
     for (const OptionEntry& option : OptionEntriesOf(*command)) {
       if (option.flags.empty()) continue;
-      out << "complete -c inferlap -n '__fish_seen_subcommand_from " << command->get_name() << '\'';
+      out << "complete -c inferlap -n " << quoted(seen(words));
       for (const std::string& flag : option.flags) {
         out << (flag.starts_with("--") ? " -l " + flag.substr(2) : " -s " + flag.substr(1));
       }
