@@ -42,10 +42,10 @@ def test_the_commands_in_the_readme_run(shell, tmp_path):
     assert (tmp_path / "page.html").is_file() and (tmp_path / "trace.json").is_file()
 
 
-def test_the_many_run_analysis_runs(shell):
-    (script,) = blocks((ROOT / "docs/formats.md").read_text(), "sh")
-    spreads = [float(line.split()[-1]) for line in shell(script).splitlines()[-5:]]
-    assert spreads == sorted(spreads, reverse=True) and spreads[-1] > 1
+def test_the_history_page_shows_real_output(shell):
+    (block,) = blocks((ROOT / "docs/history.md").read_text(), "console")
+    *commands, shown = re.split(r"^[$>] (.*\n)", block, flags=re.M)
+    assert shell("".join(commands)) == shown
 
 
 @pytest.mark.no_program
@@ -62,12 +62,20 @@ def test_every_command_has_an_example_and_is_in_the_man_page():
     for command in commands:
         assert f"inferlap {command}" in run(command, "--help").stdout.split("Example")[1]
         assert f".SS inferlap {command}\n" in run("manual", "man").stdout
+    assert ".SS inferlap history prune\n" in run("manual", "man").stdout
     assert re.fullmatch(r"inferlap \d+\.\d+\.\d+\n", run("--version").stdout)
 
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("su", "summary"), ("summary --by k", "kernel"), ("export x.bin --fl", "--flows")],
+    [
+        ("su", "summary"),
+        ("summary --by k", "kernel"),
+        ("export x.bin --fl", "--flows"),
+        ("history pr", "prune"),
+        ("history add h.db --bu", "--build"),
+        ("history show h.db --format m", "markdown"),
+    ],
 )
 def test_bash_completes(shell, typed, offered):
     script = f"""source <(inferlap manual bash); COMP_WORDS=(inferlap {typed})
