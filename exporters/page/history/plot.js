@@ -85,9 +85,9 @@ export function plot(history, subject, signal, height = 190) {
   const columns = () => columnsOf(history.builds.length, area.clientWidth);
   let chosen = subject.changes.at(-1)?.build ?? builds[builds.length - 1].build;
 
-  /** @param {number} build */
-  function choose(build) {
-    chosen = clamp(build, 0, history.builds.length - 1);
+  /** @param {number} position */
+  function choose(position) {
+    chosen = clamp(position, 0, history.builds.length - 1);
     cursor.setAttribute("x", String(columns().left(chosen)));
     cursor.setAttribute("width", String(Math.max(columns().size, 1.5)));
     const point = builds.find((each) => each.build === chosen);
