@@ -1,23 +1,44 @@
 // The page of a history.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { open } from "./harness.js";
 import { assertShows, factsIn, inferlap, scratchPath, showView, tableRows } from "./support.js";
-import { deepNetwork, writeCapture } from "./synthetic.js";
 
 const AWKWARD = '</script><img src=x onerror="alert(1)">';
+
+/** Writes three inferences as ONNX Runtime does, with a layer for each time. */
+function writeProfile(microseconds) {
+  const event = (cat, name, ts, dur, args) => ({
+    cat,
+    pid: 1,
+    tid: 1,
+    dur,
+    ts,
+    ph: "X",
+    name,
+    args,
+  });
+  const events = [0, 1e6, 2e6].flatMap((start) => {
+    let now = start;
+    const layers = microseconds.map((time, i) => {
+      const args = { op_name: "Conv", node_index: `${i}`, provider: "CPUExecutionProvider" };
+      return event("Node", `layer${i}_kernel_time`, (now += time) - time + 1, time, args);
+    });
+    return [...layers, event("Session", "model_run", start, now - start + 2, {})];
+  });
+  const file = scratchPath("profile.json");
+  fs.writeFileSync(file, JSON.stringify(events));
+  return file;
+}
 
 /** Four builds of three runs. From the third on, one layer takes twice as long. */
 function history() {
   const store = scratchPath("history.db");
-  const layers = deepNetwork(4);
   for (const build of [0, 1, 2, 3]) {
     const runs = [0, 1, 2].map((run) => {
-      const timed = layers.map((layer, i) => {
-        const time = (i === 6 && build >= 2 ? 200_000 : 100_000) + ((run * 31 + i * 17) % 11) * 50;
-        return { ...layer, nanoseconds: () => time + build };
-      });
-      return writeCapture(timed, 4);
+      const timeOf = (_, i) => (i === 6 && build >= 2 ? 2000 : 1000) + ((run * 31 + i * 17) % 11);
+      return writeProfile(Array.from({ length: 20 }, timeOf));
     });
     const details = ["--link", `https://example.com/${build}`, "--label", `note=${AWKWARD}`];
     const id = build === 3 ? AWKWARD : `b${build}`;
@@ -26,7 +47,7 @@ function history() {
   const file = scratchPath("history.html");
   inferlap("history", "show", store, "-o", file);
   const document = JSON.parse(inferlap("history", "show", store, "--format", "json"));
-  return { file, document, slow: layers[6].name };
+  return { file, document, slow: "layer6" };
 }
 
 test("a layer's plot has its runs, its change and a link to each build", async (t) => {
