@@ -175,6 +175,14 @@ TEST(GateLayers, PairsOrASteadyMachineDecideBetweenTheReadings) {
   }
 }
 
+TEST(GateLayers, PairsShowThatTheOneLayerLeftBehindStoodStill) {
+  const Comparison result =
+      Compare(Runs(Chain(), 100, kRestless), Runs(Scaled(Chain(), 0, 11, 0.7), 200, kRestless), {},
+              RunOrder::kPaired);
+  EXPECT_EQ(result.verdict, GateVerdict::kPass);
+  EXPECT_THAT(Named(result, ChangeVerdict::kSame), ElementsAre("l11"));
+}
+
 TEST(GateLayers, NewShapesDecideBetweenTheReadings) {
   Parts before = Chain();
   for (Part& part : before) part.shape = "[3,3]";

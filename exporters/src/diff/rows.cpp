@@ -29,14 +29,17 @@ Ink VerdictInk(const Difference& time) {
   return time.verdict == ChangeVerdict::kSame ? Ink::kPlain : Ink::kYellow;
 }
 
+std::string ShareWords(const std::optional<double>& share) {
+  if (!share) return "";
+  return FormatPercent(std::abs(*share) < 0.0005 ? 0 : *share);  // Or it would be "-0.0%".
+}
+
 std::vector<TextTable::Cell> CellsOf(const Row& row) {
   const Difference& time = *row.time;
   const auto median = [](const Distribution& side) {
     return side.count == 0 ? "" : FormatDuration(side.median);
   };
   const std::string estimate = EstimateWords(time);
-  std::optional<double> share = row.layer != nullptr ? row.layer->share : std::nullopt;
-  if (share && std::abs(*share) < 0.0005) share = 0;  // Or it would be "-0.0%".
   return {{row.name, time.fails ? Ink::kBold : Ink::kPlain},
           {VerdictWords(row), VerdictInk(time)},
           {median(time.before)},
@@ -44,7 +47,7 @@ std::vector<TextTable::Cell> CellsOf(const Row& row) {
           {ChangeWords(MeasuredChange(time)), estimate.empty() ? VerdictInk(time) : Ink::kPlain},
           {estimate, VerdictInk(time)},
           {IntervalWords(time), Ink::kDim},
-          {share ? FormatPercent(*share) : ""},
+          {row.layer != nullptr ? ShareWords(row.layer->share) : ""},
           {Remark(row)}};
 }
 

@@ -35,6 +35,7 @@ void NoteRepeatedRuns(std::span<const RunSample> base_runs, std::span<const RunS
         times.insert(times.end(), network.inference.sorted.begin(), network.inference.sorted.end());
         for (const LayerSample& layer : network.layers) times.push_back(layer.time.median);
       }
+      if (times.empty()) continue;
       const auto [first, is_first] = seen.try_emplace(std::move(times), Seen{&run, is_new});
       if (is_first) continue;
       const std::string twins =
@@ -125,7 +126,7 @@ void NoteRuns(std::span<const RunSample> base_runs, std::span<const RunSample> n
     comparison.notes.push_back(
         {"one-run",
          "One run of a build is too few to show how much its runs differ, so only a change that "
-         "is beyond doubt can fail. Five runs a side work well, and `inferlap bench` makes them."});
+         "is beyond doubt can fail. Five runs a side work well, and inferlap bench makes them."});
   }
 }
 

@@ -52,4 +52,13 @@ Evidence CompareMeans(std::span<const double> before, std::span<const double> af
           .variance = (Scatter(before) + Scatter(after)) / static_cast<double>(freedom)};
 }
 
+Evidence ComparePairs(std::span<const double> before, std::span<const double> after) {
+  Values shifts(after.begin(), after.end());
+  for (std::size_t i = 0; i < shifts.size(); ++i) shifts[i] -= before[i];
+  return {.shift = Mean(shifts),
+          .runs = {shifts.size(), shifts.size()},
+          .paired = true,
+          .variance = Scatter(shifts) / static_cast<double>(shifts.size() - 1) / 2};
+}
+
 }  // namespace inferlap::gate

@@ -49,6 +49,9 @@ struct Evidence {
 // The difference of the means, with the variance that the values show. There is a value a run.
 Evidence CompareMeans(std::span<const double> before, std::span<const double> after);
 
+// The same where the n-th runs were made one after the other. It needs two pairs.
+Evidence ComparePairs(std::span<const double> before, std::span<const double> after);
+
 // Student's t that is exceeded with probability `alpha`.
 double CriticalT(double freedom, double alpha);
 

@@ -91,13 +91,14 @@ class LayerJudge {
             })};
   }
 
-  // With one run a side, the scheduler may have hit the layer in most inferences. It cannot have
+  // In a side's only run, the scheduler may have hit the layer in most inferences. It cannot have
   // hit all of them alike, so the fastest time must have moved too.
   [[nodiscard]] Evidence Corrected(std::size_t i, Evidence evidence, double common) const {
-    if (!evidence.runs.OneASide()) return evidence;
+    if (evidence.runs.before > 1 && evidence.runs.after > 1) return evidence;
     const Track& track = lineup_.tracks[i];
+    const auto log_fastest = [](const LayerSample* run) { return LogTime(run->time.fastest); };
     const double fastest =
-        LogTime(track.after[0]->time.fastest) - LogTime(track.before[0]->time.fastest) - common;
+        Median(Each(track.after, log_fastest)) - Median(Each(track.before, log_fastest)) - common;
     evidence.vetoed = fastest * evidence.shift < evidence.shift * evidence.shift / 2;
     return evidence;
   }
@@ -108,7 +109,7 @@ class LayerJudge {
     for (const std::size_t i : members) unaltered += peers.emplace_back(PeerOf(i)).altered ? 0 : 1;
     if (unaltered < kLeastPeers) return;
     const double share = static_cast<double>(members.size()) / static_cast<double>(cases_.size());
-    const Correction correction(peers, share);
+    const Correction correction(peers, paired_, share);
     // A common shift that the runs confirm is more than the machine does by chance.
     const int all_moved = correction.Common().Confirms(std::log1p(settings_.threshold));
 
@@ -160,10 +161,11 @@ class LayerJudge {
     const double common = correction.Common().shift;
     notes_.push_back(
         {"two-camps",
-         fmt::format("Two readings fit {}. Either {} {}{}, or the rest {}{}. {} would decide.",
-                     network_.name, ListLayers(network_, layers), got(shift), on_machine(common),
-                     got(-shift), on_machine(common + shift),
-                     paired_ ? "More runs" : "`inferlap bench`, or more runs,")});
+         fmt::format(
+             "Two readings fit {}. Either {} {}{}, or the rest {}{}. {} would decide.",
+             network_.name, ListLayers(network_, layers), got(shift), on_machine(common),
+             got(-shift), on_machine(common + shift),
+             paired_ ? "More runs" : "Runs made in turn by inferlap bench, or more runs,")});
   }
 
   // Tests how far each layer's slow times are above its usual time. A busier machine widens that in

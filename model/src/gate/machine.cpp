@@ -76,7 +76,7 @@ Values RemoveSpeed(std::span<Values> layers, std::span<const std::size_t> speed_
   return speeds;
 }
 
-Correction::Correction(std::span<const Peer> peers, double risk_share)
+Correction::Correction(std::span<const Peer> peers, bool paired, double risk_share)
     : speed_layers_(SpeedLayers(Each(peers, [](const Peer& peer) {
         return peer.altered ? 0 : std::exp(Median(peer.before));
       }))) {
@@ -86,7 +86,10 @@ Correction::Correction(std::span<const Peer> peers, double risk_share)
     before.push_back(peer.before);
     after.push_back(peer.after);
   }
-  common_ = CompareMeans(Align(before, speed_layers_), Align(after, speed_layers_));
+  const Values speeds_before = Align(before, speed_layers_);
+  const Values speeds_after = Align(after, speed_layers_);
+  common_ = paired && speeds_after.size() > 1 ? ComparePairs(speeds_before, speeds_after)
+                                              : CompareMeans(speeds_before, speeds_after);
   for (std::size_t i = 0; i < peers.size(); ++i)
     layers_.push_back(CompareMeans(before[i], after[i]));
 

@@ -35,7 +35,7 @@ struct Peer {
 class Correction {
  public:
   // At least kLeastPeers must be unaltered. `risk_share` is their part of all the layers tested.
-  Correction(std::span<const Peer> peers, double risk_share);
+  Correction(std::span<const Peer> peers, bool paired, double risk_share);
 
   // The shift that the speed layers have in common. The machine may have caused it, or the build.
   [[nodiscard]] const Evidence& Common() const { return common_; }

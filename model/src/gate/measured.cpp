@@ -40,23 +40,12 @@ bool RanksAbove(const Values& high, const Values& low, double margin) {
 // `other` is the other statistic, which must at least point the same way.
 Evidence Unpaired(const LogTimes& logs, const LogTimes& other, double margin) {
   Evidence evidence = CompareMeans(logs.before, logs.after);
-  evidence.assumed_deviation = kMachineDeviation;
   if (evidence.runs.OneASide()) evidence.RaiseDeviationTo(kMachineDeviation);
   const double other_shift = Mean(other.after) - Mean(other.before);
   evidence.vetoed = evidence.shift > 0
                         ? other_shift <= margin || !RanksAbove(logs.after, logs.before, margin)
                         : other_shift >= -margin || !RanksAbove(logs.before, logs.after, margin);
   return evidence;
-}
-
-Evidence Paired(const LogTimes& logs) {
-  Values shifts = logs.after;
-  for (std::size_t i = 0; i < shifts.size(); ++i) shifts[i] -= logs.before[i];
-  return {.shift = Mean(shifts),
-          .runs = {shifts.size(), shifts.size()},
-          .paired = true,
-          .variance = Scatter(shifts) / static_cast<double>(shifts.size() - 1) / 2,
-          .assumed_deviation = kMachineDeviation};
 }
 
 // The fastest of many inferences is faster than the fastest of a few.
@@ -73,7 +62,7 @@ std::vector<Evidence> MeasuredEvidence(const Sides<TimeSample>& times, const Mea
   const LogTimes fastest = LogsOf(times, &TimeSample::fastest);
   const std::size_t runs = std::min(times.before.size(), times.after.size());
   std::vector<Evidence> all;
-  if (test.paired && runs > 1) all.push_back(Paired(medians));
+  if (test.paired && runs > 1) all.push_back(ComparePairs(medians.before, medians.after));
   all.push_back(Unpaired(medians, fastest, test.margin));
   // A median that is far above its run's fastest time is the machine's doing, and that unsure.
   all.back().RaiseDeviationTo(std::max(Mean(medians.before) - Mean(fastest.before),
@@ -86,6 +75,7 @@ std::vector<Evidence> MeasuredEvidence(const Sides<TimeSample>& times, const Mea
     all.back().basis = fastest.after == medians.after ? Basis::kMedian : Basis::kFastest;
     all.back().risk = kFastestRisk * test.risk_share;
   }
+  for (Evidence& evidence : all) evidence.assumed_deviation = kMachineDeviation;
   return all;
 }
 

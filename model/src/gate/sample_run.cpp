@@ -38,11 +38,10 @@ TimeSample SampleTimes(Values times) {
   return sample;
 }
 
-TimeSample SampleAverage(double time, const Network& network) {
+TimeSample SampleAverage(double time, std::uint64_t inferences) {
   TimeSample sample = SingleTime(time);
+  sample.count = std::max<std::uint64_t>(inferences, 1);
   sample.is_average = true;
-  if (network.average)
-    sample.count = std::max<std::uint64_t>(network.average->count.value_or(1), 1);
   return sample;
 }
 
@@ -105,17 +104,25 @@ class Sampler {
     NetworkSample sample{.name = DisplayName(model_, network),
                          .ran = !network.inferences.empty() || network.average.has_value()};
     for (std::size_t i = 0; i < network.layers.size(); ++i) positions_[network.layers[i]] = i;
-    for (const LayerId id : network.layers) sample.layers.push_back(SampleLayer(network, id));
+    for (const LayerId id : network.layers) sample.layers.push_back(SampleLayer(id));
     if (network.first_inference) {
       sample.first_inference = SingleTime(static_cast<double>(*network.first_inference));
     }
-    if (network.average) sample.inference = SampleAverage(network.average->per_inference, network);
+    if (network.average)
+      sample.inference =
+          SampleAverage(network.average->per_inference, network.average->count.value_or(1));
     if (!network.inferences.empty()) AddInferences(network, warmup, sample);
+    for (const LayerId id : network.layers) {
+      if (!model_.layers[id].average) continue;
+      LayerSample& layer = sample.layers[positions_[id]];
+      layer.time = SampleAverage(averages_[id], sample.inference.count);
+      layer.steady = LogTime(averages_[id]);
+    }
     return sample;
   }
 
  private:
-  [[nodiscard]] LayerSample SampleLayer(const Network& network, LayerId id) const {
+  [[nodiscard]] LayerSample SampleLayer(LayerId id) const {
     const Layer& layer = model_.layers[id];
     LayerSample sample{.name = DisplayName(layer),
                        .named = !layer.name.empty() && !layer.name_is_generated,
@@ -137,10 +144,6 @@ class Sampler {
     }
     sample.shapes = fmt::format("{}", fmt::join(shapes, " "));
     sample.data_types = fmt::format("{}", fmt::join(types, ", "));
-    if (layer.average) {
-      sample.time = SampleAverage(averages_[id], network);
-      sample.steady = LogTime(averages_[id]);
-    }
     return sample;
   }
 
@@ -151,7 +154,7 @@ class Sampler {
       const Inference& inference = model_.inferences[id];
       if (!inference.span.Finished()) continue;
       const auto duration = static_cast<double>(inference.span.duration);
-      if (inference.number == 0 && !network.first_inference)
+      if (inference.number == 0 && !network.first_inference && !network.warmed_up)
         sample.first_inference = SingleTime(duration);
       if (inference.number < warmup) continue;
       totals.push_back(duration);
