@@ -223,6 +223,7 @@ interface Difference {
 
 interface ComparedLayer {
   name: string;
+  short?: string[];
   op: string;
   backendBefore: string;
   backendAfter: string;

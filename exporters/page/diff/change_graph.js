@@ -43,6 +43,7 @@ export function changeGraphView(context, { layers }) {
     const change = labelledEstimate(layer.time) || words.change;
     return {
       name: layer.name,
+      short: layer.short,
       figure: layer.fellBack ? outcomeOf(layer) : change || words.verdict,
       backend: layer.backendAfter || layer.backendBefore,
       colour: changeClass(layer),

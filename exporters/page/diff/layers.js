@@ -37,7 +37,8 @@ export function comparedLayersView(context, { layers, ranking, estimateTitle }) 
   /** @type {(Column<ComparedLayer> | false)[]} */
   const columns = [
     ...nameColumns(),
-    textColumn("backend", "Back end", layers, backendWords),
+    new Set(layers.map(backendWords)).size > 1 &&
+      textColumn("backend", "Back end", layers, backendWords),
     {
       key: "verdict",
       title: "Verdict",
@@ -81,7 +82,7 @@ export function comparedLayersView(context, { layers, ranking, estimateTitle }) 
     order: ranking,
     textOf: (layer) => `${layer.name} ${layer.op} ${backendWords(layer)} ${outcomeOf(layer)}`,
     remark: layers.some((layer) => layer.time.words.estimate)
-      ? "The change is that of the two medians. The verdict rests on the column after it."
+      ? "Verdicts rest on the column after the measured change."
       : "",
     key: sidesKey(),
   });
@@ -114,6 +115,7 @@ export function describeComparedLayer(store, { layers }, index) {
       ["New median", formatDuration(time.after?.median)],
       ["Base 99th percentile", Boolean(time.before?.p99) && formatDuration(time.before?.p99)],
       ["New 99th percentile", Boolean(time.after?.p99) && formatDuration(time.after?.p99)],
+      ["Estimate", labelledEstimate(time)],
       ["95% interval", time.words.interval],
       ["Threshold", formatPercent(time.threshold)],
       ["Detectable slowdown", time.words.detectable],
@@ -121,7 +123,7 @@ export function describeComparedLayer(store, { layers }, index) {
     ...layer.changes.map(({ what, before, after }) =>
       hint(`Its ${what} changed: ${before} → ${after}`),
     ),
-    time.words.remark && hint(`Note: ${time.words.remark}`),
+    layer.changes.length === 0 && time.words.remark && hint(`Note: ${time.words.remark}`),
     ...neighbourLinks(store, layers, index),
     viewLinks(store, ["layers", "graph"]),
   ];

@@ -82,6 +82,7 @@ function changesCard({ store, signal }, { layers, shown }) {
       return {
         index,
         label: layer.name,
+        short: layer.short,
         size: Math.abs(layer.delta ?? 0),
         figures: [
           layer.delta === null ? "" : formatDelta(layer.delta),

@@ -57,7 +57,12 @@ void WriteComparedNetwork(JsonWriter& json, const NetworkComparison& network) {
   WriteValues(json, "explanations", diff::Explanations(network));
   WriteValues(json, "ranking", network.ranking);
   WriteValues(json, "shown", diff::LayersToShow(network, {}));
+  std::vector<std::string> names;
+  names.reserve(network.layers.size());
+  for (const LayerComparison& layer : network.layers) names.push_back(DisplayName(layer));
+  const ShortForms short_forms(names);
   WriteObjects(json, "layers", network.layers, [&](const LayerComparison& layer) {
+    short_forms.Write(json, &layer - network.layers.data());
     json.Field("name", DisplayName(layer))
         .Field("op", layer.op)
         .Field("backendBefore", layer.backend_before)
