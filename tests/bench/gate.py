@@ -3,10 +3,10 @@
 usage: gate.py [RUN...]    Without runs, it uses fixtures/noise and checks the targets for those.
 """
 
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from measure import INFERLAP, ROOT, report, show
@@ -30,6 +30,11 @@ def error_rates(runs):
             show(name, f"{failed:.1f}% failed", "at most 2%", failed <= 2)
 
 
+def childrens_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def seconds_to_match(networks, folder):
     """No network of one side has a layer in common with any of the other."""
     sides = [folder / "base.bin", folder / "new.bin"]
@@ -39,14 +44,14 @@ def seconds_to_match(networks, folder):
                 layers = [(f"{side.stem}/{network}/{i}", 0, 1000) for i in range(12)]
                 gate_scenarios.write(folder / "one.bin", [layers] * 4)
                 out.write((folder / "one.bin").read_bytes())
-    start = time.perf_counter()
+    start = childrens_seconds()
     result = subprocess.run([INFERLAP, "diff", *sides], capture_output=True, check=False)
     assert result.returncode == 3, result.stderr
-    return time.perf_counter() - start
+    return childrens_seconds() - start
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         few, many = (seconds_to_match(count, Path(scratch)) for count in (250, 1000))
-    report("time for 1,000 unmatched networks over that for 250", many / few, 6)
+    report("CPU time for 1,000 unmatched networks over that for 250", many / few, 6)
     error_rates(sys.argv[1:])

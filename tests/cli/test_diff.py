@@ -292,6 +292,13 @@ def test_a_network_on_one_side_only_does_not_pass(tmp_path):
         assert codes(diff(*pair, status=3)["obstacles"]) == ["unmatched-network"]
 
 
+def test_one_run_that_shared_its_core_does_not_fail():
+    # The same network took twice as long, since a second thread ran it too.
+    result = diff(MOBILE, CAPTURES / "two-threads.bin", status=3)
+    assert result["networks"][0]["inference"]["measured_change"] > 1
+    assert not result["failures"]
+
+
 def test_a_copy_on_the_other_side_is_warned_of(tmp_path):
     assert "its own copy" in run("diff", MOBILE, copy_of(MOBILE, tmp_path)).stderr
 

@@ -28,6 +28,10 @@ void Evidence::RaiseDeviationTo(double deviation) {
   variance = std::max(variance, deviation * deviation);
 }
 
+void Evidence::VetoUnlessBorneOutBy(double other_shift) {
+  vetoed = vetoed || other_shift * shift < shift * shift / 2;
+}
+
 double Evidence::Error(RunCounts counts) const {
   const double assumed = assumed_deviation / static_cast<double>(counts.before + counts.after - 1);
   return std::sqrt(std::max(variance, assumed * assumed) * counts.VarianceFactor());

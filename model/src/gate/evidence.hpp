@@ -35,6 +35,8 @@ struct Evidence {
   bool vetoed = false;  // Some other check speaks against it.
 
   void RaiseDeviationTo(double deviation);
+  // Another figure bears it out if that moved the same way, and at least half as far.
+  void VetoUnlessBorneOutBy(double other_shift);
 
   // The standard error of `shift`, as it would be with these runs.
   [[nodiscard]] double Error(RunCounts counts) const;

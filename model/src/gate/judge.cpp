@@ -6,6 +6,7 @@
 
 #include "gate/added_work.hpp"
 #include "gate/judge_layers.hpp"
+#include "gate/machine.hpp"
 #include "gate/measured.hpp"
 #include "gate/numbers.hpp"
 #include "gate/outline.hpp"
@@ -13,11 +14,28 @@
 namespace inferlap::gate {
 namespace {
 
-Case JudgeMeasured(const Sides<TimeSample>& times, bool paired, Difference& difference) {
-  const double margin = std::log1p(difference.threshold);
-  Case facts{MeasuredEvidence(times, {.margin = margin, .paired = paired}), margin};
-  Conclude(facts, difference);
-  return facts;
+Case MeasuredCase(const Sides<TimeSample>& times, bool paired, double threshold) {
+  const double margin = std::log1p(threshold);
+  return {MeasuredEvidence(times, {.margin = margin, .paired = paired}), margin};
+}
+
+// Other programs can lengthen every inference of a run, but not every execution of a layer. So
+// with few runs, the layers' fastest times together must show at least half of a change.
+void VetoContention(const Sides<NetworkSample>& runs, Case& inference) {
+  if (std::min(runs.before.size(), runs.after.size()) >= kRunsToOutvote) return;
+  const auto tells = [](const NetworkSample* run) {
+    return !run->layers.empty() &&
+           std::none_of(run->layers.begin(), run->layers.end(),
+                        [](const LayerSample& layer) { return layer.queue_time; });
+  };
+  if (!tells(runs.before.front()) || !tells(runs.after.front())) return;
+  const auto log_floor = [](const NetworkSample* run) {
+    double sum = 0;
+    for (const LayerSample& layer : run->layers) sum += layer.time.fastest;
+    return LogTime(sum);
+  };
+  const double shift = Median(Each(runs.after, log_floor)) - Median(Each(runs.before, log_floor));
+  for (Evidence& evidence : inference.evidence) evidence.VetoUnlessBorneOutBy(shift);
 }
 
 // For a time that fails the gate only if it has a threshold of its `own`.
@@ -25,7 +43,7 @@ Difference JudgeOptional(const Sides<TimeSample>& times, bool paired, std::optio
                          double usual) {
   Difference difference = Unjudged(times);
   difference.threshold = own.value_or(usual);
-  JudgeMeasured(times, paired, difference);
+  Conclude(MeasuredCase(times, paired, difference.threshold), difference);
   difference.fails = own && difference.verdict == ChangeVerdict::kSlower;
   return difference;
 }
@@ -85,7 +103,9 @@ void StatePower(const Case& inference, const std::map<std::size_t, Case>& layers
 void JudgeNetwork(const Lineup& lineup, const GateSettings& settings, bool paired,
                   NetworkComparison& network, std::vector<GateMessage>& notes) {
   const Sides<TimeSample> times = TimesOf(lineup.runs);
-  const Case inference = JudgeMeasured(times, paired, network.inference);
+  Case inference = MeasuredCase(times, paired, network.inference.threshold);
+  VetoContention(lineup.runs, inference);
+  Conclude(inference, network.inference);
   network.inference.fails = network.inference.verdict == ChangeVerdict::kSlower;
   JudgeTail(times, settings, paired, network);
   const Sides<TimeSample> first = TimesOf(lineup.runs, &NetworkSample::first_inference);

@@ -99,7 +99,7 @@ class LayerJudge {
     const auto log_fastest = [](const LayerSample* run) { return LogTime(run->time.fastest); };
     const double fastest =
         Median(Each(track.after, log_fastest)) - Median(Each(track.before, log_fastest)) - common;
-    evidence.vetoed = fastest * evidence.shift < evidence.shift * evidence.shift / 2;
+    evidence.VetoUnlessBorneOutBy(fastest);
     return evidence;
   }
 
@@ -175,12 +175,14 @@ class LayerJudge {
       const auto is_short = [](const NetworkSample* run) {
         return run->inference.count < kSlowTimesInferences || run->inference.is_average;
       };
-      if (side->size() < 2 || std::any_of(side->begin(), side->end(), is_short)) return;
+      if (side->size() < kRunsToOutvote || std::any_of(side->begin(), side->end(), is_short))
+        return;
     }
     std::vector<Evidence> all;
     for (const std::size_t i : members) {
-      all.push_back(CompareMeans(EachRun(lineup_.tracks[i].before, &LayerSample::slow_excess),
-                                 EachRun(lineup_.tracks[i].after, &LayerSample::slow_excess)));
+      all.push_back(
+          CompareMeans(Uninterrupted(EachRun(lineup_.tracks[i].before, &LayerSample::slow_excess)),
+                       Uninterrupted(EachRun(lineup_.tracks[i].after, &LayerSample::slow_excess))));
     }
     const double widening = Median(Each(speed_peers, [&](std::size_t i) { return all[i].shift; }));
     const double variance =

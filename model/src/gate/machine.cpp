@@ -9,9 +9,9 @@
 namespace inferlap::gate {
 namespace {
 
-// The risk of an alarm over all layers, were each exactly at its threshold. That can be generous,
-// because the risk for layers that did not change at all has its own bound, whatever the threshold.
-constexpr double kAtThresholdRisk = 0.2;
+// A layer's 95% interval must clear its threshold. That is for each layer alone, because the risk
+// of an alarm where none changed at all is bounded over all of them.
+constexpr double kAtThresholdRisk = 0.025;
 constexpr double kUnchangedRisk = 0.01;
 constexpr double kCommonRisk = 0.005;
 // How much a layer's corrected time differs between runs, until the runs show it themselves, and
@@ -21,7 +21,7 @@ constexpr double kUnevenPart = 0.2;
 // From the median size of the layers' shifts to the least standard error to assume of one.
 constexpr double kSpreadToError = 1.25;
 // A shift of this many standard errors is more than noise.
-constexpr double kSureErrors = 1.8;
+constexpr double kSureErrors = 2;
 
 // Brings one side's runs to their mean speed, and returns the speed of each.
 Values Align(std::vector<Values>& layers, std::span<const std::size_t> speed_layers) {
@@ -29,18 +29,22 @@ Values Align(std::vector<Values>& layers, std::span<const std::size_t> speed_lay
   const double mean_speed = Mean(speeds);
   for (double& speed : speeds) speed -= mean_speed;
   for (Values& runs : layers) {
-    // The scheduler can interrupt one layer in nearly every inference of a run. A time of over
-    // three times that of most runs is taken for that.
-    const double usual = Median(runs);
-    for (double& time : runs) {
-      if (runs.size() > 2 && time > usual + std::log(3.0)) time = usual;
-      time += mean_speed;
-    }
+    runs = Uninterrupted(std::move(runs));
+    for (double& time : runs) time += mean_speed;
   }
   return speeds;
 }
 
 }  // namespace
+
+Values Uninterrupted(Values runs) {
+  if (runs.size() < kRunsToOutvote) return runs;
+  const double usual = Median(runs);
+  for (double& time : runs) {
+    if (time > usual + std::log(3.0)) time = usual;
+  }
+  return runs;
+}
 
 std::vector<std::size_t> SpeedLayers(const Values& times) {
   constexpr double kPartOfTime = 0.9;
@@ -116,23 +120,32 @@ Correction::Correction(std::span<const Peer> peers, bool paired, double risk_sha
     layer.basis = Basis::kCorrected;
     layer.RaiseDeviationTo(std::max(least_deviation, peers[i].error));
     layer.assumed_deviation = kLayerDeviation + kUnevenPart * std::abs(common_.shift) + spread;
-    layer.risk = kAtThresholdRisk * shares[i];
+    layer.risk = kAtThresholdRisk;
     layer.unchanged_risk = kUnchangedRisk * shares[i];
-    if (peers[i].altered) continue;
-    ++unaltered_;
-    if (std::abs(layer.shift) > kSureErrors * layer.Error(layer.runs)) {
-      sure_shifts_.push_back(layer.shift);
-    }
+    if (!peers[i].altered) all_witnesses_.Add(layer);
   }
-  std::sort(sure_shifts_.begin(), sure_shifts_.end());
+  for (const std::size_t i : speed_layers_) long_witnesses_.Add(layers_[i]);
+  for (Witnesses* each : {&all_witnesses_, &long_witnesses_}) {
+    std::sort(each->sure_shifts.begin(), each->sure_shifts.end());
+  }
 }
 
-// Many is more than a fifth, and to go along is to move at least half as far.
+void Correction::Witnesses::Add(const Evidence& layer) {
+  ++count;
+  if (std::abs(layer.shift) > kSureErrors * layer.Error(layer.runs))
+    sure_shifts.push_back(layer.shift);
+}
+
+double Correction::Witnesses::PartAlongWith(double shift) const {
+  const auto half = std::lower_bound(sure_shifts.begin(), sure_shifts.end(), shift / 2);
+  const auto along = shift > 0 ? sure_shifts.end() - half : half - sure_shifts.begin();
+  return static_cast<double>(along) / static_cast<double>(count);
+}
+
+// The long layers are also counted apart, because the short ones may be too noisy to show anything.
 bool Correction::IsShared(std::size_t peer) const {
   const double shift = layers_[peer].shift;
-  const auto half = std::lower_bound(sure_shifts_.begin(), sure_shifts_.end(), shift / 2);
-  const auto along = shift > 0 ? sure_shifts_.end() - half : half - sure_shifts_.begin();
-  return 5 * static_cast<std::size_t>(along) > unaltered_;
+  return all_witnesses_.PartAlongWith(shift) > 0.2 || long_witnesses_.PartAlongWith(shift) > 0.25;
 }
 
 }  // namespace inferlap::gate

@@ -14,6 +14,13 @@ namespace inferlap::gate {
 // With fewer layers than this, their own changes cannot be told from the machine's.
 inline constexpr std::size_t kLeastPeers = 8;
 
+// With fewer runs than this on a side, an odd one cannot be told from the others.
+inline constexpr std::size_t kRunsToOutvote = 3;
+
+// The scheduler can interrupt one layer in many inferences of a run. A time of over three times
+// that of most runs is taken for that, and is replaced by theirs.
+Values Uninterrupted(Values runs);
+
 // The positions of the layers to read the speed from: the longest, which are the steadiest.
 // `times` are in nanoseconds, and a layer with 0 is taken only if there is no other.
 std::vector<std::size_t> SpeedLayers(const Values& times);
@@ -48,11 +55,20 @@ class Correction {
   [[nodiscard]] bool IsShared(std::size_t peer) const;
 
  private:
+  struct Witnesses {
+    std::size_t count = 0;
+    Values sure_shifts;  // Those that are more than noise, sorted.
+
+    void Add(const Evidence& layer);
+    // The part of them that surely moved at least half as far.
+    [[nodiscard]] double PartAlongWith(double shift) const;
+  };
+
   std::vector<std::size_t> speed_layers_;
   Evidence common_;
   std::vector<Evidence> layers_;
-  Values sure_shifts_;  // Sorted: those of the unaltered peers that are more than noise.
-  std::size_t unaltered_ = 0;
+  Witnesses all_witnesses_;   // The unaltered peers.
+  Witnesses long_witnesses_;  // The speed layers.
 };
 
 }  // namespace inferlap::gate
