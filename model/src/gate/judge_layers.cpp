@@ -33,6 +33,28 @@ bool RanInEveryInference(const std::vector<const LayerSample*>& layer,
                     });
 }
 
+// On a crowded machine, any layer may be interrupted often enough to have slow times. Leaves out
+// the runs in which a fifth of the speed layers were, if each side has enough others.
+void KeepCalmRuns(std::vector<Values>& before, std::vector<Values>& after,
+                  const Members& speed_peers) {
+  const auto calm_runs = [&](const std::vector<Values>& layers) {
+    Members runs;
+    for (std::size_t run = 0; run < layers.front().size(); ++run) {
+      const Values excess = Each(speed_peers, [&](std::size_t i) { return layers[i][run]; });
+      if (QuantileOf(excess, 0.8) < std::log(1.5)) runs.push_back(run);
+    }
+    return runs;
+  };
+  const auto keep = [](std::vector<Values>& layers, const Members& runs) {
+    for (Values& layer : layers) layer = Each(runs, [&](std::size_t run) { return layer[run]; });
+  };
+  const Members calm_before = calm_runs(before);
+  const Members calm_after = calm_runs(after);
+  if (std::min(calm_before.size(), calm_after.size()) < kRunsToOutvote) return;
+  keep(before, calm_before);
+  keep(after, calm_after);
+}
+
 class LayerJudge {
  public:
   LayerJudge(const Lineup& lineup, const GateSettings& settings, bool paired,
@@ -178,12 +200,16 @@ class LayerJudge {
       if (side->size() < kRunsToOutvote || std::any_of(side->begin(), side->end(), is_short))
         return;
     }
-    std::vector<Evidence> all;
+    std::vector<Values> before;
+    std::vector<Values> after;
     for (const std::size_t i : members) {
-      all.push_back(
-          CompareMeans(Uninterrupted(EachRun(lineup_.tracks[i].before, &LayerSample::slow_excess)),
-                       Uninterrupted(EachRun(lineup_.tracks[i].after, &LayerSample::slow_excess))));
+      before.push_back(EachRun(lineup_.tracks[i].before, &LayerSample::slow_excess));
+      after.push_back(EachRun(lineup_.tracks[i].after, &LayerSample::slow_excess));
     }
+    KeepCalmRuns(before, after, speed_peers);
+    std::vector<Evidence> all;
+    for (std::size_t i = 0; i < members.size(); ++i)
+      all.push_back(CompareMeans(before[i], after[i]));
     const double widening = Median(Each(speed_peers, [&](std::size_t i) { return all[i].shift; }));
     const double variance =
         Median(Each(speed_peers, [&](std::size_t i) { return all[i].variance; }));

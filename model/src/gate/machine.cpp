@@ -29,22 +29,18 @@ Values Align(std::vector<Values>& layers, std::span<const std::size_t> speed_lay
   const double mean_speed = Mean(speeds);
   for (double& speed : speeds) speed -= mean_speed;
   for (Values& runs : layers) {
-    runs = Uninterrupted(std::move(runs));
-    for (double& time : runs) time += mean_speed;
+    // The scheduler can interrupt one layer in nearly every inference of a run. A time of over
+    // three times that of most runs is taken for that.
+    const double usual = Median(runs);
+    for (double& time : runs) {
+      if (runs.size() >= kRunsToOutvote && time > usual + std::log(3.0)) time = usual;
+      time += mean_speed;
+    }
   }
   return speeds;
 }
 
 }  // namespace
-
-Values Uninterrupted(Values runs) {
-  if (runs.size() < kRunsToOutvote) return runs;
-  const double usual = Median(runs);
-  for (double& time : runs) {
-    if (time > usual + std::log(3.0)) time = usual;
-  }
-  return runs;
-}
 
 std::vector<std::size_t> SpeedLayers(const Values& times) {
   constexpr double kPartOfTime = 0.9;

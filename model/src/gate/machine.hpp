@@ -17,10 +17,6 @@ inline constexpr std::size_t kLeastPeers = 8;
 // With fewer runs than this on a side, an odd one cannot be told from the others.
 inline constexpr std::size_t kRunsToOutvote = 3;
 
-// The scheduler can interrupt one layer in many inferences of a run. A time of over three times
-// that of most runs is taken for that, and is replaced by theirs.
-Values Uninterrupted(Values runs);
-
 // The positions of the layers to read the speed from: the longest, which are the steadiest.
 // `times` are in nanoseconds, and a layer with 0 is taken only if there is no other.
 std::vector<std::size_t> SpeedLayers(const Values& times);
