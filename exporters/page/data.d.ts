@@ -72,6 +72,21 @@ interface Layer extends Named {
   call: number | null;
   wall: number | null;
   kernels: (Named & { perInference: number | null })[];
+  /** Of one execution, where anything is known of it. Rates are only of true work. */
+  work?: {
+    multiplies: boolean;
+    kind?: string;
+    layout: string;
+    macs: number | null;
+    bytes: number | null;
+    macsPerSecond: number | null;
+    bytesPerSecond: number | null;
+  };
+  /** What it stands for in the model file, if one was joined. */
+  source?: {
+    origin: "name" | "order" | "added" | "unknown";
+    nodes: { name: string; op: string }[];
+  };
 }
 
 /** A stretch whose records were lost. The number of inferences is an estimate. */
@@ -93,6 +108,10 @@ interface Network {
   average?: Average;
   averageIsSumOfLayers: boolean;
   losses: Loss[];
+  /** The input is cut off, so shares are of the inference and not of the layers that are known. */
+  lacksLayers: boolean;
+  /** How much of a model file matched, in phrases. */
+  match: string[];
   kernels: Stats | null;
   histogram: Histogram;
   ranking: number[];

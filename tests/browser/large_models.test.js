@@ -54,6 +54,16 @@ test("2,016 layers open as their twelve blocks, which open, fold and are searche
   assert.match(await current(page), /7.*9.*Relu6/);
 });
 
+test("the overview's tree adds up each module, and opens it", async (t) => {
+  const page = await open(t, large);
+  const rows = page.getByRole("region", { name: "Time by module" }).locator(".bar-row");
+  const cellsOf = (row) => rows.nth(row).locator(".name, .number").allTextContents();
+  // The last block has 14 units of 12 layers, which take 12 µs and 0 to 1.1 µs more.
+  assert.deepEqual(await cellsOf(0), ["…expanded_conv_11", "2.11 ms", "14.8%"]);
+  await rows.first().dispatchEvent("click");
+  assert.deepEqual([await rows.count(), await cellsOf(1)], [12 + 14, ["unit_0", "151 µs", "1.1%"]]);
+});
+
 test("Fit fits all of 2,016 layers, even in a small window", async (t) => {
   const page = await open(t, large, {
     fragment: "view=graph&fold=0&zoom=0",

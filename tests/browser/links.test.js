@@ -26,7 +26,8 @@ async function screenOf(page) {
   await page.mouse.move(0, 0);
   await page.evaluate(() => document.activeElement.blur());
   await painted(page);
-  return page.screenshot();
+  // Hiding the caret would take a style sheet, which the page's policy forbids.
+  return page.screenshot({ caret: "initial" });
 }
 
 /** Requires the same screen from the link alone, after Back, and after two changes of theme. */
@@ -96,24 +97,22 @@ test("a chip or a label takes the selection off the old span", async (t) => {
 test("Jump selects the inference and scrolls to its thread", async (t) => {
   const file = scratchPath("threads.bin");
   inferlap("run", "mean", "--threads", "10", "--runs", "3", "-o", file);
-  const page = await open(t, pageOf(file), {
-    fragment: "view=latency&inference=1",
-    viewport: SMALL,
-  });
-  const names = await page.getByRole("combobox").locator("option").allTextContents();
-  const scrolls = [];
-  // Threads are in the order in which they started, so one of two networks may still be in sight.
-  for (const index of [7, 8, 9, 6, 5]) {
-    await visit(page, pageOf(file), `view=latency&network=${index}&inference=1`);
-    await page.getByRole("button", { name: "Jump to it" }).dispatchEvent("click");
-    assert.equal(await statusTitle(page), "inference 1");
-    await press(page, "ArrowRight");
-    assert.equal(await statusTitle(page), "inference 2");
-    assert.equal((await factsIn(page.locator(".status"))).Network, names[index]);
-    scrolls.push(await page.locator(".tracks-scroller").evaluate((rows) => rows.scrollTop));
-    if (scrolls.at(-1) > 0) break;
-  }
-  assert.ok(scrolls.at(-1) > 0);
+  const threads = pageOf(file);
+  // Threads are listed in the order in which they started, so the last to start is out of sight.
+  const { networks } = JSON.parse(inferlap("export", file, "-o", "-", "--format", "tree"));
+  const starts = networks.map(({ inferences }) => inferences[0].start_ns);
+  const last = starts.indexOf(Math.max(...starts));
+  const fragment = `view=latency&network=${last}&inference=1`;
+  const page = await open(t, threads, { fragment, viewport: SMALL });
+  await page.getByRole("button", { name: "Jump to it" }).dispatchEvent("click");
+  assert.equal(await statusTitle(page), "inference 1");
+  assert.ok(await page.locator(".tracks-scroller").evaluate((rows) => rows.scrollTop > 0));
+  await press(page, "ArrowRight");
+  assert.equal(await statusTitle(page), "inference 2");
+  assert.match(
+    (await factsIn(page.locator(".status"))).Network,
+    RegExp(`^network ${networks[last].id}\\b`),
+  );
 });
 
 test("Back undoes a step in the graph and a change of network", async (t) => {

@@ -138,9 +138,7 @@ test("the policy stops a request, and a script that is not the page's", async ()
   fs.writeFileSync(altered, fs.readFileSync(mobile, "utf8").replace("</body>", additions));
   const { page, problems } = await openUnchecked(altered);
   assert.equal(await page.evaluate(() => window.ran), undefined);
-  // Firefox tells its driver nothing of what the policy stopped.
-  const blocked = problems.some((problem) => /page\.png.*default-src 'none'/.test(problem));
-  assert.ok(IN_FIREFOX ? !problems.join().includes("request for") : blocked, problems.join());
+  assert.match(problems.join("\n"), /page\.png.*default-src 'none'/);
   await page.close();
 });
 

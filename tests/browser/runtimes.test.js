@@ -91,3 +91,26 @@ test("a profile of averages shows means and runs, and says why views are left ou
   });
   assert.deepEqual(views, ["Overview", "Layers", "Graph"]);
 });
+
+test("a layer that is slow for its size stands out, with its rate and its nodes", async (t) => {
+  const words = [
+    fixture("onnxruntime/odd-channels.json.gz"),
+    "--model",
+    fixture("onnxruntime/models/odd-channels.onnx.gz"),
+  ];
+  const page = await open(t, pageOf(...words));
+  const slow = page.locator(".dot.slow");
+  await slow.dispatchEvent("click");
+  assert.match(await details(page).locator("h2").textContent(), /^block2\/depthwise/);
+  const layer = summary(...words).networks[0].layers.find(({ name }) =>
+    name.startsWith("block2/depthwise"),
+  );
+  const facts = await factsIn(details(page));
+  assert.equal(facts["Multiply-accumulates"], layer.macs.toLocaleString("en-US"));
+  assert.ok(Math.abs(facts["GMAC/s"] / (layer.macs / layer.per_inference_ns) - 1) < 0.01);
+  assert.match(await details(page).textContent(), /Nodes in the modelblock2\/depthwise \(Conv\)/);
+  const heights = await page
+    .locator(`.dot.${/kind-\d/.exec(await slow.getAttribute("class"))}`)
+    .evaluateAll((dots) => dots.map((dot) => parseFloat(dot.getAttribute("cy"))));
+  assert.equal(parseFloat(await slow.getAttribute("cy")), Math.min(...heights));
+});

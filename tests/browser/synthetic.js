@@ -42,12 +42,11 @@ class CaptureWriter {
     this.#link(RETENTION, head, tail, this.#label(attribute));
   }
 
-  span(entity, ...times) {
-    times.forEach((time, i) => {
-      const event = this.#nextGuid++;
-      this.#send(4, guids(time), word(77), guids(event));
-      this.#link(EXECUTION, entity, event, this.classes[i]);
-    });
+  /** `which` is 0 for its start, and 1 for its end. */
+  stamp(entity, which, time) {
+    const event = this.#nextGuid++;
+    this.#send(4, guids(time), word(77), guids(event));
+    this.#link(EXECUTION, entity, event, this.classes[which]);
   }
 
   #label(text) {
@@ -89,16 +88,17 @@ export function writeCapture(layers, inferences) {
   for (let number = 0; number < inferences; number++) {
     const inference = writer.entity({ type: "inference" });
     writer.own(network, inference, "execution_of");
-    const start = now;
+    writer.stamp(inference, 0, now);
     layers.forEach((layer, i) => {
       const duration = layer.nanoseconds(number);
       if (duration === null) return;
       const execution = writer.entity({ type: "workload_execution" });
       writer.own(inference, execution, "child");
       writer.own(workloads[i], execution, "execution_of");
-      writer.span(execution, now, (now += duration));
+      writer.stamp(execution, 0, now);
+      writer.stamp(execution, 1, (now += duration));
     });
-    writer.span(inference, start, now);
+    writer.stamp(inference, 1, now);
     now += 1000;
   }
   const file = scratchPath("synthetic.bin");

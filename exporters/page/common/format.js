@@ -71,6 +71,30 @@ export function formatNumber(value) {
   return value === null ? UNKNOWN : (Math.abs(value) < 1 ? SMALL_NUMBER : NUMBER).format(value);
 }
 
+const COMPACT_NUMBER = new Intl.NumberFormat("en-US", {
+  maximumSignificantDigits: 3,
+  notation: "engineering",
+});
+
+/**
+ * "26.4 M".
+ * @param {number} value
+ */
+export function formatCompact(value) {
+  const [digits, power] = COMPACT_NUMBER.format(value).split("E");
+  return `${digits} ${["", "k", "M", "G", "T", "P", "E"][Number(power) / 3] ?? `e${power}`}`.trim();
+}
+
+/**
+ * In thousands of millions, for GMAC/s and GB/s.
+ * @param {number | null | undefined} perSecond
+ */
+export function formatRate(perSecond) {
+  if (perSecond === null || perSecond === undefined) return UNKNOWN;
+  const rate = perSecond / 1e9;
+  return fixed(rate, rate < 0.9995 ? 3 : rate < 9.995 ? 2 : rate < 99.95 ? 1 : 0);
+}
+
 /**
  * "1 layer", "1,024 layers".
  * @param {number} count

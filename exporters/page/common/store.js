@@ -18,6 +18,7 @@
  * @property {number | null} fold The level from which the graph folds modules; 0 folds none.
  * @property {string} except The modules that are folded otherwise, with "-" between.
  * @property {number | null} module The selected one.
+ * @property {string} tree The modules that were opened or closed in the overview, with "-" between.
  * @property {string} scroll See scroll.js. Empty asks the view to show the selection.
  * @property {string} theme "light" or "dark"; empty follows the system.
  * @property {string} missing What the link asked for in vain. It alone is not in the fragment.
@@ -43,6 +44,7 @@ const DEFAULTS = {
   fold: null,
   except: "",
   module: null,
+  tree: "",
   scroll: "",
   theme: "",
   missing: "",
@@ -60,7 +62,7 @@ const PLACE = ["view", ...SELECTION, "fold", "except"];
  * @type {[lapsing: Key[], causes: Key[]][]}
  */
 const LAPSES = [
-  [["layer", "inference", "fold", "except"], ["network"]],
+  [["layer", "inference", "fold", "except", "tree"], ["network"]],
   [
     ["row", "span", "module"],
     ["network", "layer", "inference"],

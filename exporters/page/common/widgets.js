@@ -146,6 +146,8 @@ export function bar(fraction, className = "") {
  * @property {number} size Only its ratio to the other rows' matters.
  * @property {string[]} figures
  * @property {string} [colour] A class for the bar.
+ * @property {number} [depth] In a tree.
+ * @property {boolean} [isOpen] Of a row that opens to show others.
  * @property {() => void} [onclick]
  * @property {number} [index] What `markCurrent` knows the row by.
  */
@@ -153,10 +155,16 @@ export function bar(fraction, className = "") {
 /** @param {BarRow[]} rows */
 export function barList(rows) {
   const most = Math.max(...rows.map((row) => row.size));
-  const items = rows.map(({ label, short, size, figures, colour, onclick, index }) =>
+  const items = rows.map(({ label, short, size, figures, colour, onclick, index, depth, isOpen }) =>
     html(
       onclick ? "button" : "div",
-      { class: "bar-row", onclick, "data-index": index },
+      {
+        class: depth === undefined ? "bar-row" : "bar-row in-tree",
+        onclick,
+        "data-index": index,
+        "aria-expanded": isOpen !== undefined && String(isOpen),
+        style: { "--depth": String(depth ?? 0) },
+      },
       shortName({ name: label, short }),
       bar(Math.max(0, size) / most, colour),
       figures.map((text) => html("span", { class: "number" }, text)),

@@ -5,7 +5,7 @@
 /** @import { GraphNode } from "./drawing.js" */
 /** @import { Module, Unit } from "./folding.js" */
 import { clamp } from "../common/scale.js";
-import { Modules } from "./folding.js";
+import { Modules, toggled } from "./folding.js";
 
 export class GraphCursor {
   /** @type {Unit[]} */
@@ -144,14 +144,4 @@ export class GraphCursor {
 /** @param {Unit} unit */
 function selectionOf({ module, layers }) {
   return module ? { module: module.id, layer: null } : { module: null, layer: layers[0] };
-}
-
-/**
- * @param {string} except
- * @param {Module[]} modules
- */
-function toggled(except, modules) {
-  const ids = new Set(except.split("-").filter(Boolean));
-  for (const { id } of modules) if (!ids.delete(String(id))) ids.add(String(id));
-  return [...ids].join("-");
 }

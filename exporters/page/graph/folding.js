@@ -118,3 +118,14 @@ export function moduleName({ path }) {
   const tails = [2, 1].filter((count) => count < path.length);
   return { name: path.join("/"), short: tails.map((count) => `…${path.slice(-count).join("/")}`) };
 }
+
+/**
+ * Adds the modules to a list of ids in the shared state, or takes them out of it.
+ * @param {string} list
+ * @param {Module[]} modules
+ */
+export function toggled(list, modules) {
+  const ids = new Set(list.split("-").filter(Boolean));
+  for (const { id } of modules) if (!ids.delete(String(id))) ids.add(String(id));
+  return [...ids].join("-");
+}

@@ -2,7 +2,7 @@
 /** @import { Context } from "../common/shell.js" */
 /** @import { Store } from "../common/store.js" */
 import { html, indexUnder, svg } from "../common/dom.js";
-import { formatDuration, formatNumber, formatPercent } from "../common/format.js";
+import { formatDuration, formatNumber, formatPercent, formatRate } from "../common/format.js";
 import { clamp, heatClass, largest } from "../common/scale.js";
 import { addTooltip } from "../common/tooltip.js";
 import { barList, facts, markCurrent, name, shortName } from "../common/widgets.js";
@@ -111,6 +111,7 @@ export function layerTooltip(network, layer) {
     facts([
       [layer.isMean ? "Mean" : title, time === null ? "not timed" : formatDuration(time)],
       ["Share", time !== null && formatPercent(layer.share)],
+      ["GMAC/s", layer.work?.macsPerSecond && formatRate(layer.work.macsPerSecond)],
       ["Operator", layer.op],
       ["Back end", layer.backend],
     ]),

@@ -6,7 +6,7 @@ import { HEAT_STEPS, heatClass, largest } from "../common/scale.js";
 import { figure } from "../common/widgets.js";
 import { graphView } from "../graph/view.js";
 import { layerBars, layerTooltip, shareStrip } from "./charts.js";
-import { timeCaveat, timeFigure } from "./times.js";
+import { timeCaveat, timeFigure, totalOf } from "./times.js";
 
 /**
  * @param {string} title
@@ -29,18 +29,9 @@ export function heatGraphView(context, network) {
   const { layers } = network;
   const { title, of } = timeFigure(network);
 
-  /** @param {number[]} members */
-  function totalOf(members) {
-    const timed = members.map((index) => layers[index]).filter((layer) => of(layer) !== null);
-    return {
-      time: timed.length > 0 ? timed.reduce((sum, layer) => sum + (of(layer) ?? 0), 0) : null,
-      share: timed.reduce((sum, layer) => sum + layer.share, 0),
-    };
-  }
-
   /** @param {number[][]} units */
   function dress(units) {
-    const totals = units.map(totalOf);
+    const totals = units.map((members) => totalOf(network, members, of));
     const highest = largest(totals, ({ time }) => time ?? 0);
     const looks = totals.map(({ time, share }) =>
       time === null
@@ -55,7 +46,7 @@ export function heatGraphView(context, network) {
 
   /** @param {number[]} members */
   function describeModule(members) {
-    const { time, share } = totalOf(members);
+    const { time, share } = totalOf(network, members, of);
     const inside = new Set(members);
     return [
       html(

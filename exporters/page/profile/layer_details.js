@@ -2,9 +2,15 @@
 /** @import { Content } from "../common/dom.js" */
 /** @import { Store } from "../common/store.js" */
 import { html } from "../common/dom.js";
-import { formatDuration, formatNumber, formatPercent } from "../common/format.js";
+import {
+  formatCompact,
+  formatDuration,
+  formatNumber,
+  formatPercent,
+  formatRate,
+} from "../common/format.js";
 import { neighbourLinks, viewLinks } from "../common/neighbours.js";
-import { barList, facts, figure, hint } from "../common/widgets.js";
+import { barList, facts, figure, hint, name } from "../common/widgets.js";
 import { labelledHistogram } from "./charts.js";
 import { timeFigure } from "./times.js";
 
@@ -15,6 +21,12 @@ const MEANINGS = {
   deviceWork: "Timed by its kernels. Its wall time is only the time to enqueue them.",
   queueing: "This is only the time to enqueue its work. What the work takes is unknown.",
   waiting: "This includes waiting for the work that the layers before it enqueued.",
+};
+const ORIGINS = {
+  name: "",
+  order: "Matched by order, since its name tells nothing.",
+  added: "None: the runtime added it.",
+  unknown: "It was not found in the model.",
 };
 
 /**
@@ -122,8 +134,8 @@ function timings(network, index) {
 /** @param {Layer} layer */
 function kernelList({ kernels }) {
   const rows = kernels
-    .map(({ name, short, perInference }) => ({
-      label: name,
+    .map(({ name: label, short, perInference }) => ({
+      label,
       short,
       size: perInference ?? 0,
       figures: [formatDuration(perInference)],
@@ -135,6 +147,39 @@ function kernelList({ kernels }) {
     html("h3", {}, "Kernels, in one inference"),
     barList(rows.slice(0, MOST_KERNELS)),
     more > 0 && hint(`And ${formatNumber(more)} more.`),
+  ];
+}
+
+/** @param {Layer} layer */
+function workFacts({ work, source }) {
+  if (!work) return [];
+  const { kind, macs, bytes, macsPerSecond, bytesPerSecond } = work;
+  return [
+    html("h3", {}, "Work, in one call"),
+    facts([
+      ["Kind", kind],
+      ["Multiply-accumulates", macs !== null && formatNumber(macs)],
+      ["GMAC/s", macsPerSecond !== null && formatRate(macsPerSecond)],
+      ["Bytes read and written", bytes !== null && formatCompact(bytes)],
+      ["GB/s", bytesPerSecond !== null && formatRate(bytesPerSecond)],
+      ["Layout", work.layout],
+    ]),
+    work.multiplies &&
+      macs === null &&
+      hint(source ? "Its size is unknown." : "--model would tell its size."),
+  ];
+}
+
+/** @param {Layer} layer */
+function sourceNodes({ source }) {
+  if (!source) return [];
+  const nodes = source.nodes.map((node) =>
+    html("p", { class: "whole-name" }, name(node.op ? `${node.name} (${node.op})` : node.name)),
+  );
+  return [
+    html("h3", {}, "Nodes in the model"),
+    ...nodes,
+    ORIGINS[source.origin] && hint(ORIGINS[source.origin]),
   ];
 }
 
@@ -152,8 +197,10 @@ export function describeLayer(store, network, index, views) {
       [layer.op, layer.backend, layer.added && "added by the runtime"].filter(Boolean).join(" · "),
     ),
     ...timings(network, index),
+    ...workFacts(layer),
     ...kernelList(layer),
     ...neighbourLinks(store, network.layers, index),
+    ...sourceNodes(layer),
     tensors.length > 0 && html("h3", {}, "Tensors"),
     facts(tensors.map(({ role, shape, type }) => [role, `${shape} ${type}`])),
     properties.length > 0 && html("h3", {}, "Parameters"),

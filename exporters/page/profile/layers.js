@@ -2,7 +2,13 @@
 /** @import { Column } from "../common/layer_table.js" */
 /** @import { Context } from "../common/shell.js" */
 import { html } from "../common/dom.js";
-import { UNKNOWN, formatDuration, formatNumber, formatPercent } from "../common/format.js";
+import {
+  UNKNOWN,
+  formatDuration,
+  formatNumber,
+  formatPercent,
+  formatRate,
+} from "../common/format.js";
 import { layerTable, nameColumns, textColumn } from "../common/layer_table.js";
 import { largest } from "../common/scale.js";
 import { bar } from "../common/widgets.js";
@@ -27,6 +33,20 @@ function timeColumn(key, title, layers, timeOf, className = "number optional") {
       cell: (layer) => formatDuration(timeOf(layer)),
     }
   );
+}
+
+/**
+ * A column of rates, which sorts the slowest first, or false if no layer has one.
+ * @param {string} key
+ * @param {string} title
+ * @param {Layer[]} layers
+ * @param {(layer: Layer) => number | null | undefined} rateOf
+ * @param {string} className
+ * @returns {Column<Layer> | false}
+ */
+function rateColumn(key, title, layers, rateOf, className) {
+  const column = timeColumn(key, title, layers, rateOf, className);
+  return column && { ...column, ascends: true, cell: (layer) => formatRate(rateOf(layer)) };
 }
 
 /**
@@ -76,6 +96,8 @@ export function layersView(context, network) {
     network.warmup > 0 && timeColumn("first", "First", layers, (layer) => layer.first, EXTRA),
     layers.some((layer) => layer.meaning === "deviceWork") &&
       timeColumn("wall", "Wall time", layers, (layer) => layer.wall),
+    rateColumn("gmacs", "GMAC/s", layers, (layer) => layer.work?.macsPerSecond, "number optional"),
+    rateColumn("gbs", "GB/s", layers, (layer) => layer.work?.bytesPerSecond, EXTRA),
     {
       key: "share",
       title: "Share",

@@ -16,7 +16,9 @@ import {
   shortName,
 } from "../common/widgets.js";
 import { layerBars, shareStrip } from "./charts.js";
-import { isOfAverages, lossWords, timeCaveat, timeFigure } from "./times.js";
+import { moduleTreeCard } from "./module_tree.js";
+import { isOfAverages, lossWords, timeCaveat, timeFigure, totalOf } from "./times.js";
+import { workPlotCard } from "./work_plot.js";
 
 const LISTED = 10;
 const LAYERS_PER_FINDING = 4;
@@ -59,7 +61,8 @@ function headline(network) {
   const { inferences: stats, average, first, warmup, finished, kernels } = network;
   if (!stats && average) return averageHeadline(network, average);
   if (!stats) {
-    const reason = finished > 0 ? "All that finished are warm-up." : "None of them finished.";
+    const reason =
+      finished > 0 ? "All that finished are warm-up." : "None has an end in the input.";
     return notice("warning", `This network's inferences have no statistics. ${reason}`);
   }
   const counted = `of ${formatNumber(stats.count)}${stats.count < finished ? " after warm-up" : ""}`;
@@ -96,16 +99,25 @@ function costliestLayers(context, network) {
   if (!list) return null;
   store.watch(["layer"], signal, () => markCurrent(list, store.state.layer));
   const all = `All ${formatCount(network.layers.length, "layer")}`;
+  const { time } = totalOf(network, network.ranking, timeFigure(network).of);
+  const whole = network.lacksLayers ? "of the inference" : `of all layers' ${formatDuration(time)}`;
   const caveat = timeCaveat(network);
   return card(
     "Costliest layers",
-    `${timeFigure(network).title.toLowerCase()}, and its share`,
+    `${timeFigure(network).title.toLowerCase()}, and its share ${whole}`,
     list,
     hint(
       button(all, () => store.set({ view: "layers" }), "link"),
       caveat && ` ${caveat}`,
     ),
   );
+}
+
+/** Keeps a line from breaking inside an option such as --by. @param {string} text */
+function withWholeFlags(text) {
+  return text
+    .split(/(--[\w-]+)/)
+    .map((part, i) => (i % 2 ? html("span", { class: "flag" }, part) : part));
 }
 
 /**
@@ -122,7 +134,7 @@ function findingsCard(store, { findings, networks }) {
       "warning",
       networks.length > 1 && network !== null && html("strong", {}, networks[network].name),
       html("p", {}, message),
-      advice && hint(advice),
+      advice && hint(withWholeFlags(advice)),
       links.length > 0 && html("div", { class: "chips" }, links),
     );
   });
@@ -147,7 +159,11 @@ function diagnosticsCard({ diagnostics }) {
  * @param {string | false} whyNone Said if the input names none. If false, the card is left out.
  */
 function groupCard(title, groups, whyNone) {
-  if (!groups.some((group) => group.name)) return whyNone && card(title, "", hint(whyNone));
+  const named = groups.reduce((sum, group) => sum + (group.name ? group.share : 0), 0);
+  const unnamed = groups.find((group) => !group.name)?.share ?? 0;
+  // A chart that is mostly "(unknown)" tells nothing.
+  if (!groups.some((group) => group.name) || unnamed > named)
+    return whyNone && card(title, "", hint(whyNone));
   const rows = groups.slice(0, LISTED).map((group) => ({
     label: group.name || "(unknown)",
     short: group.short,
@@ -252,6 +268,7 @@ export function overview(context, profile, whyFewViews) {
   const lost = network?.losses.length ? ` ${lossWords(network.losses)}` : "";
   const remarks = [
     network?.inferencesAre && `Taken as one inference: ${network.inferencesAre}.`,
+    network?.match.length ? `The model file: ${network.match.join(", ")}.` : "",
     whyFewViews,
   ].filter(Boolean);
   return html(
@@ -263,7 +280,7 @@ export function overview(context, profile, whyFewViews) {
     network?.layers.some((layer) => layer.share > 0) &&
       card(
         isOfAverages(network) ? "An average inference" : "One inference",
-        "its layers in order, each as wide as its share",
+        `its layers in ${isOfAverages(network) ? "the input's " : ""}order, each as wide as its share`,
         shareStrip(context, network),
       ),
     html(
@@ -273,6 +290,7 @@ export function overview(context, profile, whyFewViews) {
         "div",
         {},
         network && costliestLayers(context, network),
+        network && moduleTreeCard(context, network),
         groups?.operators,
         groups?.kernels,
         countersCard(profile),
@@ -282,6 +300,7 @@ export function overview(context, profile, whyFewViews) {
         {},
         findingsCard(context.store, profile),
         diagnosticsCard(profile),
+        network && workPlotCard(context, profile),
         groups?.backends,
         network && overheadsCard(network),
         processCards(profile),

@@ -18,7 +18,7 @@ import { isOfAverages } from "./times.js";
  * @returns {[ids: string[], reason: string]}
  */
 function viewsLeftOut({ networks, timeline, counters }) {
-  const lacksInferences = !timeline.rows.some(({ role }) => role === "inference");
+  const lacksInferences = networks.every(({ finished }) => finished === 0);
   const lacksTimes = timeline.rows.length === 0 && counters.length === 0;
   const lacksLayers = networks.every(({ layers }) => layers.length === 0);
   const cause = networks.some((network) => network.average || isOfAverages(network))

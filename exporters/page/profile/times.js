@@ -19,6 +19,20 @@ export function timeFigure({ layers }) {
   return { title, of: (layer) => layer.perInference };
 }
 
+/**
+ * The figures of several layers, added. The time is null if none of them has one.
+ * @param {Network} network
+ * @param {number[]} members
+ * @param {(layer: Layer) => number | null} timeOf As `timeFigure` gives it.
+ */
+export function totalOf({ layers }, members, timeOf) {
+  const timed = members.map((index) => layers[index]).filter((layer) => timeOf(layer) !== null);
+  return {
+    time: timed.length > 0 ? timed.reduce((sum, layer) => sum + (timeOf(layer) ?? 0), 0) : null,
+    share: timed.reduce((sum, layer) => sum + layer.share, 0),
+  };
+}
+
 /** Whether its wall time is only the time to put work on a device's queue. @param {Layer} layer */
 export function queues({ meaning }) {
   return meaning === "deviceWork" || meaning === "queueing";

@@ -56,7 +56,7 @@ export function describeSpan(profile, tracks, span) {
   const kernels = role === "layer" && layer?.meaning === "deviceWork" ? tracks.linkedTo(span) : [];
   const kernelTime = kernels.reduce((sum, kernel) => sum + endOf(kernel) - startOf(kernel), 0);
   const duration = unfinished.has(span.index)
-    ? "never finished"
+    ? "its end is unknown"
     : formatDuration(endOf(span) - startOf(span));
   const placed = kind.placed || network?.startsArePlaced;
   const caveat = caveatOf(role, kind, layer);

@@ -200,7 +200,7 @@ export class SpanPainter {
     const named = number.length > 0 ? { name: `inference ${number[0]}` } : this.#scene.kinds[kind];
     const title = named.name;
     const duration = track.unfinished.has(index)
-      ? "unfinished"
+      ? "end unknown"
       : formatDuration(track.ends[index] - track.starts[index]);
     const titled = row.kind === undefined;
     this.captions.push({

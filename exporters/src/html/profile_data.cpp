@@ -10,6 +10,7 @@
 #include "html/page.hpp"
 #include "html/timeline_data.hpp"
 #include "inferlap/model/latency.hpp"
+#include "inferlap/model/modules.hpp"
 #include "inferlap/model/summary.hpp"
 #include "row_index.hpp"
 
@@ -85,15 +86,6 @@ std::vector<std::string> KernelNames(const Model& model) {
   return names;
 }
 
-// Where the input names no module, the path in the layer's name stands for it.
-std::string_view ModulePathOf(const Layer& layer) {
-  if (!layer.module.empty()) return layer.module;
-  const std::string_view first =
-      std::string_view(layer.name).substr(0, layer.name.find_first_of("; "));
-  const std::size_t slash = first.rfind('/');
-  return first.substr(0, slash == std::string_view::npos ? 0 : slash);
-}
-
 class ProfileWriter {
  public:
   ProfileWriter(const Model& model, const Summary& summary, JsonWriter& json)
@@ -155,9 +147,12 @@ class ProfileWriter {
         .Field("warmup", summary.warmup)
         .Field("finished", summary.finished)
         .Field("first", summary.first)
+        .Field("lacksLayers", network.lacks_layers)
         .Field("inferencesAre", network.inferences_are)
         .Field("averageIsSumOfLayers", network.average_is_sum_of_layers);
     WriteAverage(json_, network.average);
+    WriteValues(json_, "match",
+                network.match ? Describe(*network.match) : std::vector<std::string>());
     WriteObjects(json_, "losses", network.losses, [&](const Loss& loss) {
       json_.Field("start", loss.span.start - origin_)
           .Field("duration", loss.span.duration)
@@ -189,6 +184,7 @@ class ProfileWriter {
       short_forms.Write(json_, position);
       WriteLayer(model_.layers[layer.layer]);
       WriteTimes(layer);
+      WriteWork(layer);
       WriteHistogram(json_, spread.layers[position]);
     });
   }
@@ -212,13 +208,35 @@ class ProfileWriter {
     });
   }
 
+  void WriteWork(const LayerSummary& layer) {
+    const Work work = WorkOf(model_, model_.layers[layer.layer]);
+    if (!work.multiplies && !layer.bytes) return;
+    json_.Key("work").BeginObject().Field("multiplies", work.multiplies);
+    if (work.product) json_.Field("kind", NameOf(work.product->kind));
+    json_.Field("layout", work.layout)
+        .Field("macs", layer.macs)
+        .Field("bytes", layer.bytes)
+        .Field("macsPerSecond", layer.macs_per_second)
+        .Field("bytesPerSecond", layer.bytes_per_second)
+        .EndObject();
+  }
+
+  void WriteSource(const LayerSource& source) {
+    json_.Key("source").BeginObject().Field("origin", NameOf(source.origin));
+    WriteObjects(json_, "nodes", source.nodes, [&](const SourceNode& node) {
+      json_.Field("name", node.name).Field("op", node.op);
+    });
+    json_.EndObject();
+  }
+
   void WriteLayer(const Layer& layer) {
     json_.IdField("id", layer.id)
         .Field("backend", model_.runtime->ShortBackend(layer.backend))
         .Field("op", layer.op)
-        .Field("module", ModulePathOf(layer));
+        .Field("module", modules_[model_.layers.IdOf(layer)]);
     if (layer.parent) json_.Field("parent", positions_[layer.parent]);
     if (model_.FactsOf(layer).added) json_.Field("added", true);
+    if (layer.source) WriteSource(*layer.source);
     WriteAverage(json_, layer.average);
     WriteLayerList("inputs", layer.inputs, layer.network);
     WriteObjects(json_, "tensors", layer.tensors, [&](const TensorDescription& tensor) {
@@ -321,6 +339,7 @@ class ProfileWriter {
   LayerPositions positions_;
   RowIndex<Layer> kernels_;
   Table<std::optional<double>, Kernel> kernel_times_;
+  Table<std::string, Layer> modules_ = ModulePaths(model_);
   ShortForms kernel_forms_{KernelNames(model_)};
   Table<std::vector<Group>, Network> backends_ =
       GroupCostsByNetwork(model_, summary_, GroupBy::kBackend);
