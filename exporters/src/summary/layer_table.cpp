@@ -60,11 +60,15 @@ std::string DurationOr(std::optional<double> time, std::string_view unknown) {
 
 // Where a runtime calls every convolution the same, they are counted in the order of running.
 std::map<LayerId, std::string> NumbersOfRepeatedNames(const Model& model,
-                                                      const NetworkSummary& network) {
+                                                      const NetworkSummary& network,
+                                                      std::span<const NestedRow> shown) {
   std::map<std::string_view, std::vector<LayerId>> namesakes;
+  for (const NestedRow& row : shown) namesakes[model.layers[row.summary->layer].name];
   for (const LayerSummary& row : network.layers) {
     const Layer& layer = model.layers[row.layer];
-    if (layer.name_is_generated) namesakes[layer.name].push_back(row.layer);
+    if (!layer.name_is_generated || layer.name_is_placeholder) continue;
+    const auto found = namesakes.find(layer.name);
+    if (found != namesakes.end()) found->second.push_back(row.layer);
   }
   std::map<LayerId, std::string> numbers;
   for (const auto& [name, layers] : namesakes) {
@@ -150,7 +154,7 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
                    {"GB/s", kRight},
                    {"share", kRight},
                    {""}});
-  std::map<LayerId, std::string> numbers = NumbersOfRepeatedNames(model, network);
+  std::map<LayerId, std::string> numbers = NumbersOfRepeatedNames(model, network, rows);
   for (const auto& [row, depth] : rows) {
     const Layer& layer = model.layers[row->layer];
     const Stats& stats = by_call ? row->cost : row->time;

@@ -59,6 +59,17 @@ std::string_view WithoutTabs(std::string_view text) {
   return text.substr(std::countr_zero(LoadEight(text.data()) ^ InEachByte('\t')) / 8);
 }
 
+// The key, if the line only opens an object with a short one that needs no repair.
+std::string_view PlainKeyOf(std::string_view line) {
+  constexpr std::size_t kLongestLine = 64;
+  if (line.size() > kLongestLine || !Skip(line, "\"") || line.size() < kKeyEnd.size()) return {};
+  std::string_view end = line.substr(line.size() - kKeyEnd.size());
+  if (!Skip(end, kKeyEnd)) return {};
+  line.remove_suffix(kKeyEnd.size());
+  const bool is_plain = line.find('"') == kNowhere && line.find('\\') == kNowhere;
+  return is_plain && line != kRootKey ? line : std::string_view();
+}
+
 // Under some locales a value is printed as "697,366000", alone on its line.
 bool TakeDecimalComma(std::string_view& text, Decimal& number) {
   constexpr std::size_t kPlaces = 6;
@@ -114,8 +125,10 @@ bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
   if (text.empty() || key_state_ != KeyState::kNone) return false;
   MoveTo(text, line);
   const std::string_view indent = indented.substr(0, indented.size() - text.size());
-  const auto is = [&](std::string_view usual) {
-    return text == usual && tree_.BeginLine(indent, text);
+  // Inlined, the comparison with a literal is a few instructions rather than a call.
+  const auto is = [&](std::string_view usual) __attribute__((always_inline)) {
+    std::string_view rest = text;
+    return rest.size() == usual.size() && Skip(rest, usual) && tree_.BeginLine(indent, text);
   };
   if (is("],")) {
     tree_.CloseArray();
@@ -130,6 +143,14 @@ bool JsonScanner::TakeUsualLine(std::string_view text, const Line& line) {
     tree_.OpenArray("raw");
   } else if (is(R"("unit": "us")")) {
     tree_.Field("unit", "us");
+  } else if (is("},") || is("}")) {
+    tree_.CloseObject();
+  } else if (is(R"("type": "Event",)")) {
+    tree_.Field("type", "Event");
+  } else if (const std::string_view key = PlainKeyOf(text);
+             !key.empty() && !IsPiece() && tree_.BeginLine(indent, text)) {
+    tree_.CheckText(key.size());
+    tree_.OpenObject(key);
   } else {
     return false;
   }

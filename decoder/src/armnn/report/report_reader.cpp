@@ -50,7 +50,8 @@ class ReportReader::Router final : public report::LineSink {
     log_.Flush();
   }
 
-  [[nodiscard]] bool FoundReport() const { return found_; }
+  // From its first line on, so that no other format need be sought in the rest.
+  [[nodiscard]] bool FoundReport() const { return found_ || open_.json || open_.table; }
   [[nodiscard]] bool SawRuntime() const { return log_.SawRuntime(); }
   [[nodiscard]] std::string ExplainAbsence() const { return log_.ExplainAbsence(); }
 
@@ -59,7 +60,11 @@ class ReportReader::Router final : public report::LineSink {
     if (!line.begins || !line.ends) return joiner_.OnLine(line);
     const bool is_usual = open_.json && joiner_.HoldsNothing() &&
                           open_.json->TakeUsualLine(open_.prefix.Strip(line.text), line);
-    if (!is_usual) unwrapper_.Take(line, open_.json.has_value());
+    if (!is_usual) {
+      unwrapper_.Take(line, open_.json.has_value());
+    } else if (open_.json->Done()) {
+      EndReport(line.place);
+    }
     return 0;
   }
 

@@ -18,12 +18,15 @@ void NetworkFiller::AddSchedule(const Schedule& schedule) {
   model_.networks[network_].starts_are_placed = schedule.StartsArePlaced();
   const std::vector<Step>& steps = schedule.Steps();
   rows_.reserve(steps.size());
-  if (model_.layers.empty()) model_.layers.reserve(steps.size());
+  ReserveMore(model_.layers, steps.size());
   std::vector<WorkloadName> names(steps.size());
+  std::size_t kernels = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
+    kernels += steps[i].timings.kernels.size();
     if (steps[i].kind == Step::Kind::kWorkload) names[i] = ParseWorkloadName(steps[i].event->name);
   }
   ShareVendorPrefixes(names);
+  ReserveMore(model_.kernels, kernels);
   std::size_t executions = 0;
   std::size_t kernel_runs = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
