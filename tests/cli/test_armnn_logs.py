@@ -62,6 +62,14 @@ def test_any_number_of_turns_is_put_back(times, start):
     assert set(codes(document)) <= {"wrapped-clock"}
 
 
+@pytest.mark.parametrize(("filed", "total"), [(4 * MS - TURN, 8 * MS), (-4 * MS, 4 * MS)])
+def test_a_kernel_during_which_the_clock_wrapped(filed, total):
+    inferences = [[Workload(CONV, 5 * MS, [("gemm", time)])] for time in (4 * MS, filed)]
+    document = read(report(inferences, start=TURN // 2 - 8 * MS, wrap=True), "--by", "kernel", "--warmup", 0)
+    assert [group["total_ns"] for group in document["groups"]] == [total]
+    assert codes(document) == ([] if total == 8 * MS else ["dropped-values"])
+
+
 def test_layers_that_cannot_fit_their_inference():
     root = build([[Workload(CONV, 6 * MS), Workload(CONV, 6 * MS)]] * 2, start=10**9)
     for event in (root, root.children[0]):

@@ -40,7 +40,7 @@ def test_the_placeholder_is_no_name():
     assert len(set(names)) == 10
     table = run("summary", LATEST / "noname.bin.gz").stdout
     assert "Unnamed" not in table
-    assert re.search(r"\(layer 2\) .*1\.17 ms", table)
+    assert re.search(r"\(layer 2\) +CpuRef +1\.17 ms", table)
 
 
 def test_an_output_that_is_not_copied_is_no_loss(tmp_path):
@@ -75,6 +75,22 @@ def test_an_asynchronous_run_has_no_latency():
     run("check", LATEST / "async.bin.gz")
     refusal = run("summary", LATEST / "async.json.gz", status=2).stderr
     assert "asynchronously" in refusal and "no inference ran" not in refusal
+
+
+def test_an_asynchronous_run_that_filled_a_packet():
+    """A larger network's executions arrive in part, after their inference has ended."""
+    data = gzip.decompress((LATEST / "async.bin.gz").read_bytes())
+    copied = list(packets(LATEST / "plain.bin.gz"))[-1]
+    # The packet of a whole inference: 156 bytes begin it, and each execution takes 260.
+    executions = bytearray(copied[8 + 156 + 260 :][: 260 + 196])
+    old_inference, first = (struct.unpack_from("<Q", copied, at)[0] for at in (12, 8 + 156 + 264))
+    renumbered = {old_inference: 288} | {first + i: 295 + i for i in range(16)}
+    for old, new in renumbered.items():
+        executions = executions.replace(struct.pack("<Q", old), struct.pack("<Q", new))
+    packet = copied[:4] + struct.pack("<I", len(executions)) + executions
+    document = summary("-", input=data + packet)
+    assert codes(document) == ["untimed-inferences"]
+    assert [row for row in layers(document, "name", "count") if row[1]] == [("weights", 1)]
 
 
 def test_an_input_that_races_a_late_declaration():

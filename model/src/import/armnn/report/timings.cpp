@@ -302,9 +302,8 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
   for (std::uint32_t k = 0; k < slots.kernels.size(); ++k) {
     const Values values = slots.kernels[k].second;
     if (values.size() == count_) full.push_back(k);
-    certain =
-        certain && (values.size() == count_ || values.size() == 1) &&
-        *std::min_element(values.begin(), values.end()) >= (clock_turns_ ? -kReportClockPeriod : 0);
+    certain = certain && (values.size() == count_ || values.size() == 1);
+    for (std::size_t i = 0; certain && i < values.size(); ++i) certain = UnwrapKernel(i, values[i]) >= 0;
   }
   if (!certain)
     Note(Problem::kDroppedValues, slots, "has kernel times that are missing or no number");
@@ -325,10 +324,17 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
   SettleKernels(slots, slid, timings);
 }
 
-// A kernel during which a 32-bit clock wrapped has a negative time.
+// A kernel during which a 32-bit clock wrapped has a negative time. One that is still negative
+// afterwards is no time.
+Nanos TimingReader::UnwrapKernel(std::size_t inference, Nanos duration) const {
+  if (duration >= 0 || !clock_turns_) return duration;
+  const Nanos unwrapped = duration + kReportClockPeriod;
+  return inferences_are_long_ || unwrapped <= inferences_[inference].duration ? unwrapped : duration;
+}
+
 void TimingReader::AddKernel(std::uint32_t inference, std::size_t kernel, Nanos duration,
                              Timings& timings) const {
-  if (duration < 0 && clock_turns_) duration += kReportClockPeriod;
+  duration = UnwrapKernel(inference, duration);
   if (duration < 0) return;
   timings.kernel_samples.push_back({inference, static_cast<std::uint32_t>(kernel), duration});
 }

@@ -70,6 +70,7 @@ class TimingReader {
   bool ReadSlid(const Slots& slots, Timings& timings) const;
   bool ReadByTime(const Slots& slots, Timings& timings) const;
   void ReadKernels(const Slots& slots, Timings& timings) const;
+  [[nodiscard]] Nanos UnwrapKernel(std::size_t inference, Nanos duration) const;
   void AddKernel(std::uint32_t inference, std::size_t kernel, Nanos duration,
                  Timings& timings) const;
   void AddLastKernels(std::uint32_t inference, std::span<const Nanos> durations,

@@ -124,6 +124,7 @@ void AddStructure(Stream& stream, Graph& graph, const Limits& limits) {
         model.networks.Add({node.guid, stream.process, std::string(model.text[node.name])}).index;
     // Only a network that is loaded while reporting is on gets a start event.
     graph.networks[id].declared_on_loading = node.start != kNoTime;
+    model.networks[node.row].warmed_up = node.start == kNoTime && IsFromArmnn(stream);
   }
   for (const NodeId id : graph.layers) AddLayer(stream, graph, stream[id]);
   for (const NodeId id : layers) {
