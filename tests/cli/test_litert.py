@@ -163,6 +163,11 @@ def test_the_proto_as_text_in_the_log():
     }
     """
     assert times(summary_of(log)) == [("[a b]:0", 60e3)]
+    # It may also follow a table that was left open.
+    table = block([("AllocateTensors", "AllocateTensors/0", 5, 1)]).split("Number")[0]
+    start = "Profiling Info for Benchmark Initialization:" + table + log.replace("runtime", "init")
+    document = summary_of(start + log + "Number of nodes executed: 1\n")
+    assert (times(document), warnings(document)) == ([("[a b]:0", 60e3)], ["damaged-profile"])
 
 
 def test_what_a_delegate_refuses_is_quoted():

@@ -59,6 +59,7 @@ class BenchmarkLogReader final : public LineReader {
   }
 
   void ReadMessage(std::string_view line) {
+    CloseBlock();
     if (!message_.IsOpen() && !current_.runs.empty()) BeginBenchmark();
     current_.has_runs_title = true;
     expects_tables_ = false;
