@@ -30,7 +30,7 @@ async function timeRedraws() {
   return times;
 }
 
-const browser = await launchBrowser();
+const browser = await launchBrowser({ prefersShell: false });
 const viewport = { width: 1920, height: 1080 };
 const figures = { openMs: {}, redrawMs: [] };
 // The timeline is opened afresh three times, so that each round begins with cold code.

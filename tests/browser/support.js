@@ -54,7 +54,8 @@ function findProgram(variable, names) {
   return found;
 }
 
-export function launchBrowser() {
+/** Chromium's headless shell has no window to draw, and so takes half the time. */
+export function launchBrowser({ prefersShell = true } = {}) {
   if (IN_FIREFOX) {
     // This channel drives an ordinary Firefox, through WebDriver BiDi.
     const executablePath = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
@@ -69,7 +70,12 @@ export function launchBrowser() {
     };
     return firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs });
   }
-  const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+  const executablePath = findProgram("CHROMIUM", [
+    ...(prefersShell ? ["chromium-headless-shell"] : []),
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+  ]);
   // Redrawing only a part shades curves a little differently, which would fail comparisons.
   const args = ["--disable-gpu", "--disable-quic", "--disable-partial-raster"];
   return chromium.launch({ executablePath, args });

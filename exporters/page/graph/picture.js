@@ -14,6 +14,7 @@ const USUAL_SCALE = 0.9;
 // A window narrower than this gets one column, which scrolls downwards.
 const WRAPPING_WIDTH = 560;
 const SCROLLBAR = 16;
+const SIGHT_MARGIN = 50;
 const DRAG_THRESHOLD = 4;
 
 export class GraphPicture {
@@ -88,6 +89,21 @@ export class GraphPicture {
     const growth = this.scale === before ? 1 : scroller.scrollWidth / scrollWidth;
     scroller.scrollTo(scrollLeft * growth, (scrollTop * this.scale) / before);
     return true;
+  }
+
+  /**
+   * Firefox's scrollIntoView stops short of a node in a scaled drawing.
+   * @param {Element} node
+   */
+  bringIntoSight(node) {
+    const { scroller } = this;
+    const [box, frame] = [node, scroller].map((element) => element.getBoundingClientRect());
+    /** @type {(start: number, end: number, room: number) => number} */
+    const shift = (start, end, room) => clamp(0, end + SIGHT_MARGIN - room, start - SIGHT_MARGIN);
+    scroller.scrollBy(
+      shift(box.left - frame.left, box.right - frame.left, scroller.clientWidth),
+      shift(box.top - frame.top, box.bottom - frame.top, scroller.clientHeight),
+    );
   }
 
   /**

@@ -192,7 +192,8 @@ export function graphView(context, { nodes, key, folding, caveat, navigator, des
 
   function reveal() {
     cursor.uncover();
-    mark()?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const node = mark();
+    if (node) picture.bringIntoSight(node);
   }
 
   store.watch(["fold", "except"], signal, () => {
