@@ -219,6 +219,12 @@ def test_time_between_the_layers_changes_the_whole_inference_alone(tmp_path):
     assert found(document) == [("b2", None)]
 
 
+def test_changes_at_most_builds_are_not_taken_for_noise(tmp_path):
+    builds = [scaled(factor, ["layer5"]) for factor in (1, 2, 1.4, 3, 1, 1.8)]
+    document = show(add_builds(tmp_path / "h.db", *builds))
+    assert of_layers(document) == [(f"b{i}", "layer5") for i in range(1, 6)]
+
+
 def test_small_steps_add_up(tmp_path):
     builds = [scaled(1.03**i, ["layer5"]) for i in range(6)]
     (change,) = show(add_builds(tmp_path / "h.db", *builds))["changes"]

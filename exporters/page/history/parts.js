@@ -3,7 +3,7 @@
 /** @import { Subject } from "./subjects.js" */
 import { html, setContent, svg } from "../common/dom.js";
 import { formatChange, formatNumber } from "../common/format.js";
-import { button, name } from "../common/widgets.js";
+import { button } from "../common/widgets.js";
 import { pointsOf, totalChange } from "./subjects.js";
 
 /**
@@ -20,7 +20,8 @@ export function shortId({ id }) {
  */
 export function buildLink(build, text = shortId(build)) {
   const attributes = { href: build.link, rel: "noreferrer", target: "_blank" };
-  return build.link ? html("a", attributes, name(text)) : name(text);
+  const label = html("bdi", { class: "build", title: build.id }, text);
+  return build.link ? html("a", attributes, label) : label;
 }
 
 /** @param {number} change */

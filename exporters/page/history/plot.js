@@ -92,8 +92,8 @@ export function plot(history, subject, signal, height = 190) {
     cursor.setAttribute("width", String(Math.max(columns().size, 1.5)));
     const point = builds.find((each) => each.build === chosen);
     const build = history.builds[chosen];
-    const what = `the ${shownTime} time in ${formatCount(build.runs, "run")}`;
-    const time = point ? `${subject.format(point[shownTime])}, ${what}` : "no time";
+    const where = `in ${formatCount(build.runs, "run")}${shownTime === "usual" ? "" : ", as measured"}`;
+    const time = point ? `${subject.format(point[shownTime])} ${where}` : "no time";
     setContent(caption, html("span", {}, "Build ", buildLink(build), `: ${time}`));
   }
 

@@ -225,11 +225,11 @@ Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle
     const double change = total.factor - 1;
     const bool lasts = std::abs(change) > history.threshold || total.changes == 1;
     const Ink ink = total.changes != 0 && lasts ? InkOf(change) : Ink::kPlain;
-    const std::string changed = lasts ? FormatChange(change) : "and back";
+    const std::string outcome = lasts ? FormatChange(change) : "and back";
     excerpt.table.AddRow({std::move(name),
                           {removed ? "removed" : now},
                           {trend(course), ink},
-                          {total.changes == 0 ? "" : changed, ink}});
+                          {total.changes == 0 ? "" : outcome, ink}});
   };
   add_row({std::string(kWholeInference), Ink::kBold}, network.inference, totals.back(), false);
   const std::vector<std::size_t> ranking = Ranking(history, index);

@@ -15,6 +15,10 @@ constexpr double kAssumedRunDeviation = 0.15;
 // Noise comes in spells, so each build is also held to that of this many on either side.
 constexpr std::size_t kNeighbours = 5;
 
+// In a shorter series half of the differences between builds may well be real changes, so they are
+// believed to be noise only as far as the runs bear that out.
+constexpr std::size_t kLongSeries = 10;
+
 double Square(double value) { return value * value; }
 
 // Without the highest and the lowest, where enough are left. Reorders `values`.
@@ -70,7 +74,9 @@ double VarianceBetweenBuilds(const std::vector<Level>& levels) {
 void SetOwnVariances(Levels& levels, double least_run_variance) {
   const double overall = std::max({levels.run_variance, least_run_variance,
                                    Square(kAssumedRunDeviation / (1 + levels.freedom))});
-  const double least = std::max(VarianceBetweenBuilds(levels.builds), Square(kLeastBuildDeviation));
+  double between_builds = VarianceBetweenBuilds(levels.builds);
+  if (levels.builds.size() < kLongSeries) between_builds = std::min(between_builds, overall);
+  const double least = std::max(between_builds, Square(kLeastBuildDeviation));
   const std::span<Level> builds = levels.builds;
   for (std::size_t i = 0; i < builds.size(); ++i) {
     const std::size_t first = i - std::min(i, kNeighbours);
