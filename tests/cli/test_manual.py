@@ -8,7 +8,7 @@ import pytest
 from support import BUILD, ROOT, run
 
 README = (ROOT / "README.md").read_text()
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(text, language):
@@ -53,7 +53,7 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     for page in PAGES:
         for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
-    assert all(f"(docs/{page.name})" in README for page in PAGES[1:])
+    assert all(f"({page.relative_to(ROOT)})" in README for page in PAGES[1:])
 
 
 def test_every_command_has_an_example_and_is_in_the_man_page():
