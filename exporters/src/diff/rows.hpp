@@ -35,7 +35,7 @@ std::string ChangeWords(std::optional<double> change);
 std::string EstimateWords(const Difference& time);
 // "+18.2% to +21.9%".
 std::string IntervalWords(const Difference& time);
-// What is special about a layer, such as "CpuAcc → CpuRef".
+// What is special about a layer, such as "new shapes" or the back ends that it moved between.
 std::string Remark(const Row& row);
 
 std::string_view EstimateTitle(const NetworkComparison& network);
