@@ -43,6 +43,7 @@ std::vector<Explanation::Part> PartsAboveUsual(std::span<const LayerTimes::Entry
 
 // A kernel whose start is placed may reach past its inference, and counts only up to its end.
 Nanos TimeBetweenLayers(const Model& model, const Inference& inference, std::vector<Span>& busy) {
+  if (inference.execution_count == 0) return 0;  // The input times only whole inferences.
   busy.clear();
   for (const Execution& execution : model.ExecutionsOf(inference)) busy.push_back(execution.span);
   auto run = std::ranges::lower_bound(model.kernel_runs, ExecutionId(inference.first_execution), {},
