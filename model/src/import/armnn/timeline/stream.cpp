@@ -7,6 +7,9 @@ namespace inferlap::timeline {
 void Stream::Add(const Label& label) {
   MarkUsed(label.guid);
   Release();
+  // Every workload declares its back end's label again.
+  const TextId declared = vocabulary.DeclaredText(label.guid);
+  if (declared && model.text[declared] == label.text) return;
   const std::size_t known = model.text.size();
   if (!vocabulary.Declare(label.guid, model.text.Intern(label.text))) {
     Note(Problem::kConflictingLabel, packet_, fmt::format("label {}", label.guid));

@@ -115,7 +115,8 @@ class Judge {
 
   Case& CaseOf(WorkloadId id) { return cases_[id.index - first_]; }
 
-  // If a layer's claims were all lost, equal counts are chance, and would shift the layers after it.
+  // If a layer's claims were all lost, equal counts are chance, and would shift the layers after
+  // it.
   bool CoverInnerLayers(const Claim& claim, const FirstComers<Layer>& layers) {
     const std::vector<LayerId>& all = model_.networks[claim.network].layers;
     if (layers.ids.empty() || !IsFromArmnn(stream_)) return true;
@@ -141,8 +142,8 @@ class Judge {
     for (const Claim& claim : round) {
       // An input or an output gets a workload for each inference, from the application's thread.
       // That may draw its GUID just before the declaration begins, and its link just after.
-      const bool races = claim.late && model_.layers[claim.layer].is_endpoint &&
-                         !greedy.contains(claim.layer);
+      const bool races =
+          claim.late && model_.layers[claim.layer].is_endpoint && !greedy.contains(claim.layer);
       CaseOf(claim.workload).contested |= claim.late && !races;
     }
   }
@@ -188,10 +189,14 @@ void AddWorkloads(Stream& stream, Graph& graph) {
   }
   judge.Close();
 
-  for (const Workload& workload : std::span(model.workloads).subspan(first)) {
-    if (workload.layer && workload.backend) {
-      model.layers[workload.layer].backend = model.text[workload.backend];
-    }
+  // The last workload decides. Inputs and outputs have one for each inference.
+  GuidMap<bool> decided;
+  for (std::size_t row = model.workloads.size(); row-- > first;) {
+    const Workload& workload = model.workloads[row];
+    if (!workload.layer || !workload.backend || decided.Find(workload.layer.index) != nullptr)
+      continue;
+    decided.Insert(workload.layer.index, true);
+    model.layers[workload.layer].backend = model.text[workload.backend];
   }
 }
 
