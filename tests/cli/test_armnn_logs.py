@@ -65,7 +65,8 @@ def test_any_number_of_turns_is_put_back(times, start):
 @pytest.mark.parametrize(("filed", "total"), [(4 * MS - TURN, 8 * MS), (-4 * MS, 4 * MS)])
 def test_a_kernel_during_which_the_clock_wrapped(filed, total):
     inferences = [[Workload(CONV, 5 * MS, [("gemm", time)])] for time in (4 * MS, filed)]
-    document = read(report(inferences, start=TURN // 2 - 8 * MS, wrap=True), "--by", "kernel", "--warmup", 0)
+    text = report(inferences, start=TURN // 2 - 8 * MS, wrap=True)
+    document = read(text, "--by", "kernel", "--warmup", 0)
     assert [group["total_ns"] for group in document["groups"]] == [total]
     assert codes(document) == ([] if total == 8 * MS else ["dropped-values"])
 

@@ -10,7 +10,8 @@ from support import CAPTURES, ROOT, codes, layers, run, summary, validate
 
 LATEST = ROOT / "fixtures/armnn/23.08"
 CPUACC = ROOT / "fixtures/armnn/cpuacc"
-ORDER = "input weights Conv2D:0:0 Activation:RELU:0:0 block_1_add scale floor Add:0:5 Softmax:0:6 output".split()
+ORDER = ["input", "weights", "Conv2D:0:0", "Activation:RELU:0:0", "block_1_add", "scale", "floor"]
+ORDER += ["Add:0:5", "Softmax:0:6", "output"]
 
 
 def joined(folder, name):

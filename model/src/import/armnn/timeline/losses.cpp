@@ -55,6 +55,7 @@ void AddLosses(const Model& model, Network& network, std::span<const Gap> gaps) 
 
 void NoteLosses(Stream& stream, Graph& graph) {
   std::vector<NetworkGuids> networks;
+  networks.reserve(graph.networks.size());
   for (const auto& entry : graph.networks) networks.push_back(entry.second);
   std::vector<Gap> gaps = stream.guids.Losses(networks);
   std::erase_if(gaps, [&](const Gap& gap) { return FollowsUntimedInference(stream, graph, gap); });
