@@ -171,6 +171,26 @@ def chain(count):
     return onnx_model(nodes, {"t0": [2, 8]}, {"w": [8, 8]})
 
 
+def test_nodes_that_an_older_release_left_nameless_are_matched_by_order(tmp_path):
+    nodes = [
+        ("fused gemm", "FusedGemm"),
+        ("m1_FusedMatMulAndScale", "FusedMatMul"),
+        ("QLinearMatMul_token_4", "QLinearMatMul"),
+    ]
+    document = summary(write_ort_profile(tmp_path / "p.json", nodes), "--model=-", input=chain(3))
+    assert layers(document, "origin") == ["order", "name", "order"]
+    assert [nodes[0]["name"] for nodes in layers(document, "nodes")] == ["m0", "m1", "m2"]
+
+
+def test_of_nameless_branches_the_last_runs_first(tmp_path):
+    nodes = [onnx_node("Conv", ["x", name], f"{name}.out", name) for name in ("narrow", "wide")]
+    nodes.append(onnx_node("Add", ["narrow.out", "wide.out"], "y", "add"))
+    model = onnx_model(nodes, {"x": [1, 4, 3, 3]}, {"narrow": [4, 4, 1, 1], "wide": [4, 4, 3, 3]})
+    rows = [("QLinearConv", "QLinearConv"), ("QLinearConv_token_3", "QLinearConv"), ("add", "Add")]
+    document = summary(write_ort_profile(tmp_path / "p.json", rows), "--model=-", input=model)
+    assert [nodes[0]["name"] for nodes in layers(document, "nodes")] == ["wide", "narrow", "add"]
+
+
 def test_a_larger_model_with_the_same_names_is_refused(tmp_path):
     profile = write_ort_profile(tmp_path / "p.json", [(f"m{i}", "MatMul") for i in range(6)])
     assert (
@@ -233,7 +253,7 @@ def test_arm_nn_layers_are_found_by_their_numbers(tmp_path):
 def test_a_report_without_names_is_matched_by_order(tmp_path):
     """The capture of the same process tells which operator each layer is."""
     model = resnet8().write(tmp_path / "m.tflite")
-    report = summary(ROOT / "fixtures/graphs/resnet8-report.json.gz", "--model", model)
+    report = summary(ROOT / "fixtures/armnn/cpuacc/resnet8-int8.json.gz", "--model", model)
     capture = summary(RESNET8_CAPTURE, "--model", model)
     assert layers(report, "nodes", "macs") == layers(capture, "nodes", "macs")
     assert set(layers(report, "origin")) == {"order", "added"}

@@ -153,7 +153,7 @@ def test_one_layer_shows_all_that_is_known():
 
 def test_one_layer_lists_its_kernels():
     text = run(
-        "summary", ROOT / "fixtures/graphs/resnet8-report.json.gz", "--layer", "Convolution2d_4"
+        "summary", ROOT / "fixtures/armnn/cpuacc/resnet8-int8.json.gz", "--layer", "Convolution2d_4"
     ).stdout
     assert "NEIm2ColKernel" in text
 
@@ -246,10 +246,11 @@ def test_runs_are_pooled_without_the_warm_up_of_any():
 def test_runs_of_one_inference_keep_it():
     document = summary(*RUNS, "--inferences", "0:1")
     assert document["networks"][0]["inferences"]["count"] == 3
+    assert "only-first-inference" in [finding["code"] for finding in document["findings"]]
 
 
 def test_a_run_pooled_with_itself_keeps_its_kernels_and_medians():
-    path = ROOT / "fixtures/graphs/resnet8-report.json.gz"
+    path = ROOT / "fixtures/armnn/cpuacc/resnet8-int8.json.gz"
     keys = "per_inference_ns", "mean_ns"
     once, twice = summary(path, "--by=kernel"), summary(path, path, "--by=kernel")
     assert layers(once, *keys) == layers(twice, *keys)

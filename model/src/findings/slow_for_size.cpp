@@ -16,9 +16,10 @@ namespace {
 constexpr double kLeastRatio = 3;
 // A layer that the machine only disturbs is quick now and then.
 constexpr double kLeastRatioAtBest = 2;
+// Of the layers' sum, which a busy machine inflates far less than it does the inference.
 constexpr double kLeastShare = 0.02;
 constexpr double kLeastTime = 20 * kMicrosecond;
-constexpr double kWidestSizes = 4;  // Of a layer and its like, in work or in bytes.
+constexpr double kWidestSizes = 4;  // Of a layer and its like, by any measure.
 constexpr std::uint64_t kFewestSureCalls = 8;
 constexpr std::size_t kFewestPeers = 2;
 constexpr std::size_t kPeersEachWay = 8;
@@ -29,6 +30,11 @@ struct Measured {
   double macs;
   double bytes;
   double time;  // Of one call.
+
+  // The products in one output. A first layer has few, and is always slower for it.
+  [[nodiscard]] double Depth() const {
+    return static_cast<double>(work.product->inputs * work.product->window);
+  }
 };
 
 struct Slow {
@@ -61,7 +67,8 @@ std::optional<Slow> Judge(std::span<const Measured> kind, std::size_t position) 
   std::vector<std::pair<double, const Measured*>> expected;
   for (std::size_t i = position - std::min(position, kPeersEachWay);
        i < std::min(kind.size(), position + kPeersEachWay + 1); ++i) {
-    if (i != position && is_near(layer.macs, kind[i].macs) && is_near(layer.bytes, kind[i].bytes)) {
+    if (i != position && is_near(layer.macs, kind[i].macs) && is_near(layer.bytes, kind[i].bytes) &&
+        is_near(layer.Depth(), kind[i].Depth())) {
       expected.emplace_back(ExpectedTime(layer, kind[i]), &kind[i]);
     }
   }
@@ -210,7 +217,7 @@ std::optional<Finding> CheckSlowForSize(const Subject& subject) {
     for (std::size_t i = 0; i < kind.size(); ++i) {
       const std::optional<Slow> slow = Judge(kind, i);
       if (slow && slow->AtStake() >= kLeastTime &&
-          subject.ShareOf(slow->AtStake()) >= kLeastShare) {
+          kind[i].row->share * (1 - slow->expected / kind[i].time) >= kLeastShare) {
         found.push_back(*slow);
       }
     }

@@ -20,7 +20,7 @@ bool HoldsOnlyTheFirst(const Subject& subject) {
   const Network& network = subject.network;
   if (network.warmed_up || network.first_inference || !subject.summary.latency) return false;
   if (network.inferences.empty()) return network.average && network.average->count == 1;
-  return subject.summary.finished == 1 && subject.summary.first;
+  return subject.summary.finished == subject.model.runs && subject.summary.first;
 }
 
 // The time of the kernels that prepare weights in the network's first inference.

@@ -116,6 +116,8 @@ class NetworkJoiner {
       const Fused fused = Fuse(pairing_, step);
       const Node& main = pairing_.NodeAt(fused.main);
       source.work = WorkOfBoth(layer, fused);
+      // No finding is to rest on a size that may be that of the branch beside it.
+      if (paired.is_doubtful) source.work.product.reset();
       AddTensors(fused, layer);
       if (!paired.continues) AddParameters(main, layer);
       if (layer.op.empty()) layer.op = paired.continues ? "Activation" : main.op;

@@ -27,6 +27,8 @@ Outline::Outline(const Graph& whole)
     makers.erase(std::unique(makers.begin(), makers.end()), makers.end());
     for (const NodeIndex maker : makers) after[maker].push_back(index);
     is_constant[index] = reads_only_constants || Among(node.op, {"Shape", "Size", "SHAPE"});
+    // A loop or a branch also reads whatever its body does.
+    if (node.parent != kAbsent) is_constant[node.parent] = false;
 
     if (!node.name.empty()) by_name[node.name].push_back(index);
     by_place.emplace(std::pair(node.subgraph, node.index), index);

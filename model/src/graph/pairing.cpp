@@ -125,22 +125,30 @@ void Pairing::Grow(Step step, const Accept& backwards, const Accept& forwards) {
   }
 }
 
-bool Pairing::ClaimByOrder(Step step, std::string_view op) {
+bool Pairing::ClaimByOrder(Step step, std::string_view op, Branches branches,
+                           const Accept& accept) {
   const auto of_operator = free_by_need_.find(op);
   if (of_operator == free_by_need_.end()) return false;
   std::multimap<std::int64_t, NodeIndex>& nodes = of_operator->second;
+  const auto read_by = [&](NodeIndex node) {
+    return NodeAt(node).inputs.empty() ? kAbsent : NodeAt(node).inputs.front();
+  };
+  NodeIndex chosen = kAbsent;
   auto candidate = nodes.upper_bound(step);
   for (std::size_t tries = 0; candidate != nodes.end() && tries < kMostTries; ++tries) {
-    const NodeIndex node = candidate->second;
-    if (!IsFree(node)) {
-      candidate = nodes.erase(candidate);
-    } else if (windows_[node].ready < step) {
-      return Claim(step, node, Origin::kByOrder);
-    } else {
-      ++candidate;
+    const auto [needed, node] = *candidate;
+    if (chosen != kAbsent && needed != windows_[chosen].needed) break;
+    candidate = IsFree(node) ? std::next(candidate) : nodes.erase(candidate);
+    if (!IsFree(node) || windows_[node].ready >= step || (accept && !accept(NodeAt(node))))
+      continue;
+    if (chosen == kAbsent) {
+      chosen = node;
+    } else if (read_by(node) == read_by(chosen)) {
+      paired_[step].is_doubtful = true;
+      if (branches == Branches::kLastToFirst) chosen = node;
     }
   }
-  return false;
+  return Claim(step, chosen, Origin::kByOrder);
 }
 
 void Pairing::ShareOut(const std::vector<Step>& steps) {

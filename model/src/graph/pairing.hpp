@@ -23,6 +23,8 @@ using Step = std::uint32_t;
 // The neighbour for whose sake the runtime added a layer.
 enum class Serves : std::uint8_t { kEither, kPrevious, kNext };
 
+enum class Branches : std::uint8_t { kFirstToLast, kLastToFirst };
+
 // Whether a list of words, with spaces between them, has that one.
 bool Lists(std::string_view words, std::string_view word);
 
@@ -33,6 +35,7 @@ class Pairing {
     std::vector<NodeIndex> nodes;  // The first is the one that it was recognised by.
     Serves serves = Serves::kEither;
     bool is_nameless = false;  // Its name is known to tell nothing, so no match is no bad sign.
+    bool is_doubtful = false;  // Another node would have fitted it as well.
     bool continues = false;    // It finishes the node that an earlier layer began.
   };
   using Accept = std::function<bool(const Node&)>;
@@ -70,8 +73,10 @@ class Pairing {
   void FindWindows();
   // Gives the layer the free nodes that are accepted, from its own nodes backwards and forwards.
   void Grow(Step step, const Accept& backwards, const Accept& forwards);
-  // Claims the free node of that operator that can have run at this step and is needed soonest.
-  bool ClaimByOrder(Step step, std::string_view op);
+  // Claims the free node of that operator that can have run at this step and is needed soonest. Of
+  // several that also read the same tensor, it takes the one that `branches` says runs first.
+  bool ClaimByOrder(Step step, std::string_view op, Branches branches = Branches::kFirstToLast,
+                    const Accept& accept = {});
   // Gives each free node to the one of these layers that can have run it, if only one can.
   void ShareOut(const std::vector<Step>& steps);
 

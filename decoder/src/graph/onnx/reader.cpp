@@ -19,6 +19,7 @@ using Type = protozero::pbf_wire_type;
 using protozero::tag_and_type;
 
 constexpr std::size_t kMostValues = 16;
+constexpr std::size_t kMostAttributes = 64;
 constexpr std::size_t kMostAttributeBytes = 256;
 // Each level takes a few frames of the stack.
 constexpr std::size_t kMostNestedGraphs = 32;
@@ -86,14 +87,13 @@ std::string ModuleOfScopes(std::string_view list) {
   std::string_view level;
   for (std::size_t i = 0; i + 1 < scopes.size(); outer = scopes[i++]) {
     const std::string_view scope = scopes[i];
-    if (scope.empty()) continue;
     const bool is_inside =
         scope.size() > outer.size() + 1 && scope.starts_with(outer) && scope[outer.size()] == '.';
     const bool is_numbered = is_inside && std::isdigit(scope[outer.size() + 1] & 0x7F) != 0;
     // A number alone says little, so it keeps the name of its list.
     level = !is_inside ? scope
                        : scope.substr(is_numbered ? outer.size() - level.size() : outer.size() + 1);
-    module += fmt::format("{}{}", module.empty() ? "" : "/", level);
+    if (!level.empty()) module.append(module.empty() ? "" : "/").append(level);
   }
   return module;
 }
@@ -235,7 +235,7 @@ class Reader {
     if (!attribute.numbers.empty() && attribute.numbers.size() <= kMostDimensions) {
       attribute = NumbersAttribute(std::move(attribute.name), std::move(attribute.numbers));
     }
-    if (attribute.text.empty()) return;
+    if (attribute.text.empty() || raw.node.attributes.size() == kMostAttributes) return;
     builder_.Charge(2 * sizeof(Attribute) + attribute.text.size() + 8 * attribute.numbers.size());
     raw.node.attributes.push_back(std::move(attribute));
   }

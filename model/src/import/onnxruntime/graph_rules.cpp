@@ -51,12 +51,13 @@ constexpr auto kPatterns = std::to_array<Fusion>({
      "DynamicQuantizeLinear MatMulInteger Cast Mul", "Cast Mul Add"},
 });
 constexpr auto kNeighbours = std::to_array<Fusion>({
-    {"Conv FusedConv NhwcFusedConv NhwcConv", "", "Pad",
+    {"Conv FusedConv NhwcFusedConv NhwcConv", "Conv", "Pad",
      "Add Sum Mul BatchNormalization Relu Clip LeakyRelu Sigmoid HardSigmoid Tanh"},
-    {"Gemm FusedGemm", "Gemm", "Transpose",
+    {"Gemm FusedGemm", "MatMul Gemm", "Transpose",
      "Add Sum BatchNormalization Relu Elu Selu LeakyRelu Sigmoid HardSigmoid Softplus Tanh"},
     {"FusedMatMul", "MatMul", "Transpose Mul Div", "Mul Div"},
-    {"MaxPool AveragePool", "", "Pad", ""},
+    {"MaxPool NhwcMaxPool", "MaxPool", "Pad", ""},
+    {"AveragePool", "AveragePool", "Pad", ""},
 });
 constexpr Fusion kQuantised{"", "", "DequantizeLinear", "Relu Clip QuantizeLinear"};
 
@@ -79,7 +80,11 @@ bool RemoveMark(std::string_view& name) {
   std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
   const bool has_counter = stem.size() < name.size() && RemoveEnd(stem, "_token_");
   if (has_counter) name = stem;
-  if (has_counter || RemoveEnd(name, "/duplicated") || RemoveEnd(name, "_new_reshape")) return true;
+  if (has_counter) return true;
+  for (const std::string_view end : {"/duplicated", "_new_reshape", "_FusedMatMulAndScale",
+                                     "_sum_transformed", "_transformed", "_nhwc"}) {
+    if (RemoveEnd(name, end)) return true;
+  }
   if (name.starts_with("fused ")) {
     name.remove_prefix(name.find(' ') + 1);
     return true;
@@ -96,6 +101,13 @@ std::string_view NodeNameOf(const Layer& layer) {
   std::string_view name = layer.name;
   while (RemoveMark(name)) continue;
   return name;
+}
+
+// Older releases give a node that they quantise no name, so only this leads back to it.
+std::string UnquantisedOperator(std::string_view op) {
+  constexpr std::string_view kPrefix = "QLinear";
+  return std::string(op == "QGemm" ? "Gemm"
+                                   : op.substr(op.starts_with(kPrefix) ? kPrefix.size() : 0));
 }
 
 bool IsQuantised(const Layer& layer) {
@@ -190,11 +202,10 @@ class NodeFinder {
     } else if (name == "gemm_output_reshape" || layer.op == "ReorderOutput" ||
                layer.op == "MemcpyToHost") {
       pairing_.MarkAdded(step, Serves::kPrevious);
-    } else if ((is_inserted && name == layer.op) ||
-               name.starts_with("InsertedPrecisionFreeCast_")) {
+    } else if ((is_inserted && name == layer.op) || name.starts_with("Inserted")) {
       pairing_.MarkAdded(step);
     } else if (FusionOf(kPatterns, layer.op) != nullptr || name == layer.op ||
-               name == "MatMul_With_Transpose") {
+               Lists("gemm MatMul_With_Transpose MatMulBnFusion_Gemm", name)) {
       pairing_.MarkNameless(step);
     }
   }
@@ -247,14 +258,32 @@ class NodeFinder {
     });
   }
 
+  // It tells the convolutions of parallel branches apart, wherever the layout keeps the channels.
+  [[nodiscard]] bool HasChannelsOf(const Layer& layer, const graph::Node& node) const {
+    const std::optional<Shape> weights =
+        pairing_.outline.ShapeAt(node.inputs, node.operands.weights);
+    if (node.operands.form != Form::kOIW || !weights || weights->size() < 3) return true;
+    const auto has = [&](std::string_view role, std::int64_t channels) {
+      const Shape shape = graph::ShapeOf(graph::FindTensor(layer, role, 0)).value_or(Shape());
+      return shape.size() < 3 || shape[1] == channels || shape.back() == channels;
+    };
+    const graph::Attribute* const groups = node.Find("group");
+    return has("Output", weights->front()) &&
+           ((groups != nullptr && groups->text != "1") || has("Input", (*weights)[1]));
+  }
+
   void TakePattern(Step step) {
     const std::string& op = pairing_.LayerAt(step).op;
     const Fusion* const pattern = FusionOf(kPatterns, op);
     const Fusion* const any = pattern != nullptr ? pattern : FusionOf(kNeighbours, op);
-    std::string_view keys = any != nullptr ? any->keys : std::string_view(op);
+    const std::string all_keys =
+        any != nullptr ? std::string(any->keys) : op + ' ' + UnquantisedOperator(op);
+    std::string_view keys = all_keys;
     while (pairing_[step].is_nameless && pairing_[step].nodes.empty() && !keys.empty()) {
       const std::string_view key = keys.substr(0, keys.find(' '));
-      pairing_.ClaimByOrder(step, key);
+      pairing_.ClaimByOrder(step, key, graph::Branches::kLastToFirst, [&](const graph::Node& node) {
+        return HasChannelsOf(pairing_.LayerAt(step), node);
+      });
       keys.remove_prefix(std::min(key.size() + 1, keys.size()));
     }
     // A node that ran as it is in the model took nothing in.
