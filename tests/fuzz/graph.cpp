@@ -32,7 +32,7 @@ Model ProfileOf(const graph::Graph& graph, std::size_t pick) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const std::array kRecorded{Load(test::FixturePath("onnxruntime/odd-channels.json.gz")),
-                                    Load(test::FixturePath("graphs/resnet8-report.json.gz"))};
+                                    Load(test::FixturePath("armnn/cpuacc/resnet8-int8.json.gz"))};
   test::AllowingRefusal([&] {
     Input input = Input::FromMemory(std::as_bytes(std::span(data, size)), "model",
                                     {.decompressed_bytes = 1 << 20, .expansion = 1},

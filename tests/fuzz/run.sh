@@ -12,6 +12,7 @@ cd "$(dirname "$0")/../.."
 seed() {
   local folders=(fixtures/"$1"*/) file
   [[ $1 != table ]] || folders=(fixtures/{litert,tensorrt,openvino,executorch,qnn})
+  [[ $1 != graph ]] || folders+=(fixtures/onnxruntime/models)
   [[ -d ${folders[0]} ]] || folders=(fixtures)
   find "${folders[@]}" -type f ! -name '*.expected.json' | while read -r file; do
     gzip -dcf "$file" >"$2/${file//\//-}"

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "compare/writers.hpp"
 #include "inferlap/model/units.hpp"
@@ -41,9 +42,14 @@ void RemarkOnLayers(const SideBySide& table, std::size_t input, std::vector<std:
                                ? "all"
                                : fmt::to_string(changes.matched_by_order));
   }
-  remarks.push_back(matched + (2 * changes.matched < table.inputs[input].layers
-                                   ? ". --by operator may say more."
-                                   : "."));
+  matched += '.';
+  if (2 * changes.matched < std::min(table.inputs[0].layers, table.inputs[input].layers)) {
+    matched += " --by operator may say more.";
+  } else if (changes.matched_by_order > 0 &&
+             table.inputs[input].runtime != table.inputs[0].runtime) {
+    matched += " Runtimes may run branches in different orders, which --model would see through.";
+  }
+  remarks.push_back(std::move(matched));
   const auto remark = [&](const std::vector<std::size_t>& rows, std::size_t has,
                           std::string_view what) {
     if (rows.empty()) return;
@@ -94,11 +100,9 @@ std::string TimeInWords(const SideBySide::Cell& cell) {
 std::string RatioInWords(const SideBySide::Cell& cell) {
   if (!cell.ratio) return {};
   const double ratio = *cell.ratio;
-  return fmt::format("{:.{}f}×", ratio,
-                     ratio >= 99.95                  ? 0
-                     : ratio >= 9.995                ? 1
-                     : ratio >= 0.0995 || ratio == 0 ? 2
-                                                     : 3);
+  // Two digits for the smallest, and three for the rest.
+  const int zeros = ratio > 0 && ratio < 0.0995 ? -static_cast<int>(std::log10(ratio)) : 0;
+  return fmt::format("{:.{}f}×", ratio, ratio >= 99.95 ? 0 : ratio >= 9.995 ? 1 : 2 + zeros);
 }
 
 std::vector<std::string> FactsOfInput(const SideBySide& table, std::size_t input) {

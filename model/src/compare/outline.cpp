@@ -32,7 +32,9 @@ ProfileOutline OutlineProfile(const Model& model, std::optional<std::uint32_t> w
            .module = modules[row.layer],
            .nodes = layer.source ? layer.source->nodes : std::vector<SourceNode>(),
            .product = product ? std::optional(product->kind) : std::nullopt,
-           .time = row.per_inference});
+           .time = row.per_inference,
+           .is_added =
+               layer.source ? layer.source->origin == Origin::kAdded : model.FactsOf(layer).added});
       outline.has_queue_times = outline.has_queue_times || row.meaning == TimeMeaning::kQueueing;
     }
   }

@@ -64,29 +64,37 @@ std::unordered_map<std::string_view, const Outlined*> FusedNames(const NetworkRo
   return owners;
 }
 
+bool CanHost(const Outlined& layer) {
+  return Among(layer.op,
+               {kAnyConvolution, kDepthwise, "TransposeConvolution", "FullyConnected",
+                "MatrixMultiplication", "Addition", "Multiplication", "BatchNormalization"});
+}
+
 // `rows` are those of the network.
 void MarkFused(const NetworkRows& network, std::size_t input, std::span<SideBySide::Row> rows) {
   const auto owners = FusedNames(network, input);
-  const Outlined* host = nullptr;
+  // For each other input, this one's layer that does the work of that one's last.
+  std::vector<const Outlined*> hosts(rows.empty() ? 0 : rows.front().cells.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (const Outlined* const own = network.rows[i].layers[input]) {
-      const bool can_host = Among(
-          own->op, {kAnyConvolution, kDepthwise, "TransposeConvolution", "FullyConnected",
-                    "MatrixMultiplication", "Addition", "Multiplication", "BatchNormalization"});
-      host = can_host ? own : nullptr;
-      continue;
-    }
+    const std::vector<const Outlined*>& layers = network.rows[i].layers;
+    const Outlined* host = layers[input];
     const Outlined& missing = NamesakeOf(network.rows[i]);
-    SideBySide::Cell& cell = rows[i].cells[input];
-    const auto owner =
-        owners.find(missing.nodes.empty() ? missing.stable_name : missing.nodes.front().name);
-    if (owner != owners.end()) {
-      cell = {.presence = Presence::kFused, .name = owner->second->name};
-    } else if (host != nullptr &&
-               Among(missing.op, {"Activation", "BatchNormalization", "Addition"})) {
-      cell = {.presence = Presence::kProbablyFused, .name = host->name};
-    } else {
-      host = nullptr;
+    if (host == nullptr && !missing.is_added) {
+      SideBySide::Cell& cell = rows[i].cells[input];
+      const auto owner =
+          owners.find(missing.nodes.empty() ? missing.stable_name : missing.nodes.front().name);
+      const Outlined* const before = hosts[std::ranges::find(layers, &missing) - layers.begin()];
+      if (owner != owners.end()) {
+        host = owner->second;
+        cell = {.presence = Presence::kFused, .name = host->name};
+      } else if (before != nullptr && CanHost(*before) &&
+                 Among(missing.op, {"Activation", "BatchNormalization", "Addition"})) {
+        host = before;
+        cell = {.presence = Presence::kProbablyFused, .name = host->name};
+      }
+    }
+    for (std::size_t other = 0; other < layers.size(); ++other) {
+      if (layers[other] != nullptr) hosts[other] = host;
     }
   }
 }
@@ -150,6 +158,9 @@ std::vector<SideBySide::Row> RowsOfGroups(const std::vector<NetworkRows>& networ
   }
   if (by != GroupBy::kModule)
     std::ranges::stable_sort(rows, std::greater(), &SideBySide::Row::Longest);
+  if (by == GroupBy::kModule)
+    std::stable_partition(rows.begin(), rows.end(),
+                          [](const auto& row) { return !row.name.empty(); });
   return rows;
 }
 

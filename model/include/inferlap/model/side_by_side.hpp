@@ -22,6 +22,7 @@ struct ProfileOutline {
     std::vector<SourceNode> nodes;
     std::optional<ProductKind> product;
     std::optional<double> time;  // As LayerSummary::per_inference.
+    bool is_added = false;       // It is no part of the model.
   };
   struct Network {
     std::string name;
