@@ -51,7 +51,9 @@ def test_perfetto_nests_layers_and_gives_each_thread_one_track(tmp_path):
     lanes = """SELECT t.name FROM thread t JOIN process p USING (upid)
         WHERE t.name LIKE '%lane%' AND p.name IN ('control-flow.json.gz', 'parallel.json.gz')"""
     trace = merged(sources, tmp_path / "all.json")
-    _, nested, lanes = perfetto(trace, "INCLUDE PERFETTO MODULE slices.with_context", nesting, lanes)
+    _, nested, lanes = perfetto(
+        trace, "INCLUDE PERFETTO MODULE slices.with_context", nesting, lanes
+    )
     layers = json.loads((ONNX_RUNTIME / "control-flow.expected.json").read_text())["layers"]
     assert Counter(tuple(row.values()) for row in nested) == Counter(
         (layer["name"], layer["parent"] or "inference", layer["count"], layer["total_ns"])
