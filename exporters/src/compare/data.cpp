@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <functional>
 
 #include "compare/writers.hpp"
 #include "summary/summary_writers.hpp"
