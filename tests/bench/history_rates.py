@@ -14,7 +14,7 @@ from measure import INFERLAP, ROOT, output_of, show
 sys.path.append(str(ROOT / "tests/tools"))
 from history_series import SeriesMaker
 
-DRAWS = 200
+DRAWS = 100
 
 
 def scenarios(maker):

@@ -132,6 +132,7 @@ std::string DescribeDifferences(const HistoryChange& change) {
 
 std::vector<Remark> RemarksOf(const History& history) {
   std::vector<Remark> remarks;
+  remarks.reserve(history.machine_changes.size() + history.events.size());
   for (const MachineChange& change : history.machine_changes) {
     remarks.push_back({change.build, change.network, {}, DescribeMachine(history, change), true});
   }

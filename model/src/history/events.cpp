@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "gate/outline.hpp"
 
@@ -57,6 +58,12 @@ std::vector<HistoryEvent> EventsOf(const NetworkTrack& network, std::size_t buil
 }
 
 std::vector<LayerChange> DifferencesOf(const LayerSample& before, const LayerSample& after) {
+  // Where one layer of a graph changes, all the others come here too.
+  const auto facts = [](const LayerSample& layer) {
+    return std::tie(layer.name, layer.op, layer.backend, layer.shapes, layer.data_types,
+                    layer.kernels);
+  };
+  if (facts(before) == facts(after)) return {};
   const NetworkSample network;
   const gate::Lineup lineup{{{&network}, {&network}}, {gate::Track{{&before}, {&after}}}};
   return gate::OutlineOf(lineup, true).layers.front().changes;
