@@ -47,6 +47,7 @@ class ChromeSink final : public trace::Sink {
 
   void OnKind(const trace::SliceKind& kind) override {
     std::vector<std::string> arguments;
+    arguments.reserve(kind.arguments.size());
     for (const trace::Argument& argument : kind.arguments) {
       arguments.push_back(JsonString(argument.key) + ':' + JsonString(argument.value));
     }

@@ -259,6 +259,7 @@ class ProfileWriter {
   void WriteGroups(std::string_view key, const std::vector<Group>& groups,
                    bool of_backends = false) {
     std::vector<std::string> names;
+    names.reserve(groups.size());
     for (const Group& group : groups) {
       names.emplace_back(of_backends                ? model_.runtime->ShortBackend(group.name)
                          : group.short_name.empty() ? group.name

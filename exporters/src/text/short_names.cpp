@@ -149,6 +149,7 @@ struct Candidate {
 std::vector<Candidate> ByWorth(const Name& name, std::size_t names) {
   const auto is_common = [&](std::size_t sharers) { return IsCommon(sharers, names); };
   std::vector<Candidate> order;
+  order.reserve(name.words.size());
   for (std::size_t i = 0; i < name.words.size(); ++i) order.push_back({i});
   std::ranges::stable_sort(order, {}, [&](const Candidate& candidate) {
     const Word& word = name.words[candidate.position];
