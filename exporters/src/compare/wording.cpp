@@ -72,6 +72,7 @@ void RemarkOnLayers(const SideBySide& table, std::size_t input, std::vector<std:
 
 std::vector<const SideBySide::Row*> TopRows(const SideBySide& table, std::size_t top) {
   std::vector<const SideBySide::Row*> rows;
+  rows.reserve(table.rows.size());
   for (const SideBySide::Row& row : table.rows) rows.push_back(&row);
   std::ranges::stable_sort(rows, std::greater(), &SideBySide::Row::Longest);
   rows.resize(RowsShown(rows.size(), top));

@@ -59,6 +59,7 @@ class LayerDetails {
                      {tensor.shape.empty() ? "shape unknown" : tensor.shape, tensor.data_type});
     }
     std::vector<std::string> parameters;
+    parameters.reserve(layer.properties.size());
     for (const Property& property : layer.properties) {
       parameters.push_back(
           fmt::format("{} {}", model_.text[property.key], model_.text[property.value]));

@@ -16,7 +16,10 @@ namespace {
 
 std::string CommonModule(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
-  while (!a.empty() && !(b.starts_with(a) && (b.size() == a.size() || b[a.size()] == '/'))) {
+  const auto is_around_b = [&] {
+    return b.starts_with(a) && (b.size() == a.size() || b[a.size()] == '/');
+  };
+  while (!a.empty() && !is_around_b()) {
     const std::size_t slash = a.rfind('/');
     a = a.substr(0, slash == std::string_view::npos ? 0 : slash);
   }

@@ -118,8 +118,8 @@ void Pairing::Grow(Step step, const Accept& backwards, const Accept& forwards) {
     }
   };
   // The list grows while it is walked.
-  for (std::size_t i = 0; i < paired_[step].nodes.size(); ++i) {
-    const NodeIndex node = paired_[step].nodes[i];
+  for (std::size_t next = 0; next < paired_[step].nodes.size();) {
+    const NodeIndex node = paired_[step].nodes[next++];
     if (backwards) take(outline.before[node], backwards);
     if (forwards && !outline.is_constant[node]) take(outline.after[node], forwards);
   }

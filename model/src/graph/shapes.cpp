@@ -62,7 +62,7 @@ class NodeShapes {
       : graph_(graph), node_(node), types_(types) {}
 
   [[nodiscard]] std::optional<Shape> FirstOutput() const {
-    const std::optional<Shape> input = Input(0);
+    std::optional<Shape> input = Input(0);
     const std::string& op = node_.op;
     if (!input) return {};
     if (KeepsShape(op)) return input;
@@ -253,7 +253,7 @@ class NodeShapes {
 
   [[nodiscard]] std::optional<Shape> Resized(Shape shape) const {
     if (node_.Find("axes") != nullptr) return {};
-    if (const Shape sizes = Integers(3); sizes.size() == shape.size()) return sizes;
+    if (Shape sizes = Integers(3); sizes.size() == shape.size()) return sizes;
     const std::vector<double> scales = Values(node_.inputs.size() == 2 ? 1 : 2);
     if (scales.size() != shape.size()) return {};
     for (std::size_t i = 0; i < shape.size(); ++i) {

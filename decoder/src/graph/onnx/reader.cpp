@@ -296,8 +296,9 @@ class Reader {
   }
 
   TensorIndex LookUp(const std::string& name) {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = scope->find(name); found != scope->end()) return found->second;
+    for (std::size_t depth = scopes_.size(); depth-- > 0;) {
+      if (const auto found = scopes_[depth].find(name); found != scopes_[depth].end())
+        return found->second;
     }
     return Declare(name);
   }

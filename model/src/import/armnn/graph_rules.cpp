@@ -75,8 +75,9 @@ void ClaimMentioned(Pairing& pairing, Step step, const std::vector<Mention>& men
     const std::string_view said = CommonOperator(mention.word);
     const std::string_view found = CommonOperator(op);
     const bool is_helper = said != found && !Lists(kProducts, said);
-    if (said != found && (Lists(kProducts, said) || Lists("Addition Pooling Softmax", said)) &&
-        !(is_helper && Lists(kProducts, found) && mentions.size() > 1)) {
+    const bool is_fused_into_product = is_helper && Lists(kProducts, found) && mentions.size() > 1;
+    if (said != found && !is_fused_into_product &&
+        (Lists(kProducts, said) || Lists("Addition Pooling Softmax", said))) {
       return pairing.Contradict(step, fmt::format("is not the {} that the model has there", op));
     }
     if (mention.is_activation && mentions.size() == 1) {

@@ -1,6 +1,7 @@
 // How ONNX Runtime's optimiser fuses, renames and adds nodes, and how its profile gives shapes.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -179,7 +180,8 @@ class NodeFinder {
       chain.push_back(node);
       const graph::Node& last = pairing_.NodeAt(node);
       if (last.op == op || (op == "Upsample" && last.op == "Resize") || last.op == "FusedConv") {
-        for (auto link = chain.rbegin(); link != chain.rend(); ++link) pairing_.Claim(step, *link);
+        std::reverse(chain.begin(), chain.end());
+        for (const NodeIndex link : chain) pairing_.Claim(step, link);
         return true;
       }
       node = kAbsent;

@@ -124,7 +124,7 @@ class OperatorWork {
   // arguments is applied to every token, and attention comes on top.
   std::optional<Shape> WholeBlock() {
     work_.multiplies = true;
-    const std::optional<Shape> input = Argument(0);
+    std::optional<Shape> input = Argument(0);
     const std::optional<Shape> keys = op_ == "_native_multi_head_attention" ? Argument(1) : input;
     if (!input || input->size() != 3 || keys != input) return {};
     Count of_token = graph::Times(graph::Times(2, (*input)[1]), (*input)[2]);
