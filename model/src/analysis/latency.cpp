@@ -42,7 +42,7 @@ std::vector<Explanation::Part> PartsAboveUsual(std::span<const LayerTimes::Entry
 }
 
 // A kernel whose start is placed may reach past its inference, and counts only up to its end.
-Nanos TimeBetweenLayers(const Model& model, const Inference& inference, std::vector<Span>& busy) {
+Nanos UncoveredTime(const Model& model, const Inference& inference, std::vector<Span>& busy) {
   if (inference.execution_count == 0) return 0;  // The input times only whole inferences.
   busy.clear();
   for (const Execution& execution : model.ExecutionsOf(inference)) busy.push_back(execution.span);
@@ -70,7 +70,7 @@ Table<double, Network> MedianTimesBetweenLayers(const Model& model, const Summar
     std::vector<Nanos> times;
     for (const InferenceId id : network.inferences) {
       const Inference& inference = model.inferences[id];
-      if (counted.IsSample(inference)) times.push_back(TimeBetweenLayers(model, inference, busy));
+      if (counted.IsSample(inference)) times.push_back(UncoveredTime(model, inference, busy));
     }
     medians.Add(times.empty() ? 0 : Quantile(times, 0.5));
   }
@@ -154,7 +154,7 @@ std::vector<Explanation> ExplainInferences(const Model& model, const Summary& su
                                       summary.networks[inference.network].inferences.median);
     auto rest = static_cast<double>(excess);
     for (const Explanation::Part& part : parts) rest -= static_cast<double>(part.added);
-    const Nanos between = TimeBetweenLayers(model, inference, busy);
+    const Nanos between = UncoveredTime(model, inference, busy);
     explanations.push_back(
         {id, excess, std::move(parts), NearestNanos(rest), between,
          NearestNanos(static_cast<double>(between) - usual_between[inference.network])});
