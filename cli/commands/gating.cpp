@@ -147,7 +147,8 @@ Exit FinishGate(const Comparison& comparison, const GateArguments& arguments) {
   for (const GateMessage& note : comparison.notes) {
     // A slip in the settings or the inputs, which whoever runs the command should see in any
     // format.
-    if (note.code == "unmatched-pattern" || note.code == "copied-run") LogWarning(note.message);
+    if (note.code == "unmatched-pattern" || note.code == "copied-run" || note.code == "same-file")
+      LogWarning(note.message);
   }
   for (const GateOutput& output : GateOutputs(arguments)) {
     const DiffStyle style{arguments.top,

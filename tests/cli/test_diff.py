@@ -184,7 +184,6 @@ def test_two_networks_are_compared_apart(tmp_path):
         ("counters", "dropped", "lost-data"),
         ("aborted", "aborted", "lost-data"),
         ("mobile", "counters", "nothing-in-common"),
-        ("mobile", "../captures/mobile", "same-file"),
     ],
 )
 def test_what_cannot_be_judged_is_inconclusive(base, new, code):
@@ -194,6 +193,13 @@ def test_what_cannot_be_judged_is_inconclusive(base, new, code):
     assert code in codes(result["obstacles"])
     suites = ElementTree.fromstring(run("diff", *pair, "--format", "junit", status=3).stdout)
     assert suites.get("errors") == "1"
+
+
+def test_a_file_on_both_sides_passes_as_released_but_not_quietly():
+    capture = CAPTURES / "mobile.bin"
+    assert "same-file" in codes(diff(capture, capture, status=0)["notes"])
+    for form in ("table", "markdown", "junit"):
+        assert "given on both sides" in run("diff", capture, capture, "--format", form).stdout
 
 
 def test_a_cut_run_among_good_ones_is_inconclusive(tmp_path):

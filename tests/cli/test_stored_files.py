@@ -27,5 +27,5 @@ def test_network_file_version_1(tmp_path):
 def test_gate_settings_version_1():
     load_valid(SETTINGS, "gate-1.json")
     capture = CAPTURES / "counters.bin"
-    result = run("diff", capture, "--settings", SETTINGS, "--format", "json")
+    result = run("diff", capture, capture, "--settings", SETTINGS, "--format", "json")
     assert [budget["limit_ns"] for budget in json.loads(result.stdout)["budgets"]] == [60e6, 5e6]

@@ -1,9 +1,9 @@
 #include <array>
-#include <cctype>
 #include <string>
 
 #include "diff/writers.hpp"
 #include "html/html.hpp"
+#include "text/extension.hpp"
 
 namespace inferlap {
 namespace {
@@ -28,13 +28,11 @@ const DiffFormat* FindDiffFormat(std::string_view name) {
 }
 
 const DiffFormat* DiffFormatForPath(std::string_view path) {
-  std::string name(path);
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  if (name.ends_with(".htm")) return FindDiffFormat("html");
-  if (name.ends_with(".markdown")) return FindDiffFormat("markdown");
+  const std::string extension = ExtensionOf(path);
+  if (extension == ".htm") return FindDiffFormat("html");
+  if (extension == ".markdown") return FindDiffFormat("markdown");
   for (const DiffFormat& format : kDiffFormats) {
-    if (name.ends_with(format.extension)) return &format;
+    if (extension == format.extension) return &format;
   }
   return nullptr;
 }

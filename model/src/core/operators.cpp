@@ -62,7 +62,7 @@ constexpr auto kOperatorWords = std::to_array<OperatorWord>({
     {"Quantize", "quantizelinear dynamicquantizelinear quantizepertensor"},
     {"Dequantize", "dequantizelinear dequantizepertensor"},
     {"Cast", "convert convertfp16tofp32 convertfp32tofp16 convertbf16tofp32 convertfp32tobf16"},
-    {"Copy", "copymemgeneric memcopy memcpyfromhost memcpytohost"},
+    {"Copy", "copymemgeneric memcopy memcpyfromhost memcpytohost to"},
     {"Lstm", "unidirectionalsequencelstm lstmsequence qlstm quantizedlstm"},
 });
 

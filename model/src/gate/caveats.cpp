@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string_view>
@@ -44,6 +43,11 @@ void NoteRepeatedRuns(std::span<const RunSample> base_runs, std::span<const RunS
         messages.try_emplace(
             "repeated-run",
             twins + ". A run that is given twice makes the result look surer than it is.");
+      } else if (run.name == first->second.run->name) {
+        messages.try_emplace("same-file",
+                             run.name +
+                                 " is given on both sides, so the same file is compared with "
+                                 "itself. Each side needs runs of its own build.");
       } else {
         messages.try_emplace("copied-run",
                              twins + " in the base, so a run is compared with its own copy.");
@@ -52,31 +56,6 @@ void NoteRepeatedRuns(std::span<const RunSample> base_runs, std::span<const RunS
   }
   for (const auto& [code, message] : messages)
     comparison.notes.push_back({std::string(code), message});
-}
-
-// Returns whether there is one.
-bool ReportFileOnBothSides(std::span<const RunSample> base_runs,
-                           std::span<const RunSample> new_runs, Comparison& comparison) {
-  const auto path_of = [](const RunSample& run) {
-    return std::filesystem::path(run.name).lexically_normal();
-  };
-  const auto first_times = [](const RunSample& run) {
-    return run.networks.empty() ? std::vector<double>() : run.networks.front().inference.sorted;
-  };
-  std::map<std::filesystem::path, const RunSample*> base;
-  for (const RunSample& run : base_runs) base.emplace(path_of(run), &run);
-  for (const RunSample& run : new_runs) {
-    // A caller may load each build's runs from the same path in turn.
-    const auto found = base.find(path_of(run));
-    if (run.name.empty() || found == base.end() || first_times(*found->second) != first_times(run))
-      continue;
-    comparison.obstacles.push_back(
-        {"same-file",
-         fmt::format("{} is given on both sides. Each side needs runs of its own build.",
-                     run.name)});
-    return true;
-  }
-  return false;
 }
 
 void NoteRefusals(std::span<const RunSample> base_runs, std::span<const RunSample> new_runs,
@@ -117,9 +96,7 @@ bool ReportLosses(std::span<const RunSample> runs, Comparison& comparison) {
 
 void NoteRuns(std::span<const RunSample> base_runs, std::span<const RunSample> new_runs,
               Comparison& comparison) {
-  if (!ReportFileOnBothSides(base_runs, new_runs, comparison)) {
-    NoteRepeatedRuns(base_runs, new_runs, comparison);
-  }
+  NoteRepeatedRuns(base_runs, new_runs, comparison);
   if (base_runs.empty()) return;
   NoteRefusals(base_runs, new_runs, comparison);
   if (base_runs.size() == 1 || new_runs.size() == 1) {

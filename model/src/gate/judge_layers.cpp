@@ -18,6 +18,8 @@ namespace {
 constexpr double kSlowTimesRisk = 0.01;
 constexpr double kSlowTimesDeviation = 0.3;
 constexpr std::uint64_t kSlowTimesInferences = 9;
+// A common shift that is more than a steady machine shows between two sides.
+constexpr double kUnsteadyShift = 0.1;
 
 using Members = std::vector<std::size_t>;  // Positions of layers.
 
@@ -135,6 +137,14 @@ class LayerJudge {
     // A common shift that the runs confirm is more than the machine does by chance.
     const int all_moved = correction.Common().Confirms(std::log1p(settings_.threshold));
 
+    // Measured times can blame a layer only on a steady machine. Where the speed layers got slower
+    // too, and the whole inference does not confirm it, the machine was not steady.
+    const bool machine_slowed = !paired_ && correction.Common().shift > kUnsteadyShift &&
+                                network_.inference.verdict != ChangeVerdict::kSlower;
+    const auto distrust = [&](std::vector<Evidence>& measured) {
+      for (Evidence& one : measured) one.vetoed = one.vetoed || (machine_slowed && one.shift > 0);
+    };
+
     std::map<int, Members> disputed;  // By the direction in which they seem to have moved.
     std::map<std::size_t, Evidence> unconfirmed;
     for (std::size_t peer = 0; peer < members.size(); ++peer) {
@@ -143,13 +153,14 @@ class LayerJudge {
       const Evidence corrected = Corrected(i, correction.Of(peer), correction.Common().shift);
       const int direction = facts.Direction(corrected);
       if (direction == 0) {
+        distrust(facts.evidence);
         unconfirmed.emplace(i, corrected);
-      } else if (direction != -all_moved && !correction.IsShared(peer)) {
+      } else if (direction != -all_moved && !correction.IsShared(peer, facts.margin)) {
         facts.evidence = {corrected};
       } else {
         // It may be the one that stood still, so only its measured times can decide. Having been
         // picked out already, it need not share the risk with the others.
-        facts.evidence = Measured(i, 1);
+        distrust(facts.evidence = Measured(i, 1));
         if (facts.Direction(facts.Deciding()) != direction) disputed[direction].push_back(peer);
       }
     }

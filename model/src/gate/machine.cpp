@@ -132,16 +132,22 @@ void Correction::Witnesses::Add(const Evidence& layer) {
     sure_shifts.push_back(layer.shift);
 }
 
-double Correction::Witnesses::PartAlongWith(double shift) const {
-  const auto half = std::lower_bound(sure_shifts.begin(), sure_shifts.end(), shift / 2);
-  const auto along = shift > 0 ? sure_shifts.end() - half : half - sure_shifts.begin();
-  return static_cast<double>(along) / static_cast<double>(count);
+double Correction::Witnesses::ShiftOfMoreThan(double part, int direction) const {
+  const auto rank = static_cast<std::size_t>(part * static_cast<double>(count));
+  if (rank >= sure_shifts.size()) return 0;
+  const double shift = sure_shifts[direction > 0 ? sure_shifts.size() - 1 - rank : rank];
+  return std::max(shift * direction, 0.0);
 }
 
 // The long layers are also counted apart, because the short ones may be too noisy to show anything.
-bool Correction::IsShared(std::size_t peer) const {
-  const double shift = layers_[peer].shift;
-  return all_witnesses_.PartAlongWith(shift) > 0.2 || long_witnesses_.PartAlongWith(shift) > 0.25;
+bool Correction::IsShared(std::size_t peer, double margin) const {
+  Evidence beyond = layers_[peer];
+  const int direction = beyond.shift > 0 ? 1 : -1;
+  const double shared = std::max(all_witnesses_.ShiftOfMoreThan(0.2, direction),
+                                 long_witnesses_.ShiftOfMoreThan(0.25, direction));
+  if (2 * shared >= std::abs(beyond.shift)) return true;
+  beyond.shift -= direction * shared;
+  return beyond.Confirms(margin) != direction;
 }
 
 }  // namespace inferlap::gate

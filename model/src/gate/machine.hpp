@@ -47,8 +47,9 @@ class Correction {
   [[nodiscard]] const std::vector<std::size_t>& SpeedPeers() const { return speed_layers_; }
 
   // Whether so many peers went along with this corrected shift that they may be the ones that stood
-  // still, while the speed layers changed.
-  [[nodiscard]] bool IsShared(std::size_t peer) const;
+  // still, while the speed layers changed. They went at least half as far, or so far that the rest
+  // of its shift is not surely above `margin`.
+  [[nodiscard]] bool IsShared(std::size_t peer, double margin) const;
 
  private:
   struct Witnesses {
@@ -56,8 +57,8 @@ class Correction {
     Values sure_shifts;  // Those that are more than noise, sorted.
 
     void Add(const Evidence& layer);
-    // The part of them that surely moved at least half as far.
-    [[nodiscard]] double PartAlongWith(double shift) const;
+    // How far more than that part of them surely moved in that direction, or 0.
+    [[nodiscard]] double ShiftOfMoreThan(double part, int direction) const;
   };
 
   std::vector<std::size_t> speed_layers_;

@@ -1,13 +1,12 @@
 // The values of gate settings, as they are written in flags and in files.
 #include <fmt/format.h>
 
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <utility>
 
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/gate_settings.hpp"
+#include "inferlap/model/units.hpp"
 
 namespace inferlap::gate {
 namespace {
@@ -54,13 +53,7 @@ double ParsePercentage(std::string_view text) {
 }
 
 double ParseTimeLimit(std::string_view text) {
-  // The micro sign and the Greek letter look alike.
-  constexpr std::array<std::pair<std::string_view, double>, 6> kUnits = {
-      {{"ns", 1}, {"us", 1e3}, {"\u00b5s", 1e3}, {"\u03bcs", 1e3}, {"ms", 1e6}, {"s", 1e9}}};
-  const auto quantity = gate::ReadQuantity(text);
-  for (const auto& [unit, nanoseconds] : kUnits) {
-    if (quantity && quantity->unit == unit) return quantity->number * nanoseconds;
-  }
+  if (const std::optional<double> time = ParseDuration(text)) return *time;
   throw Error(
       fmt::format("\"{}\" is not a time with its unit (ns, us, ms or s), such as 12.5ms", text));
 }

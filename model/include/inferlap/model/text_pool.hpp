@@ -17,6 +17,7 @@ class TextPool {
  public:
   TextPool() = default;
   TextPool(const TextPool& other);
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a std::deque allocates.
   TextPool(TextPool&&) = default;
   TextPool& operator=(TextPool other) noexcept;
   ~TextPool() = default;
