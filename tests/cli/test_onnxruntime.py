@@ -1,4 +1,4 @@
-"""ONNX Runtime's profiles: real ones against an independent reading, and every trap of the format."""
+"""ONNX Runtime's profiles: real ones against an independent reading, and the format's traps."""
 
 import json
 import random
@@ -126,7 +126,7 @@ SAVED = {
         {"traceEvents": json.loads(text), "x": [{"name": 1}]}
     ).encode(),
     "shuffled": lambda text: json.dumps(
-        sorted(json.loads(text), key=lambda _, r=random.Random(1): r.random())
+        random.Random(1).sample(events := json.loads(text), len(events))
     ).encode(),
     "windows": lambda text: text.decode().replace("\n", "\r\n").encode("utf-8-sig"),
     "powershell": lambda text: text.decode().encode("utf-16"),

@@ -53,7 +53,8 @@ class RowAppender {
     const std::size_t least = std::max<std::size_t>(1, 2 * rows_.capacity());
     try {
       // Room that is never touched costs nothing, but the system may still refuse so much.
-      if (least > kSmallRows) larger.reserve(std::min(std::max(least, expected_), larger.max_size()));
+      if (least > kSmallRows)
+        larger.reserve(std::min(std::max(least, expected_), larger.max_size()));
     } catch (const std::bad_alloc&) {
       expected_ = 0;
     }

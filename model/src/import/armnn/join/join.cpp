@@ -206,7 +206,8 @@ Model armnn::Join(Model capture, const Model& report) {
     throw Error(fmt::format("{} is a capture, where a profiler report was expected", report.name));
   }
   if (report.layers.empty()) {
-    throw Error(fmt::format("{} names no workloads, so it has nothing to add to a capture", report.name));
+    throw Error(
+        fmt::format("{} names no workloads, so it has nothing to add to a capture", report.name));
   }
   join::Joiner(capture, report).Run();
   return capture;

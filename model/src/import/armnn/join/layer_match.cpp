@@ -45,8 +45,8 @@ void MatchByOrder(Positions& positions, std::size_t executions, bool is_cut) {
   }
 }
 
-// Whichever workloads report no event, an inference begins with its inputs' copies and ends with its
-// outputs'. The outputs come first here, since a constant cannot be told from an input.
+// Whichever workloads report no event, an inference begins with its inputs' copies and ends with
+// its outputs'. The outputs come first here, since a constant cannot be told from an input.
 void MatchCopiesAtEnds(const Side& capture, const Side& report,
                        std::span<const Execution> executions, bool is_cut, Positions& positions) {
   const auto match = [&](std::size_t reported, std::size_t captured, bool is_output) {
@@ -111,7 +111,7 @@ std::string ContradictionOf(const Layer& captured, const Layer& reported) {
                        DisplayName(captured), captured.backend, reported.backend);
   }
   const bool both_named =
- !captured.name.empty() && !captured.name_is_placeholder && !reported.name_is_generated;
+      !captured.name.empty() && !captured.name_is_placeholder && !reported.name_is_generated;
   if (both_named && LettersAndDigitsOf(captured.name) != LettersAndDigitsOf(reported.name)) {
     return fmt::format("the capture runs the layer \"{}\" where the report runs \"{}\"",
                        captured.name, reported.name);
@@ -168,7 +168,8 @@ LayerMatch MatchLayers(const Side& capture, const Side& report,
     return problem.problem == Problem::kCutOffReport;
   });
   MatchByOrder(positions, executions.size(), is_cut);
-  if (report.network.lacks_layers) MatchCopiesAtEnds(capture, report, executions, is_cut, positions);
+  if (report.network.lacks_layers)
+    MatchCopiesAtEnds(capture, report, executions, is_cut, positions);
 
   LayerMatch match;
   for (std::size_t i = 0; i < layers.size(); ++i) {

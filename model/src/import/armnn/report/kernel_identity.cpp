@@ -25,7 +25,8 @@ double LeastMismatch(std::span<const double> later, std::span<const Nanos> first
   for (std::size_t i = 0; i < later.size(); ++i) {
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t skipped = 0; skipped < by_skipped.size(); ++skipped) {
-      least = std::min(least, by_skipped[skipped] + Mismatch(later[i], first[candidates[i + skipped]]));
+      least =
+          std::min(least, by_skipped[skipped] + Mismatch(later[i], first[candidates[i + skipped]]));
       by_skipped[skipped] = least;
     }
   }
@@ -40,7 +41,8 @@ KernelPositions ChooseKernels(std::span<const double> later, std::span<const Nan
   constexpr double kLeastGain = 0.2;
   if (later.size() * (candidates.size() - later.size()) > kMostCompared) return {};
   const double least = LeastMismatch(later, first, candidates);
-  candidates.erase(candidates.begin(), candidates.end() - static_cast<std::ptrdiff_t>(later.size()));
+  candidates.erase(candidates.begin(),
+                   candidates.end() - static_cast<std::ptrdiff_t>(later.size()));
   const double of_last = LeastMismatch(later, first, candidates);
   const double gain = of_last - least;
   const bool denied = gain > std::log(2.0) || (gain > kLeastGain && least < of_last / 4);
@@ -77,11 +79,13 @@ std::map<std::size_t, std::vector<KernelRow>> ShortRows(std::size_t kernels, Ker
 
 }  // namespace
 
-KernelIdentity IdentifyKernels(std::string_view op, std::span<const Nanos> first, Timings& timings) {
+KernelIdentity IdentifyKernels(std::string_view op, std::span<const Nanos> first,
+                               Timings& timings) {
   KernelPositions all(first.size());
   std::iota(all.begin(), all.end(), 0);
   KernelPositions steady = all;
-  std::erase_if(steady, [&](std::uint32_t k) { return PreparesWeights(timings.kernels[k].name, op); });
+  std::erase_if(steady,
+                [&](std::uint32_t k) { return PreparesWeights(timings.kernels[k].name, op); });
 
   KernelIdentity identity = KernelIdentity::kAsFiled;
   for (const auto& [size, rows] : ShortRows(first.size(), timings.kernel_samples)) {

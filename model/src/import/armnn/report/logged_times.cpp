@@ -19,8 +19,9 @@ void AddLoggedTimes(const LoggedTimes& times, ProcessId process, Model& model) {
   const ThreadId thread = model.threads.Add({.process = process});
   for (std::size_t i = 0; i < durations.size(); ++i) {
     const NetworkId network(first_network + i % parts);
-    const Nanos start = model.inferences.empty() ? 0 : AddTimes(model.inferences.back().span.start,
-                                                                model.inferences.back().span.duration);
+    const Nanos start = model.inferences.empty() ? 0
+                                                 : AddTimes(model.inferences.back().span.start,
+                                                            model.inferences.back().span.duration);
     model.networks[network].inferences.push_back(
         model.inferences.Add({.id = model.inferences.size() + 1,
                               .span = {start, durations[i]},

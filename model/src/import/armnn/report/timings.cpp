@@ -303,7 +303,8 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
     const Values values = slots.kernels[k].second;
     if (values.size() == count_) full.push_back(k);
     certain = certain && (values.size() == count_ || values.size() == 1);
-    for (std::size_t i = 0; certain && i < values.size(); ++i) certain = UnwrapKernel(i, values[i]) >= 0;
+    for (std::size_t i = 0; certain && i < values.size(); ++i)
+      certain = UnwrapKernel(i, values[i]) >= 0;
   }
   if (!certain)
     Note(Problem::kDroppedValues, slots, "has kernel times that are missing or no number");
@@ -329,7 +330,8 @@ void TimingReader::ReadKernels(const Slots& slots, Timings& timings) const {
 Nanos TimingReader::UnwrapKernel(std::size_t inference, Nanos duration) const {
   if (duration >= 0 || !clock_turns_) return duration;
   const Nanos unwrapped = duration + kReportClockPeriod;
-  return inferences_are_long_ || unwrapped <= inferences_[inference].duration ? unwrapped : duration;
+  return inferences_are_long_ || unwrapped <= inferences_[inference].duration ? unwrapped
+                                                                              : duration;
 }
 
 void TimingReader::AddKernel(std::uint32_t inference, std::size_t kernel, Nanos duration,

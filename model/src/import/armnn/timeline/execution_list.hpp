@@ -56,7 +56,8 @@ class ExecutionList {
     std::for_each(parts_.begin(), parts_.end(), visit);
   }
 
-  // Merges the parts of each execution, and has `fill(facts, row)` complete the rows in their order.
+  // Merges the parts of each execution, and has `fill(facts, row)` complete the rows in their
+  // order.
   template <typename Fill>
   void Finish(Fill fill) {
     const Facts* part = parts_.begin();

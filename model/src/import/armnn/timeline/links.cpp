@@ -220,8 +220,8 @@ class Interpreter {
     }
   }
 
-  // A lost declaration takes the GUIDs of its links with it. One that was never made leaves only the
-  // workload's own GUID missing.
+  // A lost declaration takes the GUIDs of its links with it. One that was never made leaves only
+  // the workload's own GUID missing.
   void FindOutputSyncs(std::span<const NodeId> untyped) {
     std::vector<Guid> undeclared;
     for (const NodeId id : untyped) {

@@ -47,7 +47,8 @@ void AddLosses(const Model& model, Network& network, std::span<const Gap> gaps) 
     // If no whole inference is missing, the loss lies inside one of these two.
     const Nanos start = count > 0 && before.span.Finished() ? before.span.End() : before.span.start;
     if (start > after.span.start) continue;
-    network.losses.push_back({{start, after.span.start - start}, static_cast<std::uint64_t>(count)});
+    network.losses.push_back(
+        {{start, after.span.start - start}, static_cast<std::uint64_t>(count)});
   }
 }
 

@@ -50,8 +50,9 @@ class RunAdder {
     stream_.Note(problem, packet, Mention(kind, guid).append(more));
   }
 
-  // An asynchronous run stamps an inference's end straight after its start, before any work. Another
-  // thread may draw a GUID between the two, so most of a network's inferences decide for all.
+  // An asynchronous run stamps an inference's end straight after its start, before any work.
+  // Another thread may draw a GUID between the two, so most of a network's inferences decide for
+  // all.
   void FindUntimedNetworks(std::span<const NodeId> nodes) {
     const auto ends_at_once = [&](NodeId id) {
       return stream_[id].start_event != 0 && stream_[id].end_event == stream_[id].start_event + 2;
