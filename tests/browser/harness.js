@@ -7,8 +7,7 @@ let browser;
 let shared;
 after(() => browser?.close());
 
-/** For a test that looks at the problems itself. */
-export async function openUnchecked(file, options) {
+async function openTab(file, options) {
   browser ??= await launchBrowser();
   return openPage(browser, file, options);
 }
@@ -16,11 +15,16 @@ export async function openUnchecked(file, options) {
 /**
  * Opens the page for the length of the test, which fails on a console error or a request. A new tab
  * costs more than most tests, so they share one unless they need other settings than a size.
+ * Problems that match `tolerates` do not count.
  */
-export async function open(test, file, { fragment = "", viewport = WIDE, ...settings } = {}) {
+export async function open(
+  test,
+  file,
+  { fragment = "", viewport = WIDE, tolerates, ...settings } = {},
+) {
   let tab = shared;
   if (Object.keys(settings).length > 0) {
-    tab = await openUnchecked(file, { fragment, viewport, ...settings });
+    tab = await openTab(file, { fragment, viewport, ...settings });
     test.after(() => tab.page.close());
   } else if (tab) {
     const { width, height } = tab.page.viewportSize();
@@ -28,8 +32,13 @@ export async function open(test, file, { fragment = "", viewport = WIDE, ...sett
       await tab.page.setViewportSize(viewport);
     await visit(tab.page, file, fragment);
   } else {
-    tab = shared = await openUnchecked(file, { fragment, viewport });
+    tab = shared = await openTab(file, { fragment, viewport });
   }
-  test.after(() => assert.deepEqual(tab.problems.splice(0), []));
+  test.after(() =>
+    assert.deepEqual(
+      tab.problems.splice(0).filter((problem) => !tolerates?.test(problem)),
+      [],
+    ),
+  );
   return tab.page;
 }

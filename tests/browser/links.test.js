@@ -17,6 +17,8 @@ import {
 } from "./support.js";
 
 const SMALL = { width: 1120, height: 520 };
+// For a screenshot in Firefox, the driver tries to add a style sheet, which the page's policy stops.
+const FOR_SCREENSHOTS = { viewport: SMALL, tolerates: /blocked an inline style/ };
 const mobile = pageOf(capture("mobile"));
 const twoThreads = pageOf(capture("two-threads"));
 const statusTitle = (page) => page.locator(".status strong").textContent();
@@ -26,8 +28,7 @@ async function screenOf(page) {
   await page.mouse.move(0, 0);
   await page.evaluate(() => document.activeElement.blur());
   await painted(page);
-  // Hiding the caret would take a style sheet, which the page's policy forbids.
-  return page.screenshot({ caret: "initial" });
+  return page.screenshot();
 }
 
 /** Requires the same screen from the link alone, after Back, and after two changes of theme. */
@@ -52,7 +53,7 @@ async function assertLinkShowsTheSame(page, file, isWritten) {
 }
 
 test("a link shows the timeline's search, span, range, rows and measurement", async (t) => {
-  const page = await open(t, twoThreads, { fragment: "view=timeline", viewport: SMALL });
+  const page = await open(t, twoThreads, { fragment: "view=timeline", ...FOR_SCREENSHOTS });
   await page.getByRole("searchbox").fill("block3/project");
   await press(page, "Enter", "Enter", "Enter", "Enter", "Escape", "f", "Shift+ArrowRight");
   assert.match(await statusTitle(page), /^Measured/);
@@ -64,7 +65,7 @@ test("a link shows the timeline's search, span, range, rows and measurement", as
 test("a link shows the table's order and scroll, with the selection out of sight", async (t) => {
   const page = await open(t, mobile, {
     fragment: "view=layers&sort=order&layer=1",
-    viewport: SMALL,
+    ...FOR_SCREENSHOTS,
   });
   await page.locator(".table-scroller").evaluate((table) => (table.scrollTop = 500));
   await assertLinkShowsTheSame(page, mobile, ({ scroll }) => scroll?.startsWith("0-500"));

@@ -1,8 +1,10 @@
 // The page of a capture or a report: its frame, overview, table and latency.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import { test } from "node:test";
-import { open, openUnchecked } from "./harness.js";
+import { open } from "./harness.js";
 import {
   IN_FIREFOX,
   assertShows,
@@ -132,14 +134,25 @@ test("names cannot be mistaken for the page's own markers", async (t) => {
   );
 });
 
-test("the policy stops a request, and a script that is not the page's", async () => {
+test("the policy stops a request, and a script that is not the page's", async (t) => {
   const altered = scratchPath("altered.html");
-  const additions = `<script>window.ran = true</script><img src="page.png"></body>`;
-  fs.writeFileSync(altered, fs.readFileSync(mobile, "utf8").replace("</body>", additions));
-  const { page, problems } = await openUnchecked(altered);
+  const addition = "<script>window.ran = true</script></body>";
+  fs.writeFileSync(altered, fs.readFileSync(mobile, "utf8").replace("</body>", addition));
+  const page = await open(t, altered, { tolerates: /Content.Security.Policy|page\.png/ });
   assert.equal(await page.evaluate(() => window.ran), undefined);
-  assert.match(problems.join("\n"), /page\.png.*default-src 'none'/);
-  await page.close();
+
+  let requests = 0;
+  const server = http.createServer((_, response) => response.end(String(++requests)));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  const refusalOf = (url) =>
+    new Promise((resolve) => {
+      addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+      setTimeout(() => resolve("nothing was refused"), 10_000);
+      new Image().src = url;
+    });
+  const url = `http://127.0.0.1:${server.address().port}/page.png`;
+  assert.deepEqual([await page.evaluate(refusalOf, url), requests], ["img-src", 0]);
 });
 
 test("a click on a slow inference names its cause and leads to the timeline", async (t) => {

@@ -199,16 +199,20 @@ function coloursDown(page, x, top, height) {
   );
 }
 
+function pageOfUnevenLayers() {
+  // Each inference takes 100 µs. "left" takes twice as long in every tenth of the second half.
+  const left = (number) => (number >= 2000 && number % 10 === 0 ? 66_000 : 33_000);
+  const layers = [
+    { name: "left", backend: "CpuRef", inputs: [], nanoseconds: left },
+    { name: "right", backend: "CpuRef", inputs: [0], nanoseconds: (n) => 99_000 - left(n) },
+  ];
+  return pageOf(writeCapture(layers, 4000));
+}
+const uneven = pageOfUnevenLayers();
+
 for (const deviceScaleFactor of [1, 2]) {
   test(`a layer's columns are as tall as their longest, at density ${deviceScaleFactor}`, async (t) => {
-    // Each inference takes 100 µs. "left" takes twice as long in every tenth of the second half.
-    const left = (number) => (number >= 2000 && number % 10 === 0 ? 66_000 : 33_000);
-    const layers = [
-      { name: "left", backend: "CpuRef", inputs: [], nanoseconds: left },
-      { name: "right", backend: "CpuRef", inputs: [0], nanoseconds: (n) => 99_000 - left(n) },
-    ];
-    const file = pageOf(writeCapture(layers, 4000));
-    const page = await open(t, file, { fragment: "view=timeline", deviceScaleFactor });
+    const page = await open(t, uneven, { fragment: "view=timeline", deviceScaleFactor });
     const heightAt = async (column) => {
       const colours = await coloursDown(page, LABELS_WIDTH + 6 * column + 2, 130, 26);
       return colours.filter((name) => name === "span-0").length / deviceScaleFactor;
