@@ -14,16 +14,17 @@ async function openTab(file, options) {
 
 /**
  * Opens the page for the length of the test, which fails on a console error or a request. A new tab
- * costs more than most tests, so they share one unless they need other settings than a size.
+ * costs more than most tests, so they share one unless they are `alone` or need other
+ * settings than a size.
  * Problems that match `tolerates` do not count.
  */
 export async function open(
   test,
   file,
-  { fragment = "", viewport = WIDE, tolerates, ...settings } = {},
+  { fragment = "", viewport = WIDE, tolerates, alone, ...settings } = {},
 ) {
   let tab = shared;
-  if (Object.keys(settings).length > 0) {
+  if (alone || Object.keys(settings).length > 0) {
     tab = await openTab(file, { fragment, viewport, ...settings });
     test.after(() => tab.page.close());
   } else if (tab) {

@@ -138,7 +138,11 @@ test("the policy stops a request, and a script that is not the page's", async (t
   const altered = scratchPath("altered.html");
   const addition = "<script>window.ran = true</script></body>";
   fs.writeFileSync(altered, fs.readFileSync(mobile, "utf8").replace("</body>", addition));
-  const page = await open(t, altered, { tolerates: /Content.Security.Policy|page\.png/ });
+  // Firefox reports a refusal late, when a shared tab would be the next test's.
+  const page = await open(t, altered, {
+    alone: true,
+    tolerates: /Content.Security.Policy|page\.png/,
+  });
   assert.equal(await page.evaluate(() => window.ran), undefined);
 
   let requests = 0;
