@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/counted.hpp"
+#include "analysis/coverage.hpp"
 
 namespace inferlap {
 namespace {
@@ -52,14 +53,9 @@ Nanos UncoveredTime(const Model& model, const Inference& inference, std::vector<
   for (; run != model.kernel_runs.end() && run->execution < end; ++run) busy.push_back(run->span);
   if (!std::ranges::is_sorted(busy, {}, &Span::start)) std::ranges::sort(busy, {}, &Span::start);
 
-  Nanos between = 0;
-  Nanos reached = inference.span.start;
-  for (const Span& span : busy) {
-    if (!span.Finished() || span.start >= inference.span.End()) continue;
-    between += std::max<Nanos>(span.start - reached, 0);
-    reached = std::max(reached, span.End());
-  }
-  return between + std::max<Nanos>(inference.span.End() - reached, 0);
+  Coverage coverage(inference.span);
+  for (const Span& span : busy) coverage.Add(span);
+  return NearestNanos(coverage.Uncovered());
 }
 
 Table<double, Network> MedianTimesBetweenLayers(const Model& model, const Summary& summary) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/coverage.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::findings {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "analysis/coverage.hpp"
 #include "findings/checks.hpp"
 #include "inferlap/model/units.hpp"
 

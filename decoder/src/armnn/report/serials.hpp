@@ -38,7 +38,8 @@ struct EventSerial {
   bool Admit(std::uint64_t serial) {
     if (serial == 0 || value == 0) return true;
     is_borne_out = is_borne_out || serial == value;
-    return serial == value || !(is_borne_out || (order == Order::kNext && serial > value));
+    const bool is_of_a_later_event = order == Order::kNext && serial > value;
+    return serial == value || (!is_borne_out && !is_of_a_later_event);
   }
 };
 

@@ -60,6 +60,12 @@ class RunAdder {
     if (!IsFromArmnn(stream_) || std::none_of(nodes.begin(), nodes.end(), ends_at_once)) return;
     std::map<NodeId, std::int64_t> votes;
     for (const NodeId id : nodes) votes[stream_[id].subject] += ends_at_once(id) ? 1 : -1;
+    // Another writer may send the two together as well, but its times enclose the work.
+    stream_.executions.ForEachPart([&](const Facts& execution) {
+      if (!execution.owner || execution.start == kNoTime) return;
+      const Node& inference = stream_[execution.owner];
+      if (execution.start < inference.end) votes.erase(inference.subject);
+    });
     for (const auto& [network, vote] : votes) {
       if (!network || vote < 0) continue;
       graph_.untimed_networks.insert(network);
