@@ -1,6 +1,7 @@
 """Real runs of Arm NN 23.08 and of CpuAcc, in the ways that applications use them."""
 
 import gzip
+import importlib
 import json
 import re
 import struct
@@ -76,6 +77,26 @@ def test_an_asynchronous_run_has_no_latency():
     run("check", LATEST / "async.bin.gz")
     refusal = run("summary", LATEST / "async.json.gz", status=2).stderr
     assert "asynchronously" in refusal and "no inference ran" not in refusal
+
+
+def test_a_start_and_an_end_that_are_sent_together_may_still_enclose_the_work(
+    tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(ROOT / "tests/bench")
+    synthetic = importlib.import_module("synthetic")
+    capture = synthetic.Capture(clock=iter([2000, 3000, 1000, 9000]))
+    network = capture.entity("network")
+    workload = capture.own(
+        capture.own(network, capture.entity("layer")), capture.entity("workload")
+    )
+    inference = capture.own(network, capture.entity("inference"), "execution_of")
+    execution = capture.own(inference, capture.entity("workload_execution"))
+    capture.own(workload, execution, "execution_of")
+    for entity in (execution, inference):
+        capture.mark(entity, synthetic.START)
+        capture.mark(entity, synthetic.END)
+    capture.write(tmp_path / "together.bin")
+    assert summary(tmp_path / "together.bin")["networks"][0]["inferences"]["total_ns"] == 8000
 
 
 def test_an_asynchronous_run_that_filled_a_packet():

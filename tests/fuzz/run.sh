@@ -11,6 +11,10 @@ cd "$(dirname "$0")/../.."
 # A target starts from the fixtures whose folder begins with its name, or else from them all.
 seed() {
   local folders=(fixtures/"$1"*/) file
+  if [[ $1 == trace ]]; then
+    python3 -B tests/fuzz/seed_traces.py "$2"
+    return
+  fi
   [[ $1 != table ]] || folders=(fixtures/{litert,tensorrt,openvino,executorch,qnn})
   [[ $1 != graph ]] || folders+=(fixtures/onnxruntime/models)
   [[ -d ${folders[0]} ]] || folders=(fixtures)
