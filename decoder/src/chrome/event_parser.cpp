@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <charconv>
 #include <cstring>
 #include <utility>
 
@@ -48,6 +49,12 @@ bool ReadText(json::value& value, std::string_view& text) {
 bool ReadMicroseconds(json::value& value, std::int64_t& nanoseconds) {
   std::string_view digits;
   if (!ReadText(value, digits)) return false;
+  constexpr std::size_t kSafeDigits = 15;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), nanoseconds);
+  if (failure == std::errc() && end == digits.end() && digits.size() <= kSafeDigits) {
+    nanoseconds *= 1000;
+    return true;
+  }
   if (digits == "null") return true;
   const std::optional<text::Decimal> number = text::ParseDecimal(digits);
   if (!number) return false;

@@ -60,9 +60,8 @@ void ShapeTracker::DescribeLayers(Model& model, const Describe& describe) const 
   }
 }
 
-void ShapeTracker::DescribeInferences(Model& model, std::span<const Slice> executions,
-                                      const Describe& describe,
-                                      bool (*depends_on_data)(std::string_view op)) {
+void ShapeTracker::DescribeInferences(Model& model, const Describe& describe,
+                                      bool (*depends_on_data)(std::string_view op)) const {
   const auto varies = [](const Layer& layer) {
     return std::any_of(layer.tensors.begin(), layer.tensors.end(), IsVaryingInput);
   };
@@ -71,10 +70,10 @@ void ShapeTracker::DescribeInferences(Model& model, std::span<const Slice> execu
         return !layer.parent && (varies(layer) || depends_on_data(layer.op));
       });
   if (first == model.layers.end() || !varies(*first)) return;
-  for (std::size_t i = 0; i < executions.size(); ++i) {
+  for (std::size_t i = 0; i < of_executions_.size(); ++i) {
     const Execution& execution = model.executions[i];
     if (execution.layer != model.layers.IdOf(*first) || !execution.inference) continue;
-    const std::vector<TensorDescription> tensors = describe(executions[i].detail);
+    const std::vector<TensorDescription> tensors = describe(of_executions_[i]);
     std::vector<std::string_view> shapes;
     for (std::size_t k = 0; k < std::min(first->tensors.size(), tensors.size()); ++k) {
       if (IsVaryingInput(first->tensors[k])) shapes.emplace_back(tensors[k].shape);

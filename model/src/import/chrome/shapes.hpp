@@ -3,13 +3,12 @@
 
 #include <functional>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "import/chrome/slices.hpp"
 #include "inferlap/model/model.hpp"
+#include "support/large_vector.hpp"
 
 namespace inferlap::chrome {
 
@@ -21,7 +20,9 @@ class ShapeTracker {
   // `shapes` is the importer's own number for all the shapes of one execution.
   using Describe = std::function<std::vector<TensorDescription>(std::uint32_t shapes)>;
 
+  // Call it for each of the model's executions, in their order.
   void Observe(LayerId layer, std::uint32_t shapes) {
+    of_executions_.push_back(shapes);
     if (layer.index >= layers_.size()) layers_.resize(layer.index + 1);
     Seen& seen = layers_[layer];
     if (seen.all.empty() || seen.last != shapes) seen.all.insert(seen.last = shapes);
@@ -32,11 +33,9 @@ class ShapeTracker {
 
   // Then sets Inference::input_shapes from the first layer whose inputs vary, which is as near to
   // the model's own inputs as a trace gets. That tells nothing after a layer whose output's size
-  // depends on the data. Each slice is the model's execution of its position, and its `detail` is
-  // the number of its shapes.
-  static void DescribeInferences(Model& model, std::span<const Slice> executions,
-                                 const Describe& describe,
-                                 bool (*depends_on_data)(std::string_view op));
+  // depends on the data.
+  void DescribeInferences(Model& model, const Describe& describe,
+                          bool (*depends_on_data)(std::string_view op)) const;
 
  private:
   struct Seen {
@@ -44,6 +43,7 @@ class ShapeTracker {
     std::set<std::uint32_t> all;
   };
   Table<Seen, Layer> layers_;
+  LargeVector<std::uint32_t> of_executions_;
 };
 
 }  // namespace inferlap::chrome

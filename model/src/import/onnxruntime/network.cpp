@@ -61,7 +61,14 @@ class NetworkBuilder {
     for (const Slice& run : profile_.runs) builder_.AddInference(network_, run.span, run.thread);
     chrome::InferenceFinder finder(model_);
     builder_.ReserveExecutions(profile_.executions.size());
-    for (const Slice& slice : profile_.executions) AddExecution(slice, finder);
+    // Each slice becomes an execution, so those that are done with make room for the rest.
+    constexpr std::size_t kStep = 2 * kHugePageBytes / sizeof(Slice);
+    const std::span slices(profile_.executions.begin(), profile_.executions.end());
+    for (std::size_t i = 0; i < slices.size(); ++i) {
+      if (i % kStep == 0 && profile_.device_events.empty())
+        Advise(slices.first(i), Advice::kDiscard);
+      AddExecution(slices[i], finder);
+    }
     AddShapes();
     AddDeviceEvents(profile_, texts_, builder_);
   }
@@ -133,8 +140,7 @@ class NetworkBuilder {
   void AddShapes() {
     const auto describe = [&](std::uint32_t shapes) { return TensorsOf(texts_[TextId(shapes)]); };
     shapes_.DescribeLayers(model_, describe);
-    chrome::ShapeTracker::DescribeInferences(model_, profile_.executions, describe,
-                                             SizeDependsOnData);
+    shapes_.DescribeInferences(model_, describe, SizeDependsOnData);
   }
 
   Profile& profile_;

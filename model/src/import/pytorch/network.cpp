@@ -41,12 +41,12 @@ class NetworkBuilder {
       return TensorsOf(trace_.texts[TextId(inputs)]);
     };
     shapes_.DescribeLayers(model_, describe);
-    chrome::ShapeTracker::DescribeInferences(model_, executed_, describe, SizeDependsOnData);
+    shapes_.DescribeInferences(model_, describe, SizeDependsOnData);
     for (const Operators::Part& part : operators_.parts) AddPart(part);
     AddDeviceWork();
 
     if (trains_) inferences.are += ", a training step with its backward pass";
-    if (const std::size_t outside = operators_.outermost.size() - executed_.size()) {
+    if (const std::size_t outside = operators_.outermost.size() - model_.executions.size()) {
       inferences.are += fmt::format(" ({} outside, left out)", FormatCount(outside, "operator"));
     }
     model_.networks[network_].warmed_up = inferences.follow_others;
@@ -76,7 +76,6 @@ class NetworkBuilder {
       shapes_.Observe(family.layers[place], slice.detail);
       executions_.push_back(
           builder_.AddExecution(family.layers[place], inference, slice.span, slice.thread));
-      executed_.push_back(slice);
     }
   }
 
@@ -163,7 +162,6 @@ class NetworkBuilder {
   NetworkId network_;
   std::map<std::pair<TextId, std::uint32_t>, Family> families_;  // By module and operator.
   std::vector<ExecutionId> executions_;  // As Operators::outermost. None outside the inferences.
-  std::vector<Slice> executed_;
   std::map<std::tuple<LayerId, TextId, TextId>, KernelId> kernels_;
   chrome::ShapeTracker shapes_;
   bool trains_ = false;
