@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(inferlap
   VERSION 0.1.0
-  DESCRIPTION "Decodes and shows the profiling timelines of neural-network inference"
+  DESCRIPTION "Shows which layer of a neural network is slow, why, and whether a build got slower"
   LANGUAGES CXX)
 
 # A project that embeds inferlap gets the libraries alone.

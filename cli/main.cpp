@@ -18,7 +18,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"export", "Write a trace, a tree or a table for other tools", DeclareExport},
     {"view", "Show it all on one offline page", DeclareView},
     {"compare", "Lay profiles side by side, with times and ratios", DeclareCompare},
-    {"dump", "List every packet and message, with its offset", DeclareDump},
+    {"dump", "List every record of a profile, with its offset", DeclareDump},
     {"check", "Say whether an input is whole", DeclareCheck},
     {"diff", "Compare two builds, and fail if the new one is slower", DeclareDiff},
     {"bench", "Run two builds in turn and compare them", DeclareBench},
@@ -70,15 +70,16 @@ void KeepFooterLayout(Formatter& formatter) {
 }
 
 Exit RunCommandLine(int argc, char** argv) {
-  CLI::App app("Decodes and shows the profiling timelines of neural-network inference.",
-               "inferlap");
+  CLI::App app(
+      "Shows which layer of a neural network is slow, why, and whether a build got slower.",
+      "inferlap");
   app.set_version_flag("--version", "inferlap " INFERLAP_VERSION, "Print the version and exit");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   KeepFooterLayout(*app.get_formatter());
   app.footer(
       "Exit status: 0 done; 1 damage, loss or a regression was found; 2 wrong usage, unreadable\n"
       "input or failed output; 3 the gate could not judge.\n\n"
-      "Example:\n  inferlap summary capture.bin");
+      "Example:\n  inferlap summary profile.json");
 
   const Action action = DeclareCommands(app, kCommands);
   UnguardPositionals(app);

@@ -70,7 +70,7 @@ RunSample RunOnce(BenchRunner& runner, const BenchArguments& arguments, const Be
     throw Error(fmt::format("{} {}: {}", title,
                             WritesCapture(side.command)
                                 ? "wrote something unreadable to {}"
-                                : "has no {}, and printed no report that can be read",
+                                : "has no {}, and printed no profile that can be read",
                             error.what()));
   }
 }
@@ -112,7 +112,7 @@ Action DeclareBench(CLI::App& command) {
   command
       .add_option("--base", arguments->sides[0].command,
                   "A shell command that runs the base build and writes a profile to {}. "
-                  "Without {}, its output is read as a report")
+                  "Without {}, it must print its profile")
       ->type_name("CMD")
       ->required();
   command.add_option("--new", arguments->sides[1].command, "The same for the new build")
@@ -128,7 +128,7 @@ Action DeclareBench(CLI::App& command) {
   command.footer(
       "Exit status: 0 pass, 1 regression, 2 error, 3 inconclusive.\n\n"
       "Example:\n"
-      "  inferlap bench --base 'old/app --capture {}' --new 'new/app --capture {}' -o comment.md");
+      "  inferlap bench --base 'old/app --profile {}' --new 'new/app --profile {}' -o comment.md");
   return [arguments] { return RunBench(*arguments); };
 }
 

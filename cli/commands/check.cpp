@@ -23,7 +23,7 @@ Action DeclareCheck(CLI::App& command) {
   DeclareReading(command, arguments->reading);
   DeclareLimits(command, arguments->limits);
   command.footer(
-      "Exits with 1 if it finds damage or loss.\n\nExample:\n  inferlap check capture.bin");
+      "Exits with 1 if it finds damage or loss.\n\nExample:\n  inferlap check profile.json");
 
   return [arguments] {
     const Model model = LoadFile(arguments->input, arguments->limits, arguments->reading);

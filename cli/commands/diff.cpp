@@ -141,8 +141,8 @@ Action DeclareDiff(CLI::App& command) {
   command.footer(
       "Exit status: 0 pass, 1 regression, 2 error, 3 inconclusive.\n\n"
       "Example:\n"
-      "  inferlap diff --base main-*.bin --new branch-*.bin -o comment.md\n"
-      "  inferlap diff --history history.db --new branch-*.bin\n"
+      "  inferlap diff --base main-*.json --new branch-*.json -o comment.md\n"
+      "  inferlap diff --history history.db --new branch-*.json\n"
       "  inferlap diff run.bin --budget p99=20ms");
   return [arguments] { return RunDiff(*arguments); };
 }

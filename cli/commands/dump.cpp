@@ -25,7 +25,7 @@ Action DeclareDump(CLI::App& command) {
   DeclareStrict(command, arguments->strict);
   DeclareReading(command, arguments->reading);
   DeclareLimits(command, arguments->limits);
-  command.footer("Example:\n  inferlap dump capture.bin | less");
+  command.footer("Example:\n  inferlap dump profile.json | less");
 
   return [arguments] {
     CheckOutput("-", {arguments->input});

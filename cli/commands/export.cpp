@@ -51,7 +51,7 @@ Action DeclareExport(CLI::App& command) {
         fmt::format("  {:12}{:10}{}\n", format.name,
                     format.extensions.substr(0, format.extensions.find(' ')), format.description);
   }
-  command.footer(footer + "\nExample:\n  inferlap export capture.bin -o trace.json");
+  command.footer(footer + "\nExample:\n  inferlap export profile.json -o trace.json");
 
   return [arguments] {
     const ExportFormat& format = ChooseExportFormat(arguments->format, arguments->output);

@@ -46,7 +46,7 @@ Action DeclareSummary(CLI::App& command) {
   DeclareForce(command, arguments->force);
   DeclareModelArguments(command, arguments->model, Inputs::kSeveralRuns);
   command.footer(
-      "Example:\n  inferlap summary capture.bin --by backend\n"
+      "Example:\n  inferlap summary profile.json --by backend\n"
       "  inferlap summary profile.json --model model.onnx --layer 'block2/*'");
 
   return [arguments] {

@@ -62,8 +62,8 @@ Action DeclareView(CLI::App& command) {
   command.add_flag("--no-open", arguments->no_open, "Print the page's path instead of opening it");
   DeclareForce(command, arguments->force);
   command.footer(
-      "Example:\n  inferlap view capture.bin\n"
-      "  inferlap view capture.bin -o for-the-bug-report.html --no-open");
+      "Example:\n  inferlap view profile.json\n"
+      "  inferlap view profile.json -o for-the-bug-report.html --no-open");
   return [arguments] { return RunView(*arguments); };
 }
 

@@ -112,7 +112,8 @@ void DeclareReading(CLI::App& command, LoadOptions& reading) {
 }
 
 void DeclareLimits(CLI::App& command, Limits& limits) {
-  DeclareSize(command, "--max-memory", limits.memory_bytes, "Refuse input that needs more (8GiB)");
+  DeclareSize(command, "--max-memory", limits.memory_bytes,
+              "Refuse input that needs more memory (8GiB)");
   DeclareSize(command, "--max-decompressed", limits.decompressed_bytes,
               "Let input grow to this size, however well it was compressed (1GiB)");
 }
@@ -163,7 +164,16 @@ Model LoadFile(const std::string& path, const Limits& limits, const LoadOptions&
       status.Show(fmt::format("reading {}: {}", input.Name(), FormatBytes(read)));
     }
   });
-  return Load(input, reading);
+  Model model = Load(input, reading);
+  const auto was_told = [](const Network& network) { return !network.inferences_are.empty(); };
+  if (!reading.inference.empty() &&
+      std::none_of(model.networks.begin(), model.networks.end(), was_told)) {
+    LogWarning(
+        fmt::format("{} marks its own inferences, so --inference is not used. To choose some, give "
+                    "--inferences A:B.",
+                    model.name));
+  }
+  return model;
 }
 
 std::vector<std::string> ModelArguments::Files() const {

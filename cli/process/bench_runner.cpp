@@ -143,7 +143,7 @@ std::filesystem::path BenchRunner::Run(const std::string& command, std::string_v
   if (end.Succeeded() && results.size() == 1) return results.front();
   std::string cause = end.Describe();
   if (end.Succeeded()) {
-    cause = WritesCapture(command) ? "wrote nothing to {}" : "has no {} and printed no report";
+    cause = WritesCapture(command) ? "wrote nothing to {}" : "has no {} and printed no profile";
     if (!results.empty()) cause = "wrote several profiles to {}, and only one can be a run";
   }
   // Some runtimes log their errors on standard output.

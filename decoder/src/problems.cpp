@@ -100,7 +100,7 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
      "Some of the device's work belongs to no layer",
      "It is in the inference's time, but in no layer's."},
     {Problem::kProfileLimitation, "profile-limitation", Severity::kInfo, kKeeps,
-     "This form of profile cannot tell everything", "Read its figures with that in mind."},
+     "This form of profile cannot tell everything", ""},
     {Problem::kLayersExceedInference, "layers-exceed-inference", Severity::kWarning, kLoses,
      "Layers take longer than the inference that they are in",
      "One or the other is wrong. A clock may have wrapped, or the file was changed."},
@@ -110,6 +110,10 @@ constexpr auto kProblems = std::to_array<ProblemInfo>({
     {Problem::kWrappedClock, "wrapped-clock", Severity::kInfo, kKeeps,
      "Inferences outlasted a 32-bit clock, and the turns that they lost were put back",
      "A single layer of over 4.29 s would still be short by whole turns, which nothing shows."},
+    {Problem::kIncompleteInference, "incomplete-inference", Severity::kWarning, kLoses,
+     "Only a part of some inferences is in the profile",
+     "They are left out of the latency and of the layers' times. Profile fewer inferences, and "
+     "keep the whole file."},
 });
 
 constexpr bool ProblemsAreInOrder() {
@@ -143,7 +147,7 @@ std::string Describe(const Diagnostic& diagnostic) {
     text += fmt::format(" (at offset {})", *diagnostic.offset);
   }
   if (!diagnostic.detail.empty()) text += ": " + diagnostic.detail;
-  return fmt::format("{}. {}", text, info.advice);
+  return fmt::format("{}.{}{}", text, info.advice.empty() ? "" : " ", info.advice);
 }
 
 }  // namespace inferlap

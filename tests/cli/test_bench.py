@@ -77,7 +77,7 @@ def test_without_a_placeholder_the_output_is_a_report():
         (f"{REPLAY}; kill -KILL $$", ["signal 9"]),
         (r"printf 'at\tmain\n'; exit 1", ["at      main"]),
         ("true {}", ["wrote nothing"]),
-        ("echo hello", ["no report"]),
+        ("echo hello", ["no profile"]),
     ],
 )
 def test_a_failing_command_stops_it_with_its_error(command, messages, tmp_path):

@@ -96,3 +96,14 @@ def test_an_export_reads_back_to_the_same_statistics(source):
 
     exported = run("export", source, "-o", "-", "--format", "chrome", "--flows").out_bytes
     assert statistics(summary("-", input=exported)) == statistics(summary(source))
+
+
+def test_slices_as_long_as_the_inference_or_that_only_overlap():
+    spans = [("whole", 0, 500), ("a", 1, 200), ("b", 100, 300), ("frame", 0, 500)]
+    document = read([event("app", *span) for span in spans], "--inference", "frame")
+    assert layers(document, "name", "self_ns") == [("whole", 0), ("a", 200 * US), ("b", 300 * US)]
+
+
+def test_an_inference_with_nothing_inside_says_so():
+    events = [event("app", "frame", 0, 9), event("app", "work", 1, 5, tid=2)]
+    assert codes(read(events, "--inference", "frame")) == ["profile-limitation"]

@@ -365,3 +365,30 @@ def test_real_core_ml_profiles(name):
         [facts[key] * 1e6 for key in ("inference_ms", "slowest_ms", "layers_ms")], rel=0.005
     )
     assert "provider-fallback" in findings(document)
+
+
+def test_a_caller_whose_runs_all_failed_adds_nothing_to_another_callers():
+    events = json.loads(text_of(ONNXRUNTIME, "two-callers"))
+    other = events[-1]["tid"]
+    failing = read([e for e in events if (e["tid"], e["name"]) != (other, "model_run")])
+    alone = read([e for e in events if e["tid"] != other])
+    assert codes(failing) == ["unfinished"]
+    keys = ("name", "per_inference_ns")
+    assert sorted(layers(failing, *keys)) == sorted(layers(alone, *keys))
+
+
+def test_device_events_may_come_in_any_order():
+    events = json.loads(text_of(ONNXRUNTIME, "webgpu"))
+    for key in ("networks", "streams"):
+        assert read(events[::-1])[key] == read(events)[key]
+
+
+def test_chosen_inferences_keep_the_nodes_of_their_time():
+    events = [model_run(t + tid, 100, tid) for t in (0, 200) for tid in (1, 2)]
+    events += [node("a", t, 5, tid=3) for t in (10, 20, 210, 220)]
+    assert layers(read(events, "--inferences", "0:2"), "count") == [2]
+
+
+def test_a_node_of_no_length_is_not_inside_the_loop_that_follows_it():
+    events = [node("before", 5, 0), node("loop", 5, 20, op="Loop"), model_run(0, 50)]
+    assert layers(read(events), "parent") == [None, None]

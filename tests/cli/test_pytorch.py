@@ -200,3 +200,50 @@ def test_a_cut_trace_and_one_without_operators():
     assert "cut-off" in codes(read(text[: len(text) * 2 // 3]))
     error = run("summary", "-", input=json.dumps(of([])).encode(), status=2).stderr
     assert "no operator in it" in error
+
+
+def without(name, is_lost):
+    events = json.loads(text_of(PYTORCH, name))["traceEvents"]
+    return read(of([e for e in events if not is_lost(e)]))
+
+
+def on_device(e):
+    return e.get("cat") in ("kernel", "gpu_memcpy", "gpu_memset")
+
+
+def test_steps_whose_kernels_are_missing_are_left_out():
+    events = json.loads(text_of(PYTORCH, "cuda-steps"))["traceEvents"]
+    third = min(e["ts"] for e in events if e["name"] == "ProfilerStep#3")
+    document = without("cuda-steps", lambda e: on_device(e) and e["ts"] > third)
+    copies = [e["dur"] * US for e in events if "HtoD" in e["name"] and e["ts"] < third]
+    assert (taken(document)[0], codes(document)) == (2, ["incomplete-inference"])
+    assert layers(document, "per_inference_ns")[0] == pytest.approx(sum(copies) / 2)
+    assert "device-idle" not in findings(document)
+
+
+def test_launches_without_kernels_are_only_queueing():
+    document = without("cuda-steps", on_device)
+    assert set(layers(document, "backend", "time_is")) == {("GPU", "queueing")}
+    assert "CUPTI" in findings(document)["gpu-enqueue-time"]["advice"]
+
+
+def test_an_operator_that_computes_on_the_host_of_a_gpu_run():
+    events = [event("user_annotation", "ProfilerStep#1", 0, 1000), *operators(["mm", "view"])]
+    events += [event("cuda_runtime", "cudaLaunchKernel", 2, 3, correlation=1)]
+    events += [event("kernel", "gemm", 9, 70, 7, correlation=1)]
+    events += [event("cpu_op", "aten::resize", 100, 800)]
+    assert layers(read(of(events)), "backend", "per_inference_ns") == [
+        ("GPU", 70 * US),
+        ("GPU", 0),
+        ("CPU", 800 * US),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "whole"), [("cpu-steps", 0.2, 1), ("cpu-modules", 0.9, 4)]
+)
+def test_a_cut_leaves_whole_steps_of_the_same_layers(name, part, whole):
+    text = text_of(PYTORCH, name)
+    document = read(text[: int(len(text) * part)])
+    assert taken(document)[0] == whole
+    assert layers(document, "calls_per_inference") == [1] * 71

@@ -115,13 +115,13 @@ class Grouping {
     });
     for (std::size_t i = 0; i < stats.size(); ++i) groups_[i].cost = stats[i];
 
-    // A layer that gave its device nothing to do has no time to add to a group.
+    // A layer that gave its device nothing to do has no time to add to its operator.
     Table<std::uint64_t, Layer> calls(model_.layers.size());
     for (const NetworkSummary& network : summary_.networks) {
       for (const LayerSummary& row : network.layers) {
         const bool queued_nothing = row.meaning == TimeMeaning::kDeviceWork &&
                                     row.kernels.count == 0 && row.cost.total == 0;
-        calls[row.layer] = queued_nothing ? 0 : row.cost.count;
+        calls[row.layer] = queued_nothing && by_ != GroupBy::kBackend ? 0 : row.cost.count;
       }
     }
     const bool lost_data = model_.LostData();

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/averages.hpp"
@@ -76,8 +77,8 @@ void RequireMatch(const Model& model, const Selection& selection) {
   throw Error(fmt::format("{} has {}. It has {}", model.name, missing, fmt::join(offers, ", ")));
 }
 
-// Counters and other entities belong to no inference, so they are kept by time.
-void KeepTimeOfInferences(Model& model) {
+// From the first start to the last end.
+std::pair<Nanos, Nanos> TimeOfInferences(const Model& model) {
   Nanos from = kMaxTime;
   Nanos to = -kMaxTime;
   for (const Inference& inference : model.inferences) {
@@ -85,6 +86,11 @@ void KeepTimeOfInferences(Model& model) {
     from = std::min(from, inference.span.start);
     to = std::max(to, inference.span.Finished() ? inference.span.End() : kMaxTime);
   }
+  return {from, to};
+}
+
+// Counters and other entities belong to no inference, so they are kept by time.
+void KeepTime(Model& model, Nanos from, Nanos to) {
   const auto outside = [&](const auto& point) { return point.time < from || point.time > to; };
   std::erase_if(model.instants, outside);
   for (Network& network : model.networks) {
@@ -121,9 +127,16 @@ Model Select(Model model, const Selection& selection) {
     return networks.Update(row.network) && row.number >= selection.first &&
            (!selection.end || row.number < *selection.end);
   });
+  const bool tells_by_time = !model.LostData();
+  Nanos from = 0;
+  Nanos to = 0;
+  std::tie(from, to) = TimeOfInferences(model);
   Table<Nanos, Execution> costs;
   const Renumbering executions(model.executions, [&](Execution& row) {
-    const bool by_layer = layers.Update(row.layer) && !ranged && !row.inference;
+    // Where the input does not tell an execution's inference, its time must.
+    const bool in_range =
+        !ranged || (tells_by_time && row.span.start >= from && row.span.start < to);
+    const bool by_layer = layers.Update(row.layer) && in_range && !row.inference;
     if (!inferences.Update(row.inference) && !by_layer) return false;
     workloads.Update(row.workload);
     if (!model.costs.empty()) costs.Add(model.CostOf(row));
@@ -151,7 +164,7 @@ Model Select(Model model, const Selection& selection) {
     executions.Update(row.execution);
     return inferences.Update(row.inference);
   });
-  if (ranged) KeepTimeOfInferences(model);
+  if (ranged) KeepTime(model, from, to);
   return model;
 }
 

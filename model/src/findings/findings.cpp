@@ -28,7 +28,7 @@ std::vector<std::string> BackendsOfKind(const Subject& subject, BackendKind kind
   std::set<std::string> backends;
   for (const LayerSummary& layer : subject.summary.layers) {
     if (layer.per_inference && subject.facts[layer.layer].backend == kind) {
-      backends.insert(subject.LayerOf(layer).backend);
+      backends.emplace(subject.model.runtime->ShortBackend(subject.LayerOf(layer).backend));
     }
   }
   return {backends.begin(), backends.end()};

@@ -29,7 +29,7 @@ std::optional<Finding> CheckProviderFallback(const Subject& subject) {
       .message =
           fmt::format("{} left {} for {}, where {} {} ({} of an inference): {}.",
                       FormatCount(left.layers.size(), "layer"), ListInWords(preferred),
-                      subject.model.layers[left.layers.front()].backend,
+                      ListInWords(BackendsOfKind(subject, BackendKind::kDefault)),
                       left.layers.size() == 1 ? "it takes" : "they take", FormatDuration(left.cost),
                       FormatPercent(subject.ShareOf(left.cost)), left.words),
       .advice = subject.Tip("provider-fallback",

@@ -73,6 +73,11 @@ LayerId ProfileBuilder::AddLayer(NetworkId network, Layer layer) {
   return id;
 }
 
+void ProfileBuilder::SetBackend(LayerId layer, std::string_view backend) {
+  model_.layers[layer].backend = backend;
+  model_.workloads[layer.index].backend = model_.text.Intern(backend);
+}
+
 KernelId ProfileBuilder::AddKernel(Kernel kernel) {
   KernelId& id = kernels_[{kernel.layer, kernel.name, kernel.launch, kernel.stream}];
   if (!id) {
@@ -111,6 +116,25 @@ void ProfileBuilder::AddOverhead(const Overhead& overhead) {
   model_.overheads.push_back(overhead);
 }
 
+bool ProfileBuilder::IsCutOff() const {
+  return std::any_of(model_.diagnostics.begin(), model_.diagnostics.end(),
+                     [](const Diagnostic& known) { return known.problem == Problem::kCutOff; });
+}
+
+void ProfileBuilder::LeaveOutIncomplete(const std::map<InferenceId, std::size_t>& counts,
+                                        std::string_view what) {
+  std::size_t most = 0;
+  for (const auto& entry : counts) most = std::max(most, entry.second);
+  const std::size_t needed = IsCutOff() ? most : 1;
+  for (const auto& [id, count] : counts) {
+    Span& span = model_.inferences[id].span;
+    if (count >= needed || !span.Finished()) continue;
+    span.duration = kNoTime;
+    model_.Note({Problem::kIncompleteInference, 1, std::nullopt,
+                 fmt::format("one has {} {}, where another has {}", count, what, most)});
+  }
+}
+
 void ProfileBuilder::FillCosts() {
   model_.costs.reserve(model_.executions.capacity());
   for (std::size_t i = model_.costs.size(); i < model_.executions.size(); ++i) {
@@ -133,13 +157,20 @@ void ProfileBuilder::ChargeDeviceTimes() {
     queues[i] = queues[i] || (timed[layer.network.index] && model_.FactsOf(layer).queues);
   }
   FillCosts();
+  std::map<InferenceId, std::size_t> device_runs;
   for (std::size_t i = 0; i < model_.executions.size(); ++i) {
-    if (queues[model_.executions[i].layer.index]) model_.costs[i] = 0;
+    if (!queues[model_.executions[i].layer.index]) continue;
+    model_.costs[i] = 0;
+    device_runs[model_.executions[i].inference];
   }
   for (const KernelRun& run : model_.kernel_runs) {
+    if (!model_.kernels[run.kernel].on_gpu) continue;
     Nanos& cost = model_.costs[run.execution];
-    if (model_.kernels[run.kernel].on_gpu) cost = std::min(cost + run.span.duration, kMaxTime);
+    cost = std::min(cost + run.span.duration, kMaxTime);
+    ++device_runs[model_.executions[run.execution].inference];
   }
+  device_runs.erase(InferenceId());
+  LeaveOutIncomplete(device_runs, "events on the device");
   for (const Overhead& wait : model_.overheads) {
     if (!wait.waits_for_gpu || !wait.execution || !wait.span.Finished()) continue;
     model_.costs[wait.execution] -= std::min(model_.costs[wait.execution], wait.span.duration);

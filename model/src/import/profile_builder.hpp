@@ -29,6 +29,7 @@ class ProfileBuilder {
   // Layers come in the order in which they run, each after its parent. One that is known only by
   // its average needs nothing more, and the network's is their sum unless it is set.
   LayerId AddLayer(NetworkId network, Layer layer);
+  void SetBackend(LayerId layer, std::string_view backend);
   // The same layer, name, launch and stream give the same kernel.
   KernelId AddKernel(Kernel kernel);
 
@@ -42,6 +43,12 @@ class ProfileBuilder {
   void AddKernelRun(KernelId kernel, ExecutionId execution, Span span);
   // A wait for a device whose kernels were timed is taken from its execution's cost.
   void AddOverhead(const Overhead& overhead);
+
+  [[nodiscard]] bool IsCutOff() const;
+  // For a format whose events of one inference do not stand together. `counts` has the number of
+  // `what`, such as "operators", in each inference that should have some. One that has none counts
+  // as unfinished, and so does one that has fewer than another if the input is cut off.
+  void LeaveOutIncomplete(const std::map<InferenceId, std::size_t>& counts, std::string_view what);
 
   // Counts memory that the importer itself keeps against the limit.
   void Charge(std::uint64_t bytes);

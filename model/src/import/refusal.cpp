@@ -24,7 +24,8 @@ constexpr auto kOtherKinds = std::to_array<OtherKind>({
     {0, "\3757zXZ", "compressed with xz; pipe it through `xz -dc`"},
     {4, "1AY&SY", "compressed with bzip2; pipe it through `bzip2 -dc`"},
     {0, "\4\"M\30", "compressed with lz4; pipe it through `lz4 -dc`"},
-    {4, "TFL3", "a TensorFlow Lite model, which holds no times"},
+    {4, "TFL3",
+     "a TensorFlow Lite model, which holds no times; give a profile, and this with --model"},
     {4, "ARMN", "a serialised network, which holds no times"},
     {0, "\211PNG", "a PNG image"},
     {0, "\377\330\377", "a JPEG image"},
@@ -38,7 +39,8 @@ std::string DescribeUnknown(const Input& input) {
   if (head.find_first_not_of('\0') == std::string::npos) {
     return fmt::format("holds only zeros in its first {} bytes", head.size());
   }
-  if (input.Kind() != InputKind::kText) return "seems to be binary data of another kind";
+  if (input.Kind() != InputKind::kText)
+    return "seems to be binary data of another kind. A model file goes with --model";
   return fmt::format(
       "is {} with no profile in it{}",
       head.starts_with('{') || head.starts_with("[\n") || head.starts_with("[{") ? "JSON" : "text",

@@ -51,6 +51,7 @@ enum class Problem : std::uint8_t {
   kLayersExceedInference,
   kUntimedInferences,
   kWrappedClock,
+  kIncompleteInference,
 };
 
 enum class Severity : std::uint8_t {

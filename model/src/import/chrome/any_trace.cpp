@@ -21,12 +21,15 @@ class AnyTraceImporter final : public TraceImporter {
   void EndInput() override { reader_.Finish(false); }
 
   Model Finish() override {
-    SortSlices(slices_);
+    for (Slice& slice : slices_) {
+      if (IsCalled(kept_[TextId(slice.what)], chosen_)) slice.order = 0;
+    }
+    SortSlices(slices_, Instants::kBefore);
     Model& model = builder_.Unfinished();
     const NetworkId network = builder_.AddNetwork();
     model.networks[network].inferences_are = fmt::format("each slice \"{}\"", chosen_);
     for (const Slice& slice : slices_) {
-      const Open* const around = nesting_.Around(slice);
+      const Open* const around = nesting_.Holding(slice);
       const std::string_view name = kept_[TextId(slice.what)];
       const bool is_inference = IsCalled(name, chosen_);
       // One that never ended would hold all the inferences after it.
@@ -49,6 +52,10 @@ class AnyTraceImporter final : public TraceImporter {
                     "say which slice is one inference."
                   : fmt::format("has no slice \"{}\".", chosen_)) +
              Offer(LikelyNames()));
+    }
+    if (model.layers.empty()) {
+      model.Note({Problem::kProfileLimitation, 1, std::nullopt,
+                  "no slice lies inside an inference on its own thread, so there are no layers"});
     }
     return std::move(builder_).Finish();
   }

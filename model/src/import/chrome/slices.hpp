@@ -27,11 +27,19 @@ struct Slice {
 
 inline Nanos EndOf(const Span& span) { return span.Finished() ? span.End() : kMaxTime; }
 
-// By start, and each before those inside it.
-inline void SortSlices(LargeVector<Slice>& slices) {
-  SortIfNeeded(slices, [](const Slice& a, const Slice& b) {
-    return std::tuple(a.span.start, EndOf(b.span), a.order) <
-           std::tuple(b.span.start, EndOf(a.span), b.order);
+// Whether a slice of no length lies inside a longer one that starts with it.
+enum class Instants : std::uint8_t { kInside, kBefore };
+
+// By start, and each before those inside it. One whose `order` is 0 holds all that start with it.
+inline void SortSlices(LargeVector<Slice>& slices, Instants instants = Instants::kInside) {
+  const auto rank = [&](const Slice& slice) {
+    if (slice.order == 0) return 0;
+    return instants == Instants::kBefore && slice.span.duration == 0 ? 1 : 2;
+  };
+  SortIfNeeded(slices, [&](const Slice& a, const Slice& b) {
+    if (a.span.start != b.span.start) return a.span.start < b.span.start;
+    return std::tuple(rank(a), EndOf(b.span), a.order) <
+           std::tuple(rank(b), EndOf(a.span), b.order);
   });
 }
 
@@ -48,7 +56,19 @@ class Nesting {
     return open.empty() ? nullptr : &open.back().second;
   }
 
-  // Call it after Around.
+  // As Around, but it passes over slices that this one outlasts by more than rounding, up to the
+  // outermost. They only overlap it.
+  Facts* Holding(const Slice& slice) {
+    constexpr Nanos kRounding = 1000;
+    if (Around(slice) == nullptr) return nullptr;
+    auto& open = open_[slice.thread.index];
+    std::size_t depth = open.size() - 1;
+    while (depth > 0 && slice.span.Finished() && slice.span.End() - kRounding > open[depth].first)
+      --depth;
+    return &open[depth].second;
+  }
+
+  // Call it after Around or Holding.
   void Enter(const Slice& slice, Facts facts) {
     open_[slice.thread.index].emplace_back(EndOf(slice.span), std::move(facts));
   }
@@ -83,6 +103,9 @@ class InferenceFinder {
 
   // Slices must be asked for by start.
   Answer Find(const Slice& slice);
+
+  // For a thread that is known to call inferences, though none of them finished.
+  void AddCaller(ThreadId thread) { callers_[thread.index] = true; }
 
   [[nodiscard]] bool RunsInferences(ThreadId thread) const { return callers_[thread.index]; }
   [[nodiscard]] std::size_t Started() const { return started_; }

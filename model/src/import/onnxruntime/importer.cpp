@@ -70,8 +70,9 @@ class ProfileImporter final : public chrome::TraceImporter {
       profile_.runs.push_back(SliceOf(event, 0));
     } else if ((loads || event.name == "session_initialization") && HasSpan(event)) {
       builder_.Charge(sizeof(StartupPhase));
-      builder_.Unfinished().processes.front().startup.push_back(
-          {loads ? "loading" : "initialisation", event.duration});
+      std::vector<StartupPhase>& phases = builder_.Unfinished().processes.front().startup;
+      phases.insert(loads && phases.size() == 1 ? phases.begin() : phases.end(),
+                    {loads ? "loading" : "initialisation", event.duration});
     }
   }
 

@@ -1,7 +1,9 @@
 // Puts each execution of a node into its layer and its inference.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include "import/chrome/shapes.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
@@ -57,9 +59,10 @@ class NetworkBuilder {
 
   void Run() {
     chrome::SortSlices(profile_.runs);
-    chrome::SortSlices(profile_.executions);
+    chrome::SortSlices(profile_.executions, chrome::Instants::kBefore);
     for (const Slice& run : profile_.runs) builder_.AddInference(network_, run.span, run.thread);
     chrome::InferenceFinder finder(model_);
+    FindOtherCallers(finder);
     builder_.ReserveExecutions(profile_.executions.size());
     // Each slice becomes an execution, so those that are done with make room for the rest.
     constexpr std::size_t kStep = 2 * kHugePageBytes / sizeof(Slice);
@@ -70,6 +73,9 @@ class NetworkBuilder {
       AddExecution(slices[i], finder);
     }
     AddShapes();
+    std::stable_sort(
+        profile_.device_events.begin(), profile_.device_events.end(),
+        [](const DeviceEvent& a, const DeviceEvent& b) { return a.span.start < b.span.start; });
     AddDeviceEvents(profile_, texts_, builder_);
   }
 
@@ -78,6 +84,31 @@ class NetworkBuilder {
     ExecutionId execution;
     ExecutionId outer;
   };
+
+  // A thread with no finished run looks like one of a pool. But a node runs on one thread in an
+  // inference, so a thread that runs the same node as a run's own thread is another caller.
+  void FindOtherCallers(chrome::InferenceFinder& finder) const {
+    if (model_.threads.size() < 2) return;
+    chrome::InferenceFinder search(model_);
+    std::vector<std::pair<InferenceId, ThreadId>> last_of_node(profile_.nodes.size());
+    Table<std::size_t, Thread> inside(model_.threads.size());
+    Table<std::size_t, Thread> shared(model_.threads.size());
+    for (const Slice& slice : profile_.executions) {
+      const InferenceId inference = search.Find(slice).inference;
+      if (!inference) continue;
+      ++inside[slice.thread];
+      const auto [known, thread] =
+          std::exchange(last_of_node[slice.what], {inference, slice.thread});
+      if (known != inference ||
+          search.RunsInferences(thread) == search.RunsInferences(slice.thread))
+        continue;
+      ++shared[search.RunsInferences(thread) ? slice.thread : thread];
+    }
+    // A few may be inner nodes that have an outer one's name and index.
+    for (std::size_t i = 0; i < shared.size(); ++i) {
+      if (4 * shared[i] > inside[i]) finder.AddCaller(ThreadId(i));
+    }
+  }
 
   void AddExecution(const Slice& slice, chrome::InferenceFinder& finder) {
     const Open* around = nesting_.Around(slice);

@@ -88,7 +88,7 @@ constexpr auto kTips = std::to_array<Tip>({
      "Profile one size at a time, above all to compare two builds. A fixed size "
      "(add_free_dimension_override_by_name) also lets the optimiser do more."},
     {"slow-first-inference",
-     "The first run also plans memory, and on an accelerator compiles or chooses kernels. Run one "
+     "The first also plans memory, and on an accelerator compiles or chooses kernels. Run one "
      "at start-up, before latency matters, and leave it out of benchmarks."},
     {"slow-start-up",
      "Save the optimised graph once (optimized_model_filepath), and load that with optimisation "

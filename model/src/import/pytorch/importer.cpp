@@ -38,6 +38,8 @@ class TraceImporter final : public chrome::TraceImporter {
 
   Model Finish() override {
     chrome::SortSlices(trace_.slices);
+    // Modules are written after all operators, so a cut leaves them around only some.
+    trace_.ignores_modules = builder_.IsCutOff();
     const Operators operators = FindOperators(trace_);
     trace_.slices.clear();
     if (operators.outermost.empty()) {
@@ -87,6 +89,7 @@ class TraceImporter final : public chrome::TraceImporter {
                      {"kernel", "gpu_memcpy", "gpu_memset", "Kernel", "Memcpy", "Memset"}) &&
                HasSpan(event)) {
       builder_.Charge(sizeof(DeviceWork));
+      trace_.uses_device = true;
       text_.assign("GPU ").append(event.pid);
       text_.append(event.tid.starts_with("stream") ? ", " : ", stream ").append(event.tid);
       trace_.device_work.push_back(
@@ -101,7 +104,10 @@ class TraceImporter final : public chrome::TraceImporter {
 
   void TakeSlice(const chrome::Event& event, SliceKind kind) {
     std::uint32_t detail = 0;
-    if (kind == SliceKind::kCall) detail = CorrelationOf(event);
+    if (kind == SliceKind::kCall) {
+      detail = CorrelationOf(event);
+      trace_.uses_device = trace_.uses_device || event.name.find("Launch") != std::string::npos;
+    }
     if (kind == SliceKind::kOperator) {
       text_.assign(event.arguments[kOldShapes]);
       for (const Argument part : {kShapes, kTypes, kValues})

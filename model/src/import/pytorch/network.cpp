@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -36,6 +37,7 @@ class NetworkBuilder {
       builder_.AddInference(network_, slice.span, slice.thread);
     }
     AddExecutions();
+    if (trace_.uses_device) FindWorkOnHost(inferences.slices);
     NameLayers();
     const auto describe = [&](std::uint32_t inputs) {
       return TensorsOf(trace_.texts[TextId(inputs)]);
@@ -44,6 +46,9 @@ class NetworkBuilder {
     shapes_.DescribeInferences(model_, describe, SizeDependsOnData);
     for (const Operators::Part& part : operators_.parts) AddPart(part);
     AddDeviceWork();
+    std::map<InferenceId, std::size_t> counts;
+    for (const Execution& execution : model_.executions) ++counts[execution.inference];
+    builder_.LeaveOutIncomplete(counts, "operators");
 
     if (trains_) inferences.are += ", a training step with its backward pass";
     if (const std::size_t outside = operators_.outermost.size() - model_.executions.size()) {
@@ -79,9 +84,30 @@ class NetworkBuilder {
     }
   }
 
+  // Views and other bookkeeping never call the device either, and cost it nothing. But an operator
+  // that never does and takes a large part of the time computes on the host.
+  void FindWorkOnHost(const std::vector<Slice>& inferences) {
+    constexpr double kLeastShare = 0.1;
+    double total = 0;
+    for (const Slice& slice : inferences) total += static_cast<double>(slice.span.duration);
+    Table<double, Layer> times(model_.layers.size());
+    for (std::size_t i = 0; i < executions_.size(); ++i) {
+      if (!executions_[i]) continue;
+      const Execution& execution = model_.executions[executions_[i]];
+      times[execution.layer] +=
+          operators_.call_device[i] ? -HUGE_VAL : static_cast<double>(execution.span.duration);
+    }
+    for (Layer& layer : model_.layers) {
+      const bool is_operator = layer.op.find("::") != std::string::npos;
+      if (is_operator && times[model_.layers.IdOf(layer)] > kLeastShare * total) {
+        builder_.SetBackend(model_.layers.IdOf(layer), kHost);
+      }
+    }
+  }
+
   LayerId AddLayer(const Slice& slice, TextId module) {
     // Modules' numbers count instances, so they too shift when one is added.
-    Layer layer{.backend = std::string(trace_.device_work.empty() ? kHost : kDevice),
+    Layer layer{.backend = std::string(trace_.uses_device ? kDevice : kHost),
                 .op = std::string(trace_.NameOf(slice)),
                 .name_is_generated = true,
                 .module = std::string(operators_.module_paths[module])};

@@ -34,7 +34,7 @@ class OperatorFinder {
       } else if (kind == SliceKind::kCall) {
         EnterCall(slice, outer);
       } else if (kind == SliceKind::kModule) {
-        EnterModule(slice, outer);
+        if (!trace_.ignores_modules) EnterModule(slice, outer);
       } else {
         found_.markers.push_back(slice);
         // An inference that the user points to may lie inside an operator.
@@ -50,12 +50,13 @@ class OperatorFinder {
     if (outer.outermost != kNoRow) return outer.outermost;
     found_.outermost.push_back(slice);
     found_.modules.push_back(outer.module);
+    found_.call_device.push_back(trace_.KindOf(slice) == SliceKind::kCall);
     return static_cast<std::uint32_t>(found_.outermost.size() - 1);
   }
 
   void EnterOperator(const Slice& slice, const Surroundings& outer) {
     Surroundings inner{outer.module, OutermostOf(slice, outer)};
-    if (trace_.device_work.empty()) {
+    if (!trace_.uses_device) {
       if (outer.part != kNoRow) {
         Nanos& own_time = found_.parts[outer.part].own_time;
         own_time -= std::min(own_time, slice.span.duration);
@@ -67,6 +68,7 @@ class OperatorFinder {
   }
 
   void EnterCall(Slice slice, const Surroundings& outer) {
+    if (outer.outermost != kNoRow) found_.call_device[outer.outermost] = true;
     const auto launcher = found_.launchers.find(std::exchange(slice.detail, TextId::kNone));
     if (launcher == found_.launchers.end() || launcher->first == 0) return;
     launcher->second = OutermostOf(slice, outer);

@@ -24,6 +24,10 @@ constexpr auto kTips = std::to_array<Tip>({
     {"data-movement",
      "For a GPU, put inputs in pinned memory (pin_memory) and copy them with non_blocking=True, or "
      "send them in a smaller type and convert them there. Keep one data type and memory format."},
+    {"gpu-enqueue-time",
+     "So this trace cannot name the slowest layer. Profile with ProfilerActivity.CUDA, and check "
+     "that PyTorch prints no warning about CUPTI."},
+    {"provider-fallback", "Move those operators' inputs to the GPU, or run them outside the step."},
     {"device-idle",
      "Use larger batches, or replay the launches as CUDA graphs "
      "(torch.compile(mode=\"reduce-overhead\"))."},

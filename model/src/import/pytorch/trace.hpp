@@ -36,6 +36,8 @@ struct Trace {
   const TextPool& texts;
   LargeVector<Slice> slices;
   LargeVector<DeviceWork> device_work;
+  bool uses_device = false;  // It launches kernels, whether or not they were recorded.
+  bool ignores_modules = false;
 
   [[nodiscard]] SliceKind KindOf(const Slice& slice) const {
     return static_cast<SliceKind>(texts[TextId(slice.what)].front());
@@ -56,7 +58,8 @@ struct Operators {
 
   // By start. A call that queues work outside any operator, as a graph's replay does, is one too.
   std::vector<Slice> outermost;
-  std::vector<TextId> modules;  // Around each of those: a path in `module_paths`.
+  std::vector<TextId> modules;    // Around each of those: a path in `module_paths`.
+  std::vector<bool> call_device;  // As `outermost`: whether it called the driver at all.
   TextPool module_paths;
   LargeVector<Part> parts;  // Only of a trace with no work on a device.
   std::unordered_map<std::uint32_t, std::uint32_t> launchers;  // By correlation, in `outermost`.
