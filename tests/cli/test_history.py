@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import random
+import re
 import sys
 
 import pytest
@@ -99,6 +100,34 @@ def test_measured_times_are_the_summaries(real_builds):
         if row["name"] == "stem"
     )
     assert layer["measured_ns"][-1] == pytest.approx(medians[2], rel=1e-6)
+
+
+@pytest.mark.parametrize("name", ["two-callers", "control-flow"])
+def test_one_run_shows_the_medians_of_its_summary(tmp_path, name):
+    path, store = ROOT / f"fixtures/onnxruntime/{name}.json.gz", tmp_path / "h.db"
+    add(store, "b0", path)
+    (network,) = summary(path)["networks"]
+    medians = [network["inferences"]["median_ns"]]
+    medians += [row["per_inference_ns"] for row in network["layers"]]
+    document = show(store)
+    courses = [document["networks"][0]["inference"], *document["layers"]]
+    assert [course["usual_ns"][0] for course in courses] == pytest.approx(medians, abs=1)
+    (shown,) = re.findall(r"^inference +median (\S+ \S+)", run("summary", path).stdout, re.M)
+    for form in ("table", "markdown"):
+        text = run("history", "show", store, "--format", form).stdout
+        assert re.search(rf"whole inference\W+{shown}", text)
+
+
+def test_a_change_ends_at_the_newest_builds_median(real_builds):
+    runs = [summary(path)["networks"][0] for path in BUILDS.glob("b09-*")]
+    rows = [row for each in runs for row in each["layers"] if row["name"] == "block1/depthwise"]
+    whole, layer = show(real_builds)["changes"]
+    for change, medians in [
+        (whole, [each["inferences"]["median_ns"] for each in runs]),
+        (layer, [row["per_inference_ns"] for row in rows]),
+    ]:
+        assert change["after_ns"] == pytest.approx(sorted(medians)[2], rel=1e-6)
+        assert change["after_ns"] / change["before_ns"] == pytest.approx(1 + change["change"])
 
 
 def test_the_version_1_store_still_opens(tmp_path):

@@ -6,7 +6,7 @@ interface PackedCourse {
   runs: Packed;
   /** For each build: the same, and the fitted time. All are differences from the point before. */
   builds: Packed;
-  /** The fitted time in the last build that has one. */
+  /** The measured time in the last build that has one. */
   now: number | null;
 }
 

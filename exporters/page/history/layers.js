@@ -34,7 +34,7 @@ export function followedLayersView(context, history, subjects) {
     textColumn("backend", "Back end", layers, (layer) => layer.backend),
     {
       key: "now",
-      title: "Usual now",
+      title: "Median now",
       className: "number",
       sortBy: (layer) => (layer.removed ? null : layer.time.now),
       cell: nowWords,
@@ -156,7 +156,7 @@ export function describeFollowedLayer(history, layer, subject) {
     html(
       "div",
       { class: "figures" },
-      figure("Usual now", nowWords(layer), ""),
+      figure("Median now", nowWords(layer), ""),
       figure("Changed", totalText(history, subject) || "no", ""),
     ),
     plot(history, subject, described.signal),

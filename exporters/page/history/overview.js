@@ -84,7 +84,7 @@ export function historyOverview(context, history, { layers, inference, machine }
       { class: "plots" },
       card(inference.name, "", plot(history, inference, signal)),
       machine.course.now !== null &&
-        card(machine.name, "taken out of the usual times", plot(history, machine, signal)),
+        card(machine.name, "taken out of other plots", plot(history, machine, signal)),
     ),
     changed.length > 0 && layerPlots(context, history, layers, changed),
   );

@@ -55,7 +55,7 @@ function describeBuild(history, subject, points, index) {
   const remarks = subject.remarks.filter((remark) => remark.build === index);
   /** @type {[string, Content][]} */
   const pairs = [
-    ["Usual", point && subject.format(point.usual)],
+    ["Corrected", point && subject.format(point.usual)],
     ["Measured", point && subject.format(point.measured)],
     [
       change?.kind === "creep" ? "Part of a creep of" : "Step",

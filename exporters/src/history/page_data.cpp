@@ -33,7 +33,7 @@ void PutPackedCourse(JsonWriter& json, std::string_view key, const TimeCourse& c
   json.Field("runs", Packed(course.runs, &RunPoint::run, &RunPoint::usual, &RunPoint::measured));
   json.Field("builds", Packed(course.builds, &BuildPoint::build, &BuildPoint::usual,
                               &BuildPoint::measured, &BuildPoint::fitted));
-  json.Field("now", course.builds.empty() ? NAN : course.builds.back().fitted).EndObject();
+  json.Field("now", course.builds.empty() ? NAN : course.builds.back().measured).EndObject();
 }
 
 void PutPageNetwork(JsonWriter& json, const History& history, std::size_t index) {

@@ -114,7 +114,8 @@ std::string Explanation(const NetworkHistory& network) {
       network.machine.builds.empty()
           ? "There are too few layers to tell the machine's speed from, so a change of machine "
             "shows as a change of the build."
-          : "Usual times leave out interruptions, and are corrected to the newest builds' machine.";
+          : "Trends and changes leave out interruptions and the machine's speed.";
+  text += " The median now is that of the newest build's runs, and earlier times are scaled to it.";
   const auto queued = std::count_if(network.layers.begin(), network.layers.end(),
                                     [](const LayerHistory& layer) { return layer.queue_time; });
   if (queued == 0) return text;
@@ -211,7 +212,7 @@ Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle
   const std::size_t shown =
       RowLimit(style, std::clamp(changed, kUsualLayers, kUsualRows), network.layers.size());
   Excerpt excerpt{TextTable({{"layer", Align::kLeft, true},
-                             {"usual now", Align::kRight},
+                             {"median now", Align::kRight},
                              {"trend"},
                              {"changed", Align::kRight}}),
                   LeftOut(network.layers.size() - shown, "more layer")};
@@ -222,7 +223,7 @@ Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle
   const auto add_row = [&](TextTable::Cell name, const TimeCourse& course, const Totals& total,
                            bool removed) {
     const std::string now =
-        course.builds.empty() ? "" : FormatDuration(course.builds.back().fitted);
+        course.builds.empty() ? "" : FormatDuration(course.builds.back().measured);
     const double change = total.factor - 1;
     const bool lasts = std::abs(change) > history.threshold || total.changes == 1;
     const Ink ink = total.changes != 0 && lasts ? InkOf(change) : Ink::kPlain;

@@ -62,6 +62,39 @@ void SetShares(History& history) {
   }
 }
 
+// Returns the factor. A time of zero counts as 1 ns, so that a change is still a ratio.
+double Anchor(TimeCourse& course) {
+  if (course.builds.empty()) return 1;
+  const double factor = std::max(course.builds.back().measured, 1.0) / course.builds.back().fitted;
+  for (RunPoint& run : course.runs) run.usual *= factor;
+  for (BuildPoint& build : course.builds) {
+    build.usual *= factor;
+    build.fitted *= factor;
+  }
+  return factor;
+}
+
+// Changes are found in times that have the noise taken out, and those can be shorter than any that
+// was measured. So each course is scaled to end at its measured time, which keeps its ratios.
+void AnchorToMeasuredTimes(History& history) {
+  std::map<std::pair<std::size_t, std::optional<std::size_t>>, double> factors;
+  for (std::size_t n = 0; n < history.networks.size(); ++n) {
+    NetworkHistory& network = history.networks[n];
+    factors[{n, std::nullopt}] = Anchor(network.inference);
+    for (std::size_t i = 0; i < network.layers.size(); ++i) {
+      factors[{n, i}] = Anchor(network.layers[i].time);
+    }
+  }
+  for (HistoryChange& change : history.changes) {
+    const double factor = factors.at({change.network, change.layer});
+    change.before *= factor;
+    change.after *= factor;
+  }
+  for (HistoryEvent& event : history.events) {
+    if (event.time) *event.time *= factors.at({event.network, event.layer});
+  }
+}
+
 template <typename Item, typename Key>
 void SortBy(std::vector<Item>& items, Key key) {
   std::stable_sort(items.begin(), items.end(),
@@ -89,6 +122,7 @@ History FollowBuilds(const SeriesTimes& series, const GateSettings& settings) {
   });
   history::SortBy(result.machine_changes, [](const MachineChange& change) { return change.build; });
   history::SortBy(result.events, [](const HistoryEvent& event) { return event.build; });
+  history::AnchorToMeasuredTimes(result);
   return result;
 }
 
