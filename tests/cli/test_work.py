@@ -276,3 +276,57 @@ def test_averages_are_pooled_by_their_counts(tmp_path):
 def test_another_build_is_not_pooled():
     slow = ROOT / "fixtures/gate/onnxruntime/slow-quiet-02.json.gz"
     assert "other shapes" in run("summary", RUNS[0], slow, status=2).stderr
+
+
+def control_flow_with(path, name, **arguments):
+    """Writes control-flow.json with a layer changed. A `name` of "old>new" renames it too."""
+    old, _, new = name.partition(">")
+    events = events_of(ORT / "control-flow.json.gz")
+    for event in events:
+        if event["name"] == f"{old}_kernel_time":
+            event["name"] = f"{new or old}_kernel_time"
+            event["args"].update(arguments)
+    path.write_text(json.dumps(events))
+    return path, events
+
+
+def test_runs_that_took_other_branches_are_pooled(tmp_path):
+    only_else = control_flow_with(tmp_path / "e.json", "then_act>else_act", op_name="Sigmoid")
+    only_then = control_flow_with(tmp_path / "t.json", "else_act>then_act", op_name="Tanh")
+    both = control_flow_with(tmp_path / "b.json", "nothing")
+    for pair in (both, only_else), (only_else, both), (only_then, only_else):
+        paths = [path for path, _ in pair]
+        document = validate(summary(*paths, "--warmup", "0"))
+        assert len(set(layers(document, "id"))) == 9
+        for name in "then_act", "else_act":
+            times = [
+                event["dur"]
+                for _, events in pair
+                for event in events
+                if event["name"] == f"{name}_kernel_time"
+            ]
+            row = layer_named(document, name)
+            assert (row["count"], row["total_ns"]) == (len(times), 1000 * sum(times))
+        table = run("summary", *paths).stdout
+        assert "· └ then_act" in table and "runs in only some" in table
+
+
+def test_an_inner_layers_average_is_over_the_runs_without_it_too(tmp_path):
+    whole, less = ROOT / "fixtures/litert/2024-while-subgraphs.csv", tmp_path / "less.csv"
+    lines = whole.read_text().splitlines(keepends=True)
+    less.write_text("".join(line for line in lines if not line.startswith("MUL,")))
+    for paths in (whole, less), (less, whole):
+        # Two calls of 290 ns, in half of the inferences.
+        assert layer_named(summary(*paths), "[Unknown]:1")["per_inference_ns"] == pytest.approx(
+            290, abs=0.5
+        )
+
+
+def test_runs_with_other_outer_layers_or_back_ends_are_not_pooled(tmp_path):
+    for name, arguments, cause in [
+        ("softmax>other", {}, '"other" differs'),
+        ("then_act", {"provider": "CUDAExecutionProvider"}, '"then_act" differs'),
+    ]:
+        path, _ = control_flow_with(tmp_path / "other.json", name, **arguments)
+        assert cause in run("summary", ORT / "control-flow.json.gz", path, status=2).stderr
+    assert "top-level layers, not 3" in run("summary", path, ODD, status=2).stderr

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "inferlap/decoder/error.hpp"
@@ -39,8 +40,11 @@ class Pooler {
       Refuse("it has " + FormatCount(run_.networks.size(), "network"));
     if (HasAverages(pooled_) != HasAverages(run_)) Refuse("only one of them lists its inferences");
     layers_.resize(run_.layers.size());
+    for (const Layer& layer : run_.layers)
+      depths_.Add(layer.parent ? depths_[layer.parent] + 1 : 0);
     for (std::size_t i = 0; i < run_.networks.size(); ++i)
       MatchLayers(pooled_.networks[i], run_.networks[i]);
+    RenumberNewLayers();
     MatchKernels();
     AddExecutions();
     for (std::size_t i = 0; i < run_.networks.size(); ++i)
@@ -67,30 +71,110 @@ class Pooler {
     return shapes;
   }
 
-  // Layers that run side by side may come in another order.
-  void MatchLayers(const Network& known, const Network& network) {
-    if (known.layers.size() != network.layers.size()) {
-      Refuse(fmt::format("it has {}, not {}", FormatCount(network.layers.size(), "layer"),
-                         known.layers.size()));
-    }
-    using Key = std::tuple<std::string, std::string_view, std::string_view>;
-    const auto key_of = [](const Model& model, const Layer& layer) {
-      return Key(model.runtime->stable_name(layer), layer.op, layer.backend);
+  void RequireAsManyOuterLayers(const Network& known, const Network& network) const {
+    const auto count = [](const Model& model, const Network& of) {
+      return static_cast<std::size_t>(
+          std::count_if(of.layers.begin(), of.layers.end(),
+                        [&](LayerId id) { return !model.layers[id].parent; }));
     };
-    std::map<Key, std::deque<LayerId>> waiting;
-    for (const LayerId id : known.layers)
-      waiting[key_of(pooled_, pooled_.layers[id])].push_back(id);
-    for (const LayerId id : network.layers) {
+    const std::size_t expected = count(pooled_, known);
+    const std::size_t found = count(run_, network);
+    if (found == expected) return;
+    const bool nests = expected < known.layers.size() || found < network.layers.size();
+    Refuse(fmt::format("it has {}, not {}", FormatCount(found, nests ? "top-level layer" : "layer"),
+                       expected));
+  }
+
+  [[nodiscard]] std::vector<LayerId> OuterLayersFirst(std::vector<LayerId> ids) const {
+    std::stable_sort(ids.begin(), ids.end(),
+                     [&](LayerId a, LayerId b) { return depths_[a] < depths_[b]; });
+    return ids;
+  }
+
+  // Layers that run side by side may come in another order. Those inside another may be in only
+  // some runs, as an If takes one branch or the other.
+  void MatchLayers(const Network& known, const Network& network) {
+    RequireAsManyOuterLayers(known, network);
+    using Key = std::tuple<LayerId, std::string, std::string>;
+    using ByBackend = std::map<std::string, std::deque<LayerId>>;
+    const auto key_of = [&](LayerId parent, const Layer& layer) {
+      return Key(parent, run_.runtime->stable_name(layer), layer.op);
+    };
+    std::map<Key, ByBackend> waiting;
+    for (const LayerId id : known.layers) {
+      const Layer& layer = pooled_.layers[id];
+      waiting[key_of(layer.parent, layer)][layer.backend].push_back(id);
+    }
+    for (const LayerId id : OuterLayersFirst(network.layers)) {
       const Layer& layer = run_.layers[id];
-      std::deque<LayerId>& same = waiting[key_of(run_, layer)];
-      if (same.empty())
+      ByBackend& namesakes = waiting[key_of(Pooled(layer.parent), layer)];
+      if (layer.parent && namesakes.empty()) {
+        layers_[id] = pooled_.layers.Add(layer);
+        continue;
+      }
+      const auto same = namesakes.find(layer.backend);
+      if (same == namesakes.end()) {
         Refuse(fmt::format("its layer \"{}\" differs in name, operator or back end",
                            DisplayName(layer)));
-      if (ShapesOf(layer) != ShapesOf(pooled_.layers[same.front()])) {
+      }
+      layers_[id] = same->second.front();
+      if (ShapesOf(layer) != ShapesOf(pooled_.layers[layers_[id]])) {
         Refuse(fmt::format("its layer \"{}\" has other shapes", DisplayName(layer)));
       }
-      layers_[id] = same.front();
-      same.pop_front();
+      same->second.pop_front();
+      if (same->second.empty()) namesakes.erase(same);
+    }
+  }
+
+  [[nodiscard]] bool IsNew(LayerId pooled) const { return pooled.index >= known_layers_; }
+
+  // They are copies of the run's, and still have its ids.
+  void RenumberNewLayers() {
+    Guid last = 0;
+    for (const Layer& layer : pooled_.layers) last = std::max(last, layer.id);
+    for (Layer& layer : std::span(pooled_.layers).subspan(known_layers_)) {
+      layer.id = ++last;
+      layer.parent = Pooled(layer.parent);
+      for (LayerId& input : layer.inputs) input = Pooled(input);
+      for (Property& property : layer.properties) {
+        property = {Pooled(property.key), Pooled(property.value)};
+      }
+    }
+  }
+
+  // Each comes after the layer that it follows in the run.
+  void PlaceNewLayers(Network& known, const Network& network) const {
+    std::map<LayerId, std::vector<LayerId>> followers;
+    LayerId before;
+    for (const LayerId id : network.layers) {
+      if (IsNew(layers_[id])) {
+        followers[before].push_back(layers_[id]);
+      } else {
+        before = layers_[id];
+      }
+    }
+    std::vector<LayerId> order = followers[LayerId()];
+    for (const LayerId id : known.layers) {
+      order.push_back(id);
+      order.insert(order.end(), followers[id].begin(), followers[id].end());
+    }
+    known.layers = std::move(order);
+  }
+
+  // A layer costs nothing in the inferences of a run that lacks it.
+  void PoolLayerAverages(const Network& known, const Network& network, double share) {
+    std::map<LayerId, LayerId> in_run;
+    for (const LayerId id : network.layers) in_run[layers_[id]] = id;
+    for (const LayerId id : known.layers) {
+      std::optional<Average>& average = pooled_.layers[id].average;
+      if (!average) continue;
+      if (IsNew(id)) {
+        average->per_inference *= share;
+      } else if (in_run.contains(id)) {
+        PoolAverage(average, run_.layers[in_run[id]].average, share);
+      } else {
+        average->per_inference *= 1 - share;
+      }
     }
   }
 
@@ -180,8 +264,8 @@ class Pooler {
 
   void AddNetwork(Network& known, const Network& network) {
     const double share = ShareOfRun(run_.networks.IdOf(network));
-    for (const LayerId id : network.layers)
-      PoolAverage(pooled_.layers[layers_[id]].average, run_.layers[id].average, share);
+    PlaceNewLayers(known, network);
+    PoolLayerAverages(known, network, share);
     PoolAverage(known.average, network.average, share);
     for (InferenceId id : network.inferences) {
       Shift(id, first_inference_);
@@ -208,6 +292,8 @@ class Pooler {
 
   Model& pooled_;
   const Model& run_;
+  std::size_t known_layers_ = pooled_.layers.size();
+  Table<std::size_t, Layer> depths_;  // Of the run's layers.
   // Where the run's rows are in the pool.
   Table<LayerId, Layer> layers_;
   Table<KernelId, Kernel> kernels_;
