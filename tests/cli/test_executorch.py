@@ -24,10 +24,10 @@ def test_layers_are_the_innermost_events():
     document = validate(summary(FIXTURES / "executorch/delegated.etdp"))
     (network,) = document["networks"]
     assert layers(document, "name", "backend", "per_inference_ns") == [
-        (CONVOLUTION, "XNNPACK", 500_000),
+        (f"instruction 0: {CONVOLUTION}", "XNNPACK", 500_000),
         ("Clamp (NC, F32) #1", "XNNPACK", 0),
         ("native_call_softmax.out", "CPU", 100_000),
-        (CONVOLUTION, "XNNPACK", 200_000),
+        (f"instruction 2: {CONVOLUTION}", "XNNPACK", 200_000),
     ]
     assert (network["inferences"]["count"], network["inferences"]["median_ns"]) == (2, 1e6)
     assert [overhead["median_ns"] for overhead in network["overheads"]] == [150_000]

@@ -1,6 +1,9 @@
 // Turns each call of a method into an inference. Its layers are the innermost events, since a
 // kernel's time is also in its OPERATOR_CALL, and in Method::execute.
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "import/executorch/delegate_events.hpp"
@@ -59,6 +62,7 @@ class DumpFiller {
   }
 
   void Finish(bool knows_tick_rate) {
+    for (const Network& network : model_.networks) TellNumberedNamesApart(network);
     if (loading_ > 0) model_.processes.front().startup.push_back({"loading", loading_});
     if (model_.networks.size() > 1) {
       builder_.NoteLimitation(
@@ -76,6 +80,24 @@ class DumpFiller {
     std::int32_t instruction;
     bool in_delegate;
   };
+
+  // XNNPACK counts from "#1" again in each delegate call. The views number repeated names too, and
+  // would make "Add #1 #2" of those. The instruction stands first, where a narrow table keeps it.
+  void TellNumberedNamesApart(const Network& network) {
+    std::map<std::string, std::vector<LayerId>> namesakes;
+    for (const LayerId id : network.layers) {
+      const std::string& name = model_.layers[id].name;
+      if (WithoutNumber(name).ends_with(" #")) namesakes[name].push_back(id);
+    }
+    for (const auto& [name, ids] : namesakes) {
+      if (ids.size() == 1) continue;
+      for (const LayerId id : ids) {
+        Layer& layer = model_.layers[id];
+        const Property& instruction = layer.properties.front();
+        layer.name = fmt::format("instruction {}: {}", model_.text[instruction.value], name);
+      }
+    }
+  }
 
   void AddEvent(const ProfileEvent& event, Span span) {
     if (event.name == "Method::execute") {
