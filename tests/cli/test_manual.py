@@ -42,10 +42,11 @@ def test_the_commands_in_the_readme_run(shell, tmp_path):
     assert (tmp_path / "page.html").is_file() and (tmp_path / "trace.json").is_file()
 
 
-def test_the_history_page_shows_real_output(shell):
-    (block,) = blocks((ROOT / "docs/history.md").read_text(), "console")
-    *commands, shown = re.split(r"^[$>] (.*\n)", block, flags=re.M)
-    assert shell("".join(commands)) == shown
+@pytest.mark.parametrize("page", ["compare", "history", "models"])
+def test_the_docs_show_real_output(shell, page):
+    for block in blocks((ROOT / f"docs/{page}.md").read_text(), "console"):
+        *commands, shown = re.split(r"^[$>] (.*\n)", block, flags=re.M)
+        assert shell("".join(commands)) == shown
 
 
 @pytest.mark.no_program
