@@ -43,6 +43,10 @@ def without_ids_and_times(value, ids):
 def test_the_tree_is_that_of_arm_nn(capture):
     run("run", "normalization", "-o", capture, "--runs", 3)
     ours, theirs = tree(capture), tree(CAPTURES / "simple.bin")
+    # The bundled runtime names its operators, which Arm NN's timeline does not.
+    operators = [layer.pop("operator") for layer in ours["networks"][0]["layers"]]
+    assert operators == ["Input", "Normalization", "Output"]
+    assert [layer.pop("operator") for layer in theirs["networks"][0]["layers"]] == [None] * 3
     assert without_ids_and_times(ours, {}) == without_ids_and_times(theirs, {})
 
 

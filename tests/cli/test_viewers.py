@@ -136,7 +136,10 @@ def test_dot_draws_every_connection_and_slower_layers_darker(tmp_path):
 
 def test_dot_draws_names_as_they_are(tmp_path):
     _, nodes, _ = drawn(CAPTURES / "names.bin", tmp_path)
-    names = [layer["name"] for layer in layers_in("names")]
+    names = [
+        f"(layer {layer['guid']})" if layer["name"] == "<Unnamed>" else layer["name"]
+        for layer in layers_in("names")
+    ]
     assert sorted(node["lines"][0] for node in nodes.values()) == sorted(names)
     _, nodes, _ = drawn(edited(tmp_path, b"normalization", b'&lt;\\N\n\xff{|}"\\'), tmp_path)
     assert '&lt;\\N\\x0a\\xff{|}"\\' in [node["lines"][0] for node in nodes.values()]
@@ -171,8 +174,8 @@ def stacks(source, *arguments):
 @pytest.mark.parametrize("name", ["mobile", "names", "two-threads", "armnn-20.02"])
 def test_folded_counts_are_nanoseconds_and_add_up_to_the_inferences(name):
     counts = stacks(CAPTURES / f"{name}.bin")
-    assert max(map(len, counts)) == 2
-    assert sorted(count for stack, count in counts.items() if len(stack) == 2) == sorted(
+    assert all(stack[-1].startswith(stack[1] + "/") for stack in counts if len(stack) > 2)
+    assert sorted(count for stack, count in counts.items() if len(stack) > 1) == sorted(
         sum(layer["durations_ns"]) for layer in layers_in(name) if layer["durations_ns"]
     )
     networks = expected(name)["networks"]

@@ -64,7 +64,8 @@ class RunAdder {
     stream_.executions.ForEachPart([&](const Facts& execution) {
       if (!execution.owner || execution.start == kNoTime) return;
       const Node& inference = stream_[execution.owner];
-      if (execution.start < inference.end) votes.erase(inference.subject);
+      if (inference.start <= execution.start && execution.start < inference.end)
+        votes.erase(inference.subject);
     });
     for (const auto& [network, vote] : votes) {
       if (!network || vote < 0) continue;
