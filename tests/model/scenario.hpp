@@ -116,6 +116,7 @@ class Scenario {
 
 inline std::vector<std::string_view> CodesOf(const Model& model) {
   std::vector<std::string_view> codes;
+  codes.reserve(model.diagnostics.size());
   for (const Diagnostic& diagnostic : model.diagnostics)
     codes.push_back(InfoOf(diagnostic.problem).code);
   return codes;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -43,7 +44,10 @@ std::vector<NestedRow> NestRows(const Model& model, const NetworkSummary& networ
   std::vector<NestedRow> waiting;
   const auto await_inner = [&](LayerId parent, std::size_t depth) {
     const std::vector<const LayerSummary*>& family = inner[parent];
-    for (auto row = family.rbegin(); row != family.rend(); ++row) waiting.push_back({*row, depth});
+    std::transform(family.rbegin(), family.rend(), std::back_inserter(waiting),
+                   [&](const LayerSummary* row) {
+                     return NestedRow{row, depth};
+                   });
   };
   await_inner({}, 0);
   while (!waiting.empty()) {

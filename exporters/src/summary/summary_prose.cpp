@@ -107,6 +107,7 @@ class SummaryProse {
 
   void WriteStartUp(const Process& process) {
     std::vector<std::string> phases;
+    phases.reserve(process.startup.size());
     for (const StartupPhase& phase : process.startup) {
       phases.push_back(phase.name + ' ' + FormatDuration(static_cast<double>(phase.duration)));
     }

@@ -165,6 +165,7 @@ void RankLayers(NetworkSummary& network, double cost_of_no_layer, bool lacks_lay
   // With no finished inference, single executions are all that there is to go by.
   const bool has_samples = network.inferences.count > 0;
   std::vector<double> times;
+  times.reserve(network.layers.size());
   for (const LayerSummary& layer : network.layers) {
     times.push_back(layer.per_inference.value_or(has_samples ? 0 : layer.cost.median));
   }

@@ -219,6 +219,7 @@ class LayerJudge {
     }
     KeepCalmRuns(before, after, speed_peers);
     std::vector<Evidence> all;
+    all.reserve(members.size());
     for (std::size_t i = 0; i < members.size(); ++i)
       all.push_back(CompareMeans(before[i], after[i]));
     const double widening = Median(Each(speed_peers, [&](std::size_t i) { return all[i].shift; }));

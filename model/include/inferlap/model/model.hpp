@@ -309,8 +309,7 @@ struct Model {
   const Runtime* runtime = &DefaultRuntime();
   // Set if the input is of use only when joined to another. The words follow its name.
   std::string why_not_alone;
-  std::string_view format;  // The name of the InputFormat that it was read from.
-  std::uint32_t runs = 1;   // More if several were pooled.
+  std::uint32_t runs = 1;  // More if several were pooled.
 
   [[nodiscard]] LayerFacts FactsOf(const Layer& layer) const { return runtime->describe(layer); }
 

@@ -55,7 +55,7 @@ std::string ShortKernelName(const std::string& name) {
   }
   std::string_view rest = whole;
   if (rest.starts_with("void ")) rest.remove_prefix(5);
-  const std::string function(TakeLastPart(rest));
+  std::string function(TakeLastPart(rest));
   if (rest.starts_with('(')) return function;
   if (!rest.starts_with('<')) return {};
   const std::string_view operation = OperationIn(rest);

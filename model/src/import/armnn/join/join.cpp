@@ -198,11 +198,12 @@ class Joiner {
 }  // namespace join
 
 Model armnn::Join(Model capture, const Model& report) {
-  if (capture.format == kReportFormat) {
+  // A caller may have filled either by hand, so what each holds decides, not where it came from.
+  if (capture.census.reports > 0) {
     throw Error(fmt::format(
         "{} is a profiler report itself; a report can be joined only to a capture", capture.name));
   }
-  if (report.format != kReportFormat) {
+  if (report.census.reports == 0) {
     throw Error(fmt::format("{} is a capture, where a profiler report was expected", report.name));
   }
   if (report.layers.empty()) {

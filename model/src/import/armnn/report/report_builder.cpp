@@ -9,7 +9,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "import/armnn/armnn.hpp"
 #include "import/armnn/report/gpu_costs.hpp"
 #include "import/armnn/report/logged_times.hpp"
 #include "import/armnn/report/network_filler.hpp"
@@ -110,9 +109,7 @@ bool Supersedes(const KeptReport& later, const KeptReport& earlier) {
 }  // namespace report
 
 struct ReportModelBuilder::State {
-  explicit State(const Limits& limits_to_keep) : limits(limits_to_keep), runs(1) {
-    model.format = armnn::kReportFormat;
-  }
+  explicit State(const Limits& limits_to_keep) : limits(limits_to_keep), runs(1) {}
 
   void Spend(std::uint64_t added, std::uint64_t freed = 0) {
     bytes = bytes + added - freed;

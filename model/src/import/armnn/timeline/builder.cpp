@@ -4,7 +4,6 @@
 
 #include <tuple>
 
-#include "import/armnn/armnn.hpp"
 #include "import/armnn/timeline/counters.hpp"
 #include "import/armnn/timeline/resolve.hpp"
 #include "inferlap/decoder/error.hpp"
@@ -34,7 +33,6 @@ std::size_t BytesOfRows(const Tables&... tables) {
 struct ModelBuilder::State {
   explicit State(const BuildOptions& given) : options(given) {
     model.text = timeline::NewTextPool();
-    model.format = armnn::kCaptureFormat;
     BeginStream();
   }
 
