@@ -68,7 +68,7 @@ void Drain() {
   while (AnotherThreadIsBusy()) std::this_thread::sleep_for(std::chrono::microseconds(100));
 }
 
-ConstTensor Constant(TensorInfo info, const float* data) {
+ConstTensor Constant(const TensorInfo& info, const float* data) {
 #if WEIGHTS_ARE_LAYERS
   info.SetConstant();
 #endif
