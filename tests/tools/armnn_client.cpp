@@ -70,9 +70,12 @@ void Drain() {
 
 ConstTensor Constant(const TensorInfo& info, const float* data) {
 #if WEIGHTS_ARE_LAYERS
-  info.SetConstant();
+  TensorInfo constant = info;
+  constant.SetConstant();
+  return {constant, data};
+#else
+  return {info, data};
 #endif
-  return ConstTensor(info, data);
 }
 
 struct Value {
