@@ -107,3 +107,10 @@ def test_slices_as_long_as_the_inference_or_that_only_overlap():
 def test_an_inference_with_nothing_inside_says_so():
     events = [event("app", "frame", 0, 9), event("app", "work", 1, 5, tid=2)]
     assert codes(read(events, "--inference", "frame")) == ["profile-limitation"]
+
+
+def test_threads_of_two_programs_with_one_id_get_two_tracks():
+    events = [{**event("app", "frame", 0, 9), "pid": pid} for pid in (1, 2)]
+    arguments = ["-", "--inference", "frame", "-o", "-", "--format", "chrome"]
+    exported = json.loads(run("export", *arguments, input=json.dumps(events).encode()).stdout)
+    assert len({e["tid"] for e in exported["traceEvents"] if e["ph"] == "X"}) == 2

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "inferlap/model/averages.hpp"
@@ -66,9 +67,11 @@ class Layout {
     for (const Process& process : model_.processes)
       pids_.Add(numbers_.Claim(process.pid).value_or(0));
     std::vector<std::uint32_t> tids;
+    std::set<ProcessId> with_main;
     for (const Thread& thread : model_.threads) {
-      // A main thread has its process's id.
-      const bool main = thread.id && *thread.id == pids_[thread.process];
+      // A main thread has its process's id. In a trace of several programs, two threads may.
+      const bool main = thread.id && *thread.id == pids_[thread.process] &&
+                        with_main.insert(thread.process).second;
       tids.push_back(main ? pids_[thread.process] : numbers_.Claim(thread.id).value_or(0));
     }
     for (const Process& process : model_.processes) {
