@@ -28,7 +28,11 @@ struct StoreArguments {
 
 void DeclareStore(CLI::App& command, StoreArguments& store, const std::string& series_help) {
   command.add_option("STORE", store.path, "The history's file")->type_name("FILE")->required();
-  command.add_option("--series", store.series, series_help)->type_name("NAME");
+  // A newer CLI11 would take an empty name, as from an unset variable, for none at all.
+  command
+      .add_option_function<std::string>(
+          "--series", [&store](const std::string& name) { store.series = name; }, series_help)
+      ->type_name("NAME");
 }
 
 // `take` gets each use of the option as it is parsed. An Error from it is a usage error.
@@ -97,7 +101,7 @@ Exit RunAdd(const AddArguments& arguments) {
 Action DeclareAdd(CLI::App& command) {
   const auto arguments = std::make_shared<AddArguments>();
   Build& build = arguments->build;
-  DeclareStore(command, arguments->store, "One model on one machine (default)");
+  DeclareStore(command, arguments->store, "One model on one machine (named default)");
   command.add_option("RUN", arguments->runs, "Profiles of the build; five work well")
       ->type_name("FILE")
       ->required();

@@ -98,7 +98,10 @@ def test_exports_and_dumps(name):
     validate(json.loads(run("export", path, "--format", "tree", "-o", "-").stdout))
     validate(json.loads(run("check", path, "--format", "json").stdout))
     first = summary(path)["networks"][0]["layers"][0]["name"]
-    assert json.dumps(first)[1:-1].split(",")[0] in run("dump", path).stdout
+    assert (
+        json.dumps(first)[1:-1].split(",")[0].removeprefix("instruction 0: ")
+        in run("dump", path).stdout
+    )
     events = json.loads(run("export", path, "--format", "chrome", "-o", "-").stdout)["traceEvents"]
     assert first in [event["name"] for event in events]
 

@@ -46,4 +46,4 @@ def test_bench_finds_the_file_that_the_runtime_names_by_the_date(client):
     command = f"{shlex.join(client)} {{}} --keep-name"
     arguments = ["--base", command, "--new", command, "--rounds", 2, "--format", "json"]
     result = json.loads(run("bench", *arguments, status=(0, 1, 3)).stdout)
-    assert "softmax" in [layer["name"] for layer in result["networks"][0]["layers"]]
+    assert "softmax" in [layer["name"] for layer in result["layers"]]
