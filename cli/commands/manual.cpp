@@ -86,8 +86,9 @@ void WriteManPage(const CLI::App& app, std::ostream& out) {
   for (const auto& [command, words] : CommandEntriesOf(app)) {
     out << ".SS inferlap " << words << '\n' << roff(command->get_description()) << '\n';
     for (const OptionEntry& option : OptionEntriesOf(*command)) {
-      std::string value = option.choices.empty() ? option.value : option.choices;
-      std::replace(value.begin(), value.end(), ' ', '|');
+      // The spaces let a long list of choices break into lines.
+      std::string value = option.choices.empty() ? option.value : "";
+      for (const char c : option.choices) value += c == ' ' ? " | " : std::string(1, c);
       out << fmt::format(".TP\n\\fB{}\\fR{}\\fI{}\\fR\n{}\n",
                          roff(fmt::format("{}", fmt::join(option.flags, ", "))),
                          option.flags.empty() ? "" : " ", roff(value), roff(option.help));
