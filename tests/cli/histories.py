@@ -7,6 +7,8 @@ from support import ROOT, run, validate
 
 BUILDS = ROOT / "fixtures/history/builds"
 MICROSECONDS = {f"layer{i}": 1000 + 100 * i for i in range(12)}
+# The bytes of each store that add_builds has made, by its builds. Most tests begin with the same.
+STORES = {}
 
 
 def write_profile(path, layers, between=100, backends=None, shapes=None):
@@ -45,10 +47,15 @@ def make_runs(folder, build, layers=MICROSECONDS, count=3, **options):
 
 
 def add_builds(store, *builds):
-    """Each build is its layers, or those and the options of write_profile. They are b0, b1 …"""
+    """Makes a store of builds b0, b1 … Each is its layers, or those and write_profile's options."""
     for i, build in enumerate(builds):
         layers, options = build if isinstance(build, tuple) else (build, {})
-        add(store, f"b{i}", *make_runs(store.parent, f"b{i}", layers, **options))
+        so_far = repr(builds[: i + 1])
+        if so_far in STORES:
+            store.write_bytes(STORES[so_far])
+        else:
+            add(store, f"b{i}", *make_runs(store.parent, f"b{i}", layers, **options))
+            STORES[so_far] = store.read_bytes()
     return store
 
 

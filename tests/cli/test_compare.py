@@ -73,14 +73,8 @@ def test_the_model_tells_what_was_fused():
     clip = next(row for row in document["rows"] if row["name"].endswith("features.0.2/Clip"))
     assert clip["statuses"] == ["present", "fused"]
     assert clip["names"][1] == "/features/features.0/features.0.2/Clip_output_0_nchwc"
-    assert (
-        len(
-            compare(OPTIMISED, PLAIN, "--model", ORT / "models/mobilenet.onnx.gz")["changes"][0][
-                "unfused"
-            ]
-        )
-        == 45
-    )
+    [backwards] = compare(OPTIMISED, PLAIN, "--model", ORT / "models/mobilenet.onnx.gz")["changes"]
+    assert len(backwards["unfused"]) == 45
 
 
 def test_without_a_model_fusing_is_only_probable():

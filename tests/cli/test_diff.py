@@ -5,13 +5,18 @@ import json
 import re
 import shutil
 import statistics
-import subprocess
 import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
 from support import CAPTURES, REPORTS, ROOT, TOOLS, run, validate
+
+sys.path.append(str(TOOLS))
+import slow_layer
 
 NOISE = sorted((ROOT / "fixtures/noise").glob("*.bin.gz"))
 BASE, NEW = NOISE[0::4], NOISE[1::4]
@@ -21,13 +26,24 @@ SLOW = "block3/depthwise"
 
 
 def slowed(source, target, layer, percent):
-    command = [sys.executable, TOOLS / "slow_layer.py", source, target, layer, str(percent)]
-    subprocess.run(command, check=True)
+    data = gzip.decompress(source.read_bytes()) if source.suffix == ".gz" else source.read_bytes()
+    target.write_bytes(slow_layer.slowed(data, layer, percent))
     return target
 
 
 def diff(*arguments, status):
     return validate(json.loads(run("diff", *arguments, "--format", "json", status=status).stdout))
+
+
+def every_format(*arguments, status):
+    """The result in four formats, from one start of the program."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in ("result.json", "comment.md", "junit.xml")]
+        table = run("diff", *(f"-o{path}" for path in paths), *arguments, status=status).stdout
+        document, markdown, junit = (path.read_text() for path in paths)
+    return SimpleNamespace(
+        json=validate(json.loads(document)), table=table, markdown=markdown, junit=junit
+    )
 
 
 def named(result, verdict):
@@ -48,10 +64,10 @@ def codes(messages):
 
 @pytest.fixture(scope="module")
 def regressed(tmp_path_factory):
-    """Arguments for five runs a side, with one layer 20% slower in the new ones."""
+    """The result of five runs a side, with one layer 20% slower in the new ones."""
     folder = tmp_path_factory.mktemp("slow")
     new = [slowed(path, folder / path.stem, SLOW, 20) for path in NEW]
-    return ["--base", *BASE, "--new", *new]
+    return every_format("--base", *BASE, "--new", *new, status=1)
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +84,7 @@ def test_passes_a_build_against_itself_and_states_its_power():
 
 
 def test_names_the_slow_layer_first_and_no_other(regressed):
-    result = diff(*regressed, status=1)
+    result = regressed.json
     assert named(result, "slower") == [SLOW]
     first = result["layers"][0]
     assert first["name"] == SLOW
@@ -84,8 +100,8 @@ def test_names_the_slow_layer_first_and_no_other(regressed):
 
 @pytest.mark.parametrize("form", ["table", "markdown", "junit"])
 def test_the_measured_change_comes_before_a_labelled_correction(regressed, form):
-    layer = diff(*regressed, status=1)["layers"][0]
-    text = run("diff", *regressed, "--format", form, status=1).stdout.replace("\\", "")
+    layer = regressed.json["layers"][0]
+    text = getattr(regressed, form).replace("\\", "")
     measured, corrected = (re.escape(f"{layer[key]:+.1%}") for key in ("measured_change", "change"))
     assert measured != corrected
     if form == "junit":
@@ -96,7 +112,7 @@ def test_the_measured_change_comes_before_a_labelled_correction(regressed, form)
 
 
 def test_the_table_gives_the_layer_the_power_and_the_verdict(regressed):
-    text = run("diff", *regressed, status=1).stdout
+    text = regressed.table
     assert re.search(rf"{SLOW} +slower .* \+\d\d\.\d% to \+2\d\.\d%", text)
     assert "Smallest slowdown" in text and "With 10 runs a side" in text
     assert text.endswith("Verdict: regression\n")
@@ -117,13 +133,12 @@ def test_a_doubling_of_everything_shows_in_the_layers_too(tmp_path):
     assert [layer["change"] for layer in result["layers"]] == [pytest.approx(1, abs=0.01)] * 41
 
 
-def test_writes_several_formats_at_once(regressed, tmp_path):
-    outputs = ["-o", tmp_path / "comment.md", "-o", tmp_path / "junit.xml"]
-    assert "Verdict" in run("diff", *outputs, *regressed, status=1).stdout
-    comment = (tmp_path / "comment.md").read_text()
+def test_writes_several_formats_at_once(regressed):
+    assert "Verdict" in regressed.table
+    comment = regressed.markdown
     assert "regression" in comment.splitlines()[0]
     assert SLOW in comment.split("<details>")[0]
-    suites = ElementTree.parse(tmp_path / "junit.xml").getroot()
+    suites = ElementTree.fromstring(regressed.junit)
     assert [case.get("name") for case in suites.findall(".//testcase[failure]")] == [SLOW]
     assert suites.get("failures") == "1"
     assert int(suites.get("tests")) == len(suites.findall(".//testcase"))
@@ -133,11 +148,10 @@ def test_awkward_names_stay_text(tmp_path):
     names = CAPTURES / "names.bin"
     script = "</script><b>bold</b>"
     pair = [names, slowed(names, tmp_path / "slow.bin", script, 200), "--top", "0"]
-    assert named(diff(*pair, status=1), "slower") == [script]
-    assert "<b>" not in run("diff", *pair, "--format", "markdown", status=1).stdout.replace(
-        "\\<", ""
-    )
-    suites = ElementTree.fromstring(run("diff", *pair, "--format", "junit", status=1).stdout)
+    result = every_format(*pair, status=1)
+    assert named(result.json, "slower") == [script]
+    assert "<b>" not in result.markdown.replace("\\<", "")
+    suites = ElementTree.fromstring(result.junit)
     cases = [case.get("name") for case in suites.iter("testcase")]
     assert {script, "relu #1", "relu #2"} <= set(cases)
     assert len(cases) == len(set(cases))
@@ -188,18 +202,17 @@ def test_two_networks_are_compared_apart(tmp_path):
 )
 def test_what_cannot_be_judged_is_inconclusive(base, new, code):
     pair = [CAPTURES / f"{base}.bin", CAPTURES / f"{new}.bin"]
-    result = diff(*pair, status=3)
-    assert result["verdict"] == "inconclusive"
-    assert code in codes(result["obstacles"])
-    suites = ElementTree.fromstring(run("diff", *pair, "--format", "junit", status=3).stdout)
-    assert suites.get("errors") == "1"
+    result = every_format(*pair, status=3)
+    assert result.json["verdict"] == "inconclusive"
+    assert code in codes(result.json["obstacles"])
+    assert ElementTree.fromstring(result.junit).get("errors") == "1"
 
 
 def test_a_file_on_both_sides_passes_as_released_but_not_quietly():
-    capture = CAPTURES / "mobile.bin"
-    assert "same-file" in codes(diff(capture, capture, status=0)["notes"])
-    for form in ("table", "markdown", "junit"):
-        assert "given on both sides" in run("diff", capture, capture, "--format", form).stdout
+    result = every_format(MOBILE, MOBILE, status=0)
+    assert "same-file" in codes(result.json["notes"])
+    for text in (result.table, result.markdown, result.junit):
+        assert "given on both sides" in text
 
 
 def test_a_cut_run_among_good_ones_is_inconclusive(tmp_path):
@@ -230,12 +243,13 @@ def test_the_documented_settings_fit_their_schema_and_the_program(tmp_path):
     schema = json.loads((ROOT / "docs/schemas/gate-1.json").read_text())
     jsonschema.validate(json.loads(example), schema)
     (tmp_path / "gate.json").write_text(example)
-    result = diff("--base", *BASE, "--new", *NEW, "--settings", tmp_path / "gate.json", status=0)
+    runs = ["--base", *BASE[:2], "--new", *NEW[:2]]
+    result = diff(*runs, "--settings", tmp_path / "gate.json", status=0)
     assert result["budgets"] and not result["notes"]
 
 
 def test_a_pattern_that_matches_nothing_is_reported():
-    assert "conv*" in run("diff", *NOISE[:2], "--ignore", "conv*").stderr
+    assert "conv*" in run("diff", MOBILE, MOBILE, "--ignore", "conv*").stderr
     result = diff(MOBILE, "--budget", "conv*:median=1s", status=3)
     assert codes(result["obstacles"]) == ["unmatched-pattern"]
 
@@ -343,31 +357,32 @@ def test_the_largest_change_is_listed_though_nothing_can_be_confirmed():
 
 def test_back_ends_may_spell_an_operator_differently():
     pair = sides(GATE, "operator-alias-base*", "operator-alias-new*")
-    assert len(diff(*pair, status=1)["layers"]) == 4
-    text = run("diff", *pair, status=1).stdout
+    result = every_format(*pair, status=1)
+    assert len(result.json["layers"]) == 4
+    text = result.table
     assert re.search(r"800 µs +24.0 ms +×30.0 .* CpuAcc → CpuRef", text)
     assert "which ran on CpuAcc" in text
 
 
 def test_the_screen_tells_why_a_layer_does_not_fail(one_slow):
-    def verdict(layer, *flags):
+    def verdicts(*flags):
         text = run("diff", MOBILE, one_slow, "--top", "0", *flags).stdout
-        return re.search(rf"  {layer}  +([a-z ]+?)  +\d", text)[1]
+        return dict(re.findall(r"^  (\S+)  +([a-z ]+?)  +\d", text, re.M))
 
-    assert verdict(SLOW, "--ignore", SLOW) == "ignored"
-    assert verdict(SLOW, "--min-impact", "20%") == "too small to matter"
-    assert verdict("stem", "--ignore", SLOW) == "unchanged"
-    assert verdict(SLOW, "--threshold", "55%") == "cannot tell"
+    ignoring = verdicts("--ignore", SLOW)
+    assert (ignoring[SLOW], ignoring["stem"]) == ("ignored", "unchanged")
+    assert verdicts("--min-impact", "20%")[SLOW] == "too small to matter"
+    assert verdicts("--threshold", "55%")[SLOW] == "cannot tell"
 
 
 def test_a_required_back_end_needs_no_base(tmp_path):
     diff(MOBILE, "--require-backend", "cpuref", status=0)
     new = GATE / "operator-alias-new.txt.gz"
-    result = diff(new, "--require-backend", "CpuAcc", status=1)
-    assert codes(result["failures"]) == ["wrong-backend"]
-    (layer,) = [layer for layer in result["layers"] if layer["wrong_backend"]]
-    junit = run("diff", new, "--require-backend", "CpuAcc", "--format", "junit", status=1).stdout
-    assert ElementTree.fromstring(junit).find(".//testcase[failure]").get("name") == layer["name"]
+    result = every_format(new, "--require-backend", "CpuAcc", status=1)
+    assert codes(result.json["failures"]) == ["wrong-backend"]
+    (layer,) = [layer for layer in result.json["layers"] if layer["wrong_backend"]]
+    failed = ElementTree.fromstring(result.junit).find(".//testcase[failure]")
+    assert failed.get("name") == layer["name"]
     diff(new, "--require-backend", "CpuAcc", "--ignore", layer["name"], status=0)
     (tmp_path / "gate.json").write_text('{"require_backend": ["CpuAcc", "CpuRef"]}')
     diff(new, "--settings", tmp_path / "gate.json", status=0)
@@ -375,8 +390,9 @@ def test_a_required_back_end_needs_no_base(tmp_path):
 
 def test_the_flags_for_the_tail_and_the_first_inference(tmp_path):
     pair = [NOISE[11], slowed(NOISE[11], tmp_path / "all.bin", "*", 300)]
+    without_flags = codes(diff(*pair, status=1)["failures"])
     for flag, code in [("--tail-threshold", "slower-tail"), ("--first-threshold", "slower-first")]:
-        assert code not in codes(diff(*pair, status=1)["failures"])
+        assert code not in without_flags
         assert code in codes(diff(*pair, flag, "20%", status=1)["failures"])
 
 

@@ -1,5 +1,6 @@
 """Each finding, from a run that has the fault and from the nearest run that has not."""
 
+import functools
 import re
 import sys
 
@@ -26,9 +27,14 @@ def inference(stem=4 * MS, head=6 * MS, *more):
     ]
 
 
-def findings(inferences, *arguments, log=""):
-    document = summary("-", *arguments, input=(log + report(inferences)).encode())
+@functools.cache
+def findings_in(text, *arguments):
+    document = summary("-", *arguments, input=text.encode())
     return {finding["code"]: finding["message"] for finding in validate(document)["findings"]}
+
+
+def findings(inferences, *arguments, log=""):
+    return findings_in(log + report(inferences), *arguments)
 
 
 def test_a_steady_run_has_none():

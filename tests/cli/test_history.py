@@ -51,13 +51,24 @@ def real_builds(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def real_history(real_builds):
+    return validate(show(real_builds))
+
+
+@pytest.fixture(scope="module")
+def newest_runs():
+    """What `summary` says of each run of the newest real build."""
+    return [summary(path)["networks"][0] for path in BUILDS.glob("b09-*")]
+
+
+@pytest.fixture(scope="module")
 def noise(tmp_path_factory):
     store = tmp_path_factory.mktemp("noise") / "history.db"
     return store, SeriesMaker(INFERLAP, store, NOISE[::2])
 
 
-def test_real_builds_name_the_build_and_the_layer(real_builds):
-    document = validate(show(real_builds))
+def test_real_builds_name_the_build_and_the_layer(real_history):
+    document = real_history
     assert [(build["id"], build["runs"]) for build in document["builds"]] == [
         (f"b0{i}", 5) for i in (1, 3, 5, 7, 9)
     ]
@@ -69,8 +80,8 @@ def test_real_builds_name_the_build_and_the_layer(real_builds):
     assert document["events"] == document["machine_changes"] == []
 
 
-def test_every_format_tells_the_same_change(real_builds, tmp_path):
-    change = show(real_builds)["changes"][-1]
+def test_every_format_tells_the_same_change(real_builds, real_history, tmp_path):
+    change = real_history["changes"][-1]
     size = f"+{change['change'] * 100:.0f}%"
     table = run("history", "show", real_builds).stdout
     rows = [line.split() for line in table.splitlines()]
@@ -91,12 +102,12 @@ def test_every_format_tells_the_same_change(real_builds, tmp_path):
     assert '"kind":"history"' in (tmp_path / "out.html").read_text()
 
 
-def test_measured_times_are_the_summaries(real_builds):
-    (layer,) = [each for each in show(real_builds)["layers"] if each["name"] == "stem"]
+def test_measured_times_are_the_summaries(real_history, newest_runs):
+    (layer,) = [each for each in real_history["layers"] if each["name"] == "stem"]
     medians = sorted(
         row["per_inference_ns"]
-        for path in BUILDS.glob("b09-*")
-        for row in summary(path)["networks"][0]["layers"]
+        for network in newest_runs
+        for row in network["layers"]
         if row["name"] == "stem"
     )
     assert layer["measured_ns"][-1] == pytest.approx(medians[2], rel=1e-6)
@@ -118,12 +129,13 @@ def test_one_run_shows_the_medians_of_its_summary(tmp_path, name):
         assert re.search(rf"whole inference\W+{shown}", text)
 
 
-def test_a_change_ends_at_the_newest_builds_median(real_builds):
-    runs = [summary(path)["networks"][0] for path in BUILDS.glob("b09-*")]
-    rows = [row for each in runs for row in each["layers"] if row["name"] == "block1/depthwise"]
-    whole, layer = show(real_builds)["changes"]
+def test_a_change_ends_at_the_newest_builds_median(real_history, newest_runs):
+    rows = [
+        row for each in newest_runs for row in each["layers"] if row["name"] == "block1/depthwise"
+    ]
+    whole, layer = real_history["changes"]
     for change, medians in [
-        (whole, [each["inferences"]["median_ns"] for each in runs]),
+        (whole, [each["inferences"]["median_ns"] for each in newest_runs]),
         (layer, [row["per_inference_ns"] for row in rows]),
     ]:
         assert change["after_ns"] == pytest.approx(sorted(medians)[2], rel=1e-6)

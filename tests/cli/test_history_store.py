@@ -1,6 +1,7 @@
 """The history's store: what is added stays, whatever happens, and nothing else is touched."""
 
 import csv
+import functools
 import gzip
 import io
 import os
@@ -17,8 +18,9 @@ from histories import MICROSECONDS, add, add_builds, ids, listed, make_runs, sho
 from support import BUILD, CAPTURES, INFERLAP, ROOT, require_program, run, summary, validate
 
 MOBILE = CAPTURES / "mobile.bin"
+SMALL = CAPTURES / "simple.bin"  # For the tests in which any profile will do.
 COMMANDS = [
-    ["add", "--build", "b", MOBILE],
+    ["add", "--build", "b", SMALL],
     ["show"],
     ["list"],
     ["remove", "--build", "b0"],
@@ -120,7 +122,7 @@ def test_pruning_gives_the_room_back(store):
 
 def test_a_series_is_not_guessed(tmp_path):
     for series in ("pi", "phone"):
-        add(tmp_path / "h.db", "b", "--series", series, MOBILE)
+        add(tmp_path / "h.db", "b", "--series", series, SMALL)
     for wrong in ([], ["--series", "typo"]):
         assert '"pi", "phone"' in run("history", "show", tmp_path / "h.db", *wrong, status=2).stderr
 
@@ -140,7 +142,7 @@ def test_an_add_waits_for_a_reader_and_may_be_killed_meanwhile(store, killed):
     with closing(sqlite3.connect(store, isolation_level=None)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM builds").fetchall()
-        job = start_add(store, "b1", [MOBILE])
+        job = start_add(store, "b1", [SMALL])
         # The journal shows that it is inside its transaction, which the reader will not let it end.
         while not store.with_name(store.name + "-journal").exists():
             assert job.poll() is None
@@ -150,7 +152,7 @@ def test_an_add_waits_for_a_reader_and_may_be_killed_meanwhile(store, killed):
             job.wait()
     assert job.wait() == (-9 if killed else 0)
     assert ids(store)["default"] == (["b0"] if killed else ["b0", "b1"])
-    add(store, "b2", MOBILE)
+    add(store, "b2", SMALL)
 
 
 def test_a_reader_undoes_what_a_killed_writer_left_half_written(store):
@@ -174,7 +176,7 @@ def test_a_full_disk_loses_nothing(store, room):
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
-    runs = make_runs(store.parent, "large", {f"layer{i}": 10 for i in range(100)})
+    runs = make_runs(store.parent, "large", {f"layer{i}": 10 for i in range(100)}, count=1)
     for path in (store, store.with_name("new.db")):
         result = add(path, "b1", *runs, status=2, preexec_fn=fill_the_disk)
         assert f"{path}: " in result.stderr and "Nothing was changed" in result.stderr
@@ -187,7 +189,7 @@ def test_one_bad_run_stores_none(store, tmp_path):
     before = store.read_bytes()
     (tmp_path / "notes.txt").write_text("no profile\n")
     for path in (store, tmp_path / "new.db"):
-        assert "notes.txt" in add(path, "b1", MOBILE, tmp_path / "notes.txt", status=2).stderr
+        assert "notes.txt" in add(path, "b1", SMALL, tmp_path / "notes.txt", status=2).stderr
     assert "nothing to store" in add(store, "b1", "--warmup", "99", MOBILE, status=2).stderr
     assert store.read_bytes() == before and not (tmp_path / "new.db").exists()
 
@@ -210,7 +212,7 @@ def test_what_is_not_a_store_is_refused_and_untouched(store, kind):
     before = {path: path.read_bytes() for path in store.parent.iterdir()}
     for command, *arguments in COMMANDS:
         assert cause in run("history", command, store, *arguments, status=2).stderr
-    assert cause in run("diff", "--history", store, "--new", MOBILE, status=2).stderr
+    assert cause in run("diff", "--history", store, "--new", SMALL, status=2).stderr
     assert {path: path.read_bytes() for path in store.parent.iterdir()} == before
 
 
@@ -236,12 +238,12 @@ def test_only_add_makes_a_store(tmp_path):
         result = run("history", command, tmp_path / "h.db", *arguments, status=2)
         assert "there is no such store" in result.stderr
     for path in (tmp_path, "-", tmp_path / "no folder/h.db"):
-        add(path, "b", MOBILE, status=2, cwd=tmp_path)
+        add(path, "b", SMALL, status=2, cwd=tmp_path)
     assert not list(tmp_path.iterdir())
     # SQLite has meanings of its own for the first two, and mktemp leaves an empty file.
     (tmp_path / "empty").touch()
     for name in (":memory:", "file:h?mode=memory", "empty"):
-        add(name, "b", MOBILE, cwd=tmp_path)
+        add(name, "b", SMALL, cwd=tmp_path)
         assert ids(tmp_path / name) == {"default": ["b"]}
 
 
@@ -255,7 +257,7 @@ def test_only_add_makes_a_store(tmp_path):
     ],
 )
 def test_wrong_details_of_a_build_are_refused(tmp_path, option):
-    assert option[1] in add(tmp_path / "h.db", "b", *option, MOBILE, status=2).stderr
+    assert option[1] in add(tmp_path / "h.db", "b", *option, SMALL, status=2).stderr
     assert not list(tmp_path.iterdir())
 
 
@@ -274,6 +276,7 @@ def test_text_stays_text(tmp_path):
     change = validate(show(store))["changes"][-1]
     assert (change["build"], change["layer"]) == (f"{text}2", text)
 
+    @functools.cache
     def shown(name):
         return run("history", "show", store, "--format", name).stdout
 

@@ -1,5 +1,6 @@
 """--model: reading model files, and joining their nodes to a profile's layers."""
 
+import functools
 import gzip
 import json
 import re
@@ -22,6 +23,7 @@ def onnx(name):
     return ORT / f"models/{name}.onnx.gz"
 
 
+@functools.cache
 def joined(profile, model, *arguments):
     return summary(ORT / f"{profile}.json.gz", "--model", onnx(model), *arguments)
 

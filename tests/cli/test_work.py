@@ -1,17 +1,22 @@
 """Work and rates, slow-for-its-size, one layer, modules, and several runs in one summary."""
 
+import functools
 import gzip
 import json
 import statistics
 
 import pytest
-from support import CAPTURES, REPORTS, ROOT, layers, run, summary, validate
+import support
+from support import CAPTURES, REPORTS, ROOT, layers, run, validate
 
 ORT = ROOT / "fixtures/onnxruntime"
 PYTORCH = ROOT / "fixtures/pytorch"
 RUNS = sorted((ROOT / "fixtures/gate/onnxruntime").glob("base-quiet-*"))
 ODD = ORT / "odd-channels.json.gz"
 DYNAMO = (ORT / "encoder-dynamo.json.gz", "--model", ORT / "models/encoder-dynamo.onnx.gz")
+
+# Several tests read the same summary, and none changes a file after it was summarised.
+summary = functools.cache(support.summary)
 
 
 def events_of(path):
@@ -221,7 +226,7 @@ def test_modules_come_from_names_to_any_depth():
 def test_the_flame_graph_has_the_same_tree():
     lines = run("export", *DYNAMO, "--format=folded", "--warmup=1", "-o-").stdout.splitlines()
     in_block = sum(int(line.split()[-1]) for line in lines if ";blocks;blocks.1;" in line)
-    groups = summary(*DYNAMO, "--by=module")["groups"]
+    groups = summary(*DYNAMO, "--by", "module")["groups"]
     assert in_block == {group["name"]: group["total_ns"] for group in groups}["blocks/blocks.1"]
 
 
