@@ -1,4 +1,4 @@
-// The one use of Boost.Math, which is slow to compile.
+// Student's t from Boost.Math. It has a file of its own because Boost.Math is slow to compile.
 #include <boost/math/distributions/students_t.hpp>
 
 #include <map>
@@ -8,15 +8,19 @@
 
 namespace inferlap::gate {
 
-double CriticalT(double freedom, double alpha) {
+double CriticalT(double degrees_of_freedom, double risk) {
   namespace policies = boost::math::policies;
-  using InDoubles = policies::policy<policies::promote_double<false>, policies::digits10<8>>;
-  // Each takes an iteration to find, and all of a network's layers ask for the same few.
+  // Boost.Math normalises the policy in its inner calls. Given any other form of it, the compiler
+  // makes the largest functions twice.
+  using InDoubles =
+      policies::normalise<policies::policy<policies::digits10<8>>, policies::promote_float<false>,
+                          policies::promote_double<false>>::type;
+  // Finding a value takes an iteration, and all of a network's layers ask for the same few.
   thread_local std::map<std::pair<double, double>, double> known;
-  const auto [found, is_new] = known.try_emplace({freedom, alpha});
+  const auto [found, is_new] = known.try_emplace({degrees_of_freedom, risk});
   if (is_new) {
-    const boost::math::students_t_distribution<double, InDoubles> distribution(freedom);
-    found->second = quantile(complement(distribution, alpha));
+    const boost::math::students_t_distribution<double, InDoubles> distribution(degrees_of_freedom);
+    found->second = quantile(complement(distribution, risk));
   }
   return found->second;
 }
