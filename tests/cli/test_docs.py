@@ -1,57 +1,68 @@
-"""The README and the docs say what the program does."""
+"""The README and the docs say what the program does.
+
+With INFERLAP_UPDATE_DOCS=1, a page whose example is out of date fails once and is rewritten.
+"""
 
 import os
 import re
-import subprocess
 
 import pytest
-from support import BUILD, ROOT
-
-README = (ROOT / "README.md").read_text()
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def blocks(text, language):
-    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
-    assert found
-    return found
+from pages import PAGES, README, WALK_THROUGH, blocks, replay, run_script
+from support import ROOT, run
 
 
 @pytest.fixture
-def shell(tmp_path):
-    """Runs a script as a reader would, beside fixtures/ and with no display."""
+def folder(tmp_path):
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
-    environment = {"PATH": f"{BUILD}:{os.environ['PATH']}"}
-
-    def run_script(script):
-        command = ["bash", "-e", "-o", "pipefail", "-c", script]
-        return subprocess.check_output(command, cwd=tmp_path, env=environment, encoding="utf-8")
-
-    return run_script
+    return tmp_path
 
 
-def test_the_readme_shows_real_output(shell):
-    for block in blocks(README, "console"):
-        command, shown = block.removeprefix("$ ").split("\n", 1)
-        assert shell(command) == shown
+def headings(page):
+    """The anchors that GitHub gives to them."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+    titles = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-def test_the_commands_in_the_readme_run(shell, tmp_path):
-    output = "".join(map(shell, blocks(README, "sh")))
-    assert "Verdict: pass" in output and "mobilenet.bin: whole" in output
-    assert (tmp_path / "page.html").is_file() and (tmp_path / "trace.json").is_file()
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.stem
+)
+def test_a_page_shows_real_output(folder, page):
+    shown = blocks(page, "console")
+    real = [replay(session, folder) for session in shown]
+    if "INFERLAP_UPDATE_DOCS" in os.environ:
+        for old, new in zip(shown, real, strict=True):
+            page.write_text(page.read_text().replace(f"\n{old}```", f"\n{new}```"))
+    assert "".join(real) == "".join(shown)
+    if page == WALK_THROUGH:
+        assert "block2/depthwise" in (folder / "speed.md").read_text()
 
 
-@pytest.mark.parametrize("page", ["compare", "history", "models"])
-def test_the_docs_show_real_output(shell, page):
-    for block in blocks((ROOT / f"docs/{page}.md").read_text(), "console"):
-        *commands, shown = re.split(r"^[$>] (.*\n)", block, flags=re.M)
-        assert shell("".join(commands)) == shown
+def test_the_commands_in_the_readme_run(folder):
+    output = run_script("".join(blocks(README, "sh")), folder)
+    assert "Verdict: pass" in output
+    assert (folder / "page.html").is_file() and (folder / "trace.json").is_file()
 
 
 @pytest.mark.no_program
-def test_links_lead_somewhere_and_the_readme_lists_every_page():
+def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
-    assert all(f"({page.relative_to(ROOT)})" in README for page in PAGES[1:])
+        for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            assert not anchor or anchor in headings(target), f"{page.name}: {path}#{anchor}"
+
+
+@pytest.mark.no_program
+def test_the_readme_lists_every_page():
+    unlisted = [
+        page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in README.read_text()
+    ]
+    assert unlisted == []
+
+
+def test_every_option_is_in_the_docs():
+    options = set(re.findall(r"--[a-z][a-z-]+", run("manual", "man").stdout.replace("\\-", "-")))
+    text = "".join(page.read_text() for page in PAGES)
+    assert len(options) > 50
+    assert options - set(re.findall(r"--[a-z][a-z-]+", text)) == set()
