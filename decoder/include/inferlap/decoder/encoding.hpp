@@ -1,13 +1,11 @@
 // Text as editors and shells save it. PowerShell's > writes UTF-16 with a byte-order mark.
 #pragma once
 
-#include <iconv.h>
-
-#include <cerrno>
-#include <cstdint>
+#include <cwchar>
+#include <locale>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "inferlap/decoder/error.hpp"
 
@@ -19,53 +17,70 @@ inline bool HasUtf16Mark(std::string_view saved) {
   return saved.starts_with("\xFF\xFE") || saved.starts_with("\xFE\xFF");
 }
 
-// Turns UTF-16 that begins with its mark, in chunks of any size, into UTF-8.
+// Turns UTF-16 that begins with its mark, in chunks of any size, into UTF-8. It uses the C++
+// library, because iconv loads its converters from files, which a static program cannot count on.
 class Utf16Decoder {
  public:
-  Utf16Decoder() : converter_(iconv_open("UTF-8", "UTF-16")) {
-    if (reinterpret_cast<std::intptr_t>(converter_) == -1) throw Error("save it as UTF-8");
-  }
-  Utf16Decoder(const Utf16Decoder&) = delete;
-  Utf16Decoder& operator=(const Utf16Decoder&) = delete;
-  ~Utf16Decoder() { iconv_close(converter_); }
-
   // Half a surrogate pair becomes U+FFFD.
   std::string Decode(std::string_view chunk) {
-    pending_ += chunk;
-    std::string text(2 * pending_.size(), '\0');
-    std::pair from(pending_.data(), pending_.size());
-    std::pair to(text.data(), text.size());
-    while (iconv(converter_, &from.first, &from.second, &to.first, &to.second) == kFailed &&
-           errno == EILSEQ) {
-      from = {from.first + 2, from.second - 2};
-      to = {to.first + kReplacement.copy(to.first, to.second), to.second - kReplacement.size()};
+    TakeUnits(chunk);
+    const auto& converter =
+        std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
+    std::u8string text(3 * units_.size(), u8'\0');
+    const char16_t* from = units_.data();
+    char8_t* to = text.data();
+    std::mbstate_t state{};
+    while (converter.out(state, from, units_.data() + units_.size(), from, to,
+                         text.data() + text.size(), to) == std::codecvt_base::error) {
+      const std::size_t at = from - units_.data();
+      if (!first_damage_) first_damage_ = decoded_bytes_ + 2 * at;
+      units_[at] = u'\uFFFD';
     }
-    pending_.erase(0, pending_.size() - from.second);
-    text.resize(text.size() - to.second);
-    return text;
+    decoded_bytes_ += 2 * (from - units_.data());
+    units_.erase(0, from - units_.data());
+    return {text.data(), to};
   }
 
   // The bytes of a character whose end has not come.
-  [[nodiscard]] std::size_t Pending() const { return pending_.size(); }
+  [[nodiscard]] std::size_t Pending() const { return 2 * units_.size() + bytes_.size(); }
+
+  // The offset of the first byte that was replaced, or that is pending.
+  [[nodiscard]] std::optional<std::size_t> FirstUndecoded() const {
+    return first_damage_ || Pending() == 0 ? first_damage_ : decoded_bytes_;
+  }
 
  private:
-  static constexpr auto kFailed = static_cast<std::size_t>(-1);
-  static constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
+  void TakeUnits(std::string_view chunk) {
+    bytes_ += chunk;
+    std::size_t at = 0;
+    if (decoded_bytes_ == 0 && bytes_.size() >= 2) {
+      high_byte_ = bytes_.starts_with("\xFE\xFF") ? 0 : 1;
+      at = decoded_bytes_ = 2;
+    }
+    for (; at + 2 <= bytes_.size(); at += 2) {
+      units_ += static_cast<char16_t>(static_cast<unsigned char>(bytes_[at + high_byte_]) << 8 |
+                                      static_cast<unsigned char>(bytes_[at + 1 - high_byte_]));
+    }
+    bytes_.erase(0, at);
+  }
 
-  iconv_t converter_;
-  std::string pending_;
+  std::size_t high_byte_ = 0;  // Which of a unit's two bytes it is.
+  std::size_t decoded_bytes_ = 0;
+  std::optional<std::size_t> first_damage_;
+  std::string bytes_;
+  std::u16string units_;
 };
 
 // Converts a small file of UTF-16 with a mark, and leaves other text as it is. Throws Error for
-// UTF-16 that is cut off, and for a NUL, at which a JSON parser would silently stop. `kind` is what
+// damaged UTF-16, and for a NUL, at which a JSON parser would silently stop. `kind` is what
 // the text should be, such as "a network file".
 inline std::string TextAsUtf8(std::string_view saved, const std::string& kind) {
   std::string text(saved);
   if (HasUtf16Mark(saved)) {
     Utf16Decoder decoder;
     text = decoder.Decode(saved);
-    if (decoder.Pending() != 0) {
-      throw Error("byte " + std::to_string(saved.size() - decoder.Pending()) + " is not UTF-16");
+    if (const std::optional<std::size_t> at = decoder.FirstUndecoded()) {
+      throw Error("byte " + std::to_string(*at) + " is not UTF-16");
     }
   }
   if (const std::size_t at = text.find('\0'); at != std::string::npos) {
