@@ -8,6 +8,7 @@ project(inferlap
 option(INFERLAP_BUILD_CLI "Build the inferlap program" ${PROJECT_IS_TOP_LEVEL})
 option(INFERLAP_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(INFERLAP_WERROR "Treat compiler warnings as errors" OFF)
+set(INFERLAP_STATIC_SOURCES "" CACHE PATH "Install a static program: see InferlapStatic.cmake")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)

@@ -10,4 +10,4 @@ target_include_directories(inferlap PRIVATE .)
 target_compile_definitions(inferlap PRIVATE INFERLAP_VERSION="${PROJECT_VERSION}" ZLIB_CONST)
 target_link_libraries(inferlap PRIVATE
   inferlap::exporters inferlap::runtime
-  CLI11::CLI11 fmt::fmt spdlog::spdlog Threads::Threads ZLIB::ZLIB)
+  CLI11::CLI11 fmt::fmt spdlog::spdlog_header_only Threads::Threads ZLIB::ZLIB)

@@ -15,7 +15,11 @@ install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN schemas EXCLUDE)
 install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/inferlap)
 
-if(INFERLAP_BUILD_CLI)
+if(INFERLAP_STATIC_SOURCES)
+  include(InferlapStatic)
+  install(TARGETS inferlap_static)
+  install(DIRECTORY ${INFERLAP_STATIC_SOURCES}/licences TYPE DOC)
+elseif(INFERLAP_BUILD_CLI)
   install(TARGETS inferlap)
 endif()
 
@@ -35,7 +39,10 @@ if(INFERLAP_BUILD_CLI AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMUL
   endfunction()
   inferlap_install_manual(man ${CMAKE_INSTALL_MANDIR}/man1/inferlap.1)
   inferlap_install_manual(bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions/inferlap)
-  inferlap_install_manual(zsh ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_inferlap)
+  inferlap_install_manual(zsh ${CMAKE_INSTALL_DATADIR}/zsh/site-functions/_inferlap)
+  # Under /usr, Debian's zsh searches this folder instead.
+  install(FILES ${PROJECT_BINARY_DIR}/manual/_inferlap
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
   inferlap_install_manual(fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/inferlap.fish)
 endif()
 
@@ -45,6 +52,16 @@ set(CPACK_PACKAGE_FILE_NAME inferlap-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libzstd-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "libfmt-dev, libsimdjson-dev, libsqlite3-dev, libzstd-dev, zlib1g-dev")
+if(INFERLAP_STATIC_SOURCES)
+  find_package(Python3 REQUIRED)
+  list(APPEND CPACK_GENERATOR External)
+  set(CPACK_EXTERNAL_ENABLE_STAGING ON)
+  set(CPACK_EXTERNAL_PACKAGE_SCRIPT ${PROJECT_SOURCE_DIR}/cmake/PackWheel.cmake)
+  set(CPACK_INFERLAP_PROCESSOR ${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_INFERLAP_PYTHON ${Python3_EXECUTABLE})
+else()
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
 include(CPack)

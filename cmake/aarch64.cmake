@@ -10,7 +10,7 @@ set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
 file(GLOB boost_packages /usr/lib/*/cmake/Boost-*)
 list(POP_BACK boost_packages Boost_DIR)
 
-find_program(QEMU_AARCH64 qemu-aarch64)
+find_program(QEMU_AARCH64 NAMES qemu-aarch64-static qemu-aarch64)
 if(QEMU_AARCH64)
   set(CMAKE_CROSSCOMPILING_EMULATOR ${QEMU_AARCH64})
 endif()
