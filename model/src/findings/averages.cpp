@@ -75,8 +75,12 @@ std::optional<Finding> CheckSumOfLayers(const Subject& subject) {
                     : fmt::format("{} of it is in no layer", FormatPercent(1 - sum / latency))),
       .advice =
           is_longer
-              ? subject.Tip("layers-take-longer", "Timing each layer slows it. Trust the shares.")
-              : subject.Tip("layers-take-less", "The rest is the runtime's own work, and copies."),
+              ? subject.Tip("layers-take-longer",
+                            "Timing each layer makes it slower, so trust the layers' shares more "
+                            "than their times.")
+              : subject.Tip(
+                    "layers-take-less",
+                    "The rest of the time goes to the runtime's own work and to copying data."),
       .evidence = {{"layers_ns", sum}, {"inference_ns", latency}, {"ratio", sum / latency}}};
 }
 
@@ -93,12 +97,12 @@ std::optional<Finding> CheckUnlistedFirstInference(const Subject& subject) {
   return Finding{
       .code = "slow-first-inference",
       .message = fmt::format("The first inference took {}, {:.1f}× as long as the others ({}). The "
-                             "profile does not tell in which layers.",
+                             "profile does not show which layers took the extra time.",
                              FormatDuration(first), first / usual, FormatDuration(usual)),
-      .advice = subject.Tip(
-          "slow-first-inference",
-          "The first also allocates memory and prepares weights and kernels. Run one at start-up, "
-          "before latency matters, and leave it out of benchmarks."),
+      .advice = subject.Tip("slow-first-inference",
+                            "The first inference also allocates memory and prepares weights and "
+                            "kernels. Run one at start-up, "
+                            "before latency matters, and leave it out of benchmarks."),
       .evidence = {{"first_ns", first}, {"mean_ns", usual}, {"ratio", first / usual}}};
 }
 

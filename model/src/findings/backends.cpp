@@ -73,8 +73,9 @@ std::optional<Finding> CheckAllOnReference(const Subject& subject) {
           "Every computing layer ran on {}, the unoptimised reference back end, which is often "
           "tens of times slower than the others.",
           ListInWords(BackendsOfKind(subject, BackendKind::kReference))),
-      .advice = subject.Tip("all-on-reference",
-                            "Ask for an optimised back end, and check that the build has it."),
+      .advice = subject.Tip(
+          "all-on-reference",
+          "Choose an optimised back end, and check that your build of the runtime includes it."),
       .evidence = {{"reference_ns", group.cost},
                    {"layers", static_cast<double>(group.layers.size())}}};
 }

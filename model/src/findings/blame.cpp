@@ -95,7 +95,8 @@ Blame BlameFor(const Subject& subject, const Breakdown& extra) {
     LayerId layer;
     std::string_view overhead;
   };
-  if (subject.network.layers.empty()) return {.words = "the input times no layers to say where"};
+  if (subject.network.layers.empty())
+    return {.words = "the profile times no layers, so it does not show where the extra time is"};
   std::vector<Part> parts = {{extra.between, {}, {}}};
   for (const auto& [name, time] : extra.overheads) parts.push_back({time, {}, name});
   for (std::size_t i = 0; i < extra.layers.size(); ++i) {

@@ -44,8 +44,8 @@ std::optional<Finding> CheckDeviceIdle(const Subject& subject) {
           "kernels would change little. On the host, {} takes longest ({}).",
           FormatPercent(share), FormatDuration(share * latency), FormatDuration(latency),
           DisplayName(subject.LayerOf(on_host)), FormatDuration(on_host.wall.median)),
-      .advice = subject.Tip("device-idle",
-                            "Use larger batches, or record the launches once and replay them."),
+      .advice = subject.Tip(
+          "device-idle", "Use larger batches, or record the kernel launches once and replay them."),
       .layers = {on_host.layer},
       .evidence = {{"idle_ns", share * latency}, {"share", share}}};
 }

@@ -103,7 +103,7 @@ std::optional<Finding> CheckGpuTimes(const Subject& subject) {
         "Every kernel time is 0, so the GPU timers were off. The {}, and does not show what "
         "{} costs.",
         enqueue, is_one ? "it" : "each");
-    finding.advice = subject.Tip("gpu-timers-off", "Turn them on, and profile again.");
+    finding.advice = subject.Tip("gpu-timers-off", "Turn the GPU's timers on, and profile again.");
   } else if (work.is_ranked_by_kernels) {
     finding.message = fmt::format("The {}. {} kernels, whose times add up to {}.", enqueue,
                                   is_one ? "It is ranked by its" : "They are ranked by their",
@@ -135,10 +135,11 @@ std::optional<Finding> CheckGpuWait(const Subject& subject) {
           FormatDuration(wait), FormatPercent(share),
           waiter ? ", longest in " + DisplayName(subject.model.layers[waiter]) : "",
           CauseOfWait(work, wait)),
-      .advice = KernelsFallShort(work, wait)
-                    ? "Look for other work on the GPU, a GPU that sleeps between inferences, and "
-                      "large buffers that are slow to map."
-                    : subject.Tip("gpu-wait", "Only faster or fewer kernels shorten it."),
+      .advice =
+          KernelsFallShort(work, wait)
+              ? "Look for other work on the GPU, a GPU that sleeps between inferences, and "
+                "large buffers that are slow to map."
+              : subject.Tip("gpu-wait", "Only faster or fewer kernels can shorten this wait."),
       .evidence = {{"wait_ns", wait}, {"share", share}}};
   if (waiter) finding.layers.push_back(waiter);
   if (work.has_kernel_times) finding.evidence.push_back({"kernels_ns", work.kernels});

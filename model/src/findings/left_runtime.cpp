@@ -92,10 +92,10 @@ std::optional<Finding> CheckLeftTheRuntime(const ProcessSubject& subject) {
     finding.message += " The profile does not show how long that takes.";
     return finding;
   }
-  finding.message +=
-      fmt::format(" {} passes between {}: {} of the {} from the first start to the last stop.",
-                  FormatDuration(time->between), PartsInWords(subject),
-                  FormatPercent(time->between / time->whole), FormatDuration(time->whole));
+  finding.message += fmt::format(
+      " {} passes between {}: {} of the {} from the start of the first to the end of the last.",
+      FormatDuration(time->between), PartsInWords(subject),
+      FormatPercent(time->between / time->whole), FormatDuration(time->whole));
   finding.evidence.insert(finding.evidence.end(), {{"outside_ns", time->between},
                                                    {"whole_ns", time->whole},
                                                    {"share", time->between / time->whole}});

@@ -26,18 +26,20 @@ std::optional<Finding> CheckProviderFallback(const Subject& subject) {
 
   Finding finding{
       .code = "provider-fallback",
-      .message =
-          fmt::format("{} left {} for {}, where {} {} ({} of an inference): {}.",
-                      FormatCount(left.layers.size(), "layer"), ListInWords(preferred),
-                      ListInWords(BackendsOfKind(subject, BackendKind::kDefault)),
-                      left.layers.size() == 1 ? "it takes" : "they take", FormatDuration(left.cost),
-                      FormatPercent(subject.ShareOf(left.cost)), left.words),
-      .advice = subject.Tip("provider-fallback",
-                            "Change those layers to operators and types that the accelerator has."),
+      .message = fmt::format(
+          "{} ran on {} instead of {}. {} {} ({} of an inference): {}.",
+          FormatCount(left.layers.size(), "layer"),
+          ListInWords(BackendsOfKind(subject, BackendKind::kDefault)), ListInWords(preferred),
+          left.layers.size() == 1 ? "It takes" : "They take", FormatDuration(left.cost),
+          FormatPercent(subject.ShareOf(left.cost)), left.words),
+      .advice = subject.Tip(
+          "provider-fallback",
+          "Change those layers to operators and data types that the accelerator supports."),
       .layers = left.layers,
       .evidence = {{"fallback_ns", left.cost}, {"copies_ns", copies.cost}, {"share", share}}};
   if (parts.layers.size() > 1) {
-    finding.message += fmt::format(" The rest is split into {} parts.", parts.layers.size());
+    finding.message +=
+        fmt::format(" The accelerated work is split into {} parts.", parts.layers.size());
   }
   if (copies.layers.empty()) return finding;
   double on_host = 0;
@@ -48,12 +50,12 @@ std::optional<Finding> CheckProviderFallback(const Subject& subject) {
   finding.layers.insert(finding.layers.end(), copies.layers.begin(), copies.layers.end());
   finding.evidence.push_back({"copies_on_host_ns", on_host});
   finding.message += fmt::format(
-      " The runtime added {} {} to and from the device. {} the host for {}, waiting for earlier "
-      "layers included{}.",
+      " The runtime added {} {} to and from the device. {} {} on the host, which includes waiting "
+      "for earlier layers{}.",
       copies.layers.size(), copies.layers.size() == 1 ? "copy" : "copies",
-      copies.layers.size() == 1 ? "It holds" : "They hold", FormatDuration(on_host),
+      copies.layers.size() == 1 ? "It takes" : "They take", FormatDuration(on_host),
       subject.Has(TimeMeaning::kDeviceWork) && copies.cost > 0
-          ? ", and the device for " + FormatDuration(copies.cost)
+          ? fmt::format(", and {} on the device", FormatDuration(copies.cost))
           : "");
   return finding;
 }

@@ -31,7 +31,9 @@ Finding UntimedWork(const Subject& subject, double time) {
       .evidence = {{"between_ns", time}, {"share", subject.ShareOf(time)}}};
   if (!some_compute) return finding;
   finding.code = "between-workloads";
-  finding.advice += " If every back end here has events, the gap may be the writing of a profile.";
+  finding.advice +=
+      " If every back end in use reports its layers, the time may instead go to the writing of a "
+      "profile.";
   return finding;
 }
 
@@ -101,12 +103,14 @@ std::optional<Finding> CheckTimeBetweenLayers(const Subject& subject) {
           is_overhead
               ? fmt::format("; {} of it is {}", FormatDuration(largest.second), largest.first)
               : ""),
-      .advice = is_overhead
-                    ? subject.Tip("overhead", "Run several inferences, since the first allocates.")
-                    : subject.Tip("between-workloads",
-                                  "Time the network with profiling off, since recording costs time "
-                                  "at every layer, and check that no other thread takes turns on "
-                                  "the same core."),
+      .advice =
+          is_overhead
+              ? subject.Tip("overhead",
+                            "Run several inferences, since the first one also allocates memory.")
+              : subject.Tip("between-workloads",
+                            "Time the network with profiling off, since recording costs time "
+                            "at every layer, and check that no other thread takes turns on "
+                            "the same core."),
       .evidence = {{"between_ns", time}, {"share", subject.ShareOf(time)}}};
 }
 

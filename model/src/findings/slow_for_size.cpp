@@ -175,15 +175,16 @@ std::string AdviceOn(const Slow& slow, bool differs) {
     return product.outputs % kVector == 0 && (product.inputs == 1 || product.inputs % kVector == 0);
   };
   if (slow.layer->work.data_type != slow.like->work.data_type) {
-    return "Give it the data type of the others, if accuracy allows.";
+    return "Give this layer the data type of the faster ones, if accuracy allows.";
   }
   if (!is_round(*slow.layer->work.product) && is_round(*slow.like->work.product)) {
-    return "Fast kernels often need sizes that are a multiple of 8 or 16. Round this layer's up.";
+    return "Fast kernels often need sizes that are a multiple of 8 or 16. Try rounding this "
+           "layer's sizes up.";
   }
-  return differs ? "Try it with the shape and parameters of the faster layer, to see which matters."
-                 : "Look for values so near zero that they are denormal, and for weights that no "
-                   "longer "
-                   "fit the cache.";
+  return differs ? "Try it with the shape and parameters of the faster layer, to see which "
+                   "difference matters."
+                 : "Look for values so near zero that they are denormal, and for weights that do "
+                   "not fit in the cache.";
 }
 
 std::string MessageOn(const Subject& subject, const Slow& slow,
@@ -192,14 +193,13 @@ std::string MessageOn(const Subject& subject, const Slow& slow,
   const std::string like = DisplayName(subject.LayerOf(*slow.like->row));
   return fmt::format(
       "{} does {} GMAC/s, where {} of about its size do {}. At their speed it would take {}, not "
-      "{}, "
-      "which would save {} of an inference. {}",
+      "{}, which would save {} of an inference. {}",
       DisplayName(subject.LayerOf(*layer.row)), FormatRate(*layer.row->macs_per_second),
       FormatCount(slow.peers, NameOf(layer.work.product->kind)),
       FormatRate(*slow.like->row->macs_per_second), FormatDuration(slow.expected),
       FormatDuration(layer.time), FormatPercent(subject.ShareOf(slow.AtStake())),
       differences.empty()
-          ? fmt::format("Nothing that is known sets it apart from {}.", like)
+          ? fmt::format("The profile shows no difference between it and {}.", like)
           : fmt::format("It differs from {} in {}.", like, ListInWords(differences)));
 }
 
@@ -242,9 +242,10 @@ std::optional<Finding> CheckSlowForSize(const Subject& subject) {
   if (found.size() > kMostOthers + 1)
     others.push_back(fmt::format("{} more", found.size() - kMostOthers - 1));
   if (!others.empty()) {
-    finding.message +=
-        fmt::format(" With {}, also slow for {} size, {} is at stake.", ListInWords(others),
-                    others.size() == 1 ? "its" : "their", FormatDuration(at_stake));
+    finding.message += fmt::format(
+        " {} {} size. Speeding up all of these layers would save {}.", ListInWords(others),
+        others.size() == 1 ? "is also slow for its" : "are also slow for their",
+        FormatDuration(at_stake));
   }
   finding.evidence = {{"at_stake_ns", at_stake},
                       {"share", subject.ShareOf(at_stake)},

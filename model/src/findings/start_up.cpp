@@ -111,7 +111,7 @@ std::optional<Finding> CheckOnlyFirstInference(const Subject& subject) {
                              "work, so later ones may be much faster.",
                              FormatDuration(time)),
       .advice = subject.Tip("only-first-inference",
-                            "Run more iterations. The first is then left out of the figures."),
+                            "Run more inferences. The first is then left out of the figures."),
       .evidence = {{"first_ns", time}}};
   AddPreparation(subject, finding);
   return finding;

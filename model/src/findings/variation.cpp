@@ -115,10 +115,10 @@ std::optional<Finding> CheckFirstInference(const Subject& input) {
       .message = fmt::format("The first inference took {}, {} the median of the others ({}); {}.",
                              FormatDuration(duration), FormatRatio(duration / level.median),
                              FormatDuration(level.median), blame.words),
-      .advice = subject.Tip(
-          "slow-first-inference",
-          "The first also allocates memory and prepares weights and kernels. Run one at start-up, "
-          "before latency matters, and leave it out of benchmarks."),
+      .advice = subject.Tip("slow-first-inference",
+                            "The first inference also allocates memory and prepares weights and "
+                            "kernels. Run one at start-up, "
+                            "before latency matters, and leave it out of benchmarks."),
       .layers = blame.layers,
       .evidence = {
           {"first_ns", duration}, {"median_ns", level.median}, {"ratio", duration / level.median}}};
@@ -156,7 +156,8 @@ std::optional<Finding> CheckOutliers(const Subject& subject) {
           FormatRatio(DurationOf(worst) / level.median), FormatDuration(level.median), blame.words),
       .advice = fmt::format(
           "Look at the slowest with --inferences {}:{}. If the slow layer differs from one outlier "
-          "to the next, other work is taking the core: pin the process or quieten the machine.",
+          "to the next, another program is taking the core. Pin the process to a core, or stop the "
+          "other program.",
           worst.number, worst.number + 1),
       .layers = blame.layers,
       .evidence = {{"outliers", static_cast<double>(count)},
@@ -195,11 +196,10 @@ std::optional<Finding> CheckDrift(const Subject& subject) {
           "its last ({:+.0f}%); {}.",
           slows ? "slower" : "faster", FormatDuration(early.median), FormatDuration(late.median),
           100 * (late.median / early.median - 1), blame.words),
-      .advice = slows
-                    ? "If all layers slow alike, check for thermal throttling and for other load; "
-                      "fix the clock frequency before comparing runs."
-                    : "The machine was still warming up or raising its clock: use a larger "
-                      "--warmup, or the performance governor.",
+      .advice = slows ? "If all layers slow down alike, check for thermal throttling and for other "
+                        "busy programs. Set a fixed clock frequency before you compare runs."
+                      : "The machine was still warming up or raising its clock frequency. Use a "
+                        "larger --warmup, or set the CPU's frequency governor to performance.",
       .layers = blame.layers,
       .evidence = {{"early_ns", early.median},
                    {"late_ns", late.median},

@@ -54,7 +54,7 @@ void RequireBackends(const std::vector<std::string>& required, const Lineup& lin
   const std::string layers = any_checked ? ListLayers(network, unknown) : "the layers";
   comparison.obstacles.push_back(
       {"backend-unchecked",
-       fmt::format("A back end is required, but the input does not say where {} ran.",
+       fmt::format("The settings require a back end, but the profile does not say where {} ran.",
                    Subject(comparison, network, layers))});
 }
 

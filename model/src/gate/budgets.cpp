@@ -24,13 +24,15 @@ void CheckBudget(const Budget& budget, const Lineup& lineup, BudgetCheck check,
   if (check.layer && HasQueueTimes(lineup.tracks[*check.layer].after)) {
     comparison.obstacles.push_back(
         {"budget-unchecked",
-         what + " has a budget, but was timed only as far as a device's queue."});
+         what +
+             " has a budget, but the profile shows only the time to queue its work for a device."});
   } else if (times.of_averages && budget.statistic == BudgetStatistic::kP99) {
     comparison.obstacles.push_back(
-        {"budget-unchecked", what + " has a budget, but the input holds only averages."});
+        {"budget-unchecked", what + " has a budget, but the profile holds only averages."});
   } else if (!HasEnoughInferences(times)) {
     comparison.obstacles.push_back(
-        {"budget-unchecked", what + " has a budget, but too few inferences to check it."});
+        {"budget-unchecked",
+         what + " has a budget, but there are too few inferences to check it."});
   } else {
     check.measured = measured;
     check.verdict = measured > budget.limit ? GateVerdict::kRegression : GateVerdict::kPass;

@@ -38,7 +38,7 @@ void NoteRepeatedRuns(std::span<const RunSample> base_runs, std::span<const RunS
       const auto [first, is_first] = seen.try_emplace(std::move(times), Seen{&run, is_new});
       if (is_first) continue;
       const std::string twins =
-          fmt::format("{} has the very times of {}", run.name, first->second.run->name);
+          fmt::format("{} has exactly the same times as {}", run.name, first->second.run->name);
       if (first->second.is_new == is_new) {
         messages.try_emplace(
             "repeated-run",
@@ -100,10 +100,10 @@ void NoteRuns(std::span<const RunSample> base_runs, std::span<const RunSample> n
   if (base_runs.empty()) return;
   NoteRefusals(base_runs, new_runs, comparison);
   if (base_runs.size() == 1 || new_runs.size() == 1) {
-    comparison.notes.push_back(
-        {"one-run",
-         "One run of a build is too few to show how much its runs differ, so only a change that "
-         "is beyond doubt can fail. Five runs a side work well, and inferlap bench makes them."});
+    comparison.notes.push_back({"one-run",
+                                "One run of a build is too few to show how much its runs differ, "
+                                "so only a change that is beyond doubt can fail the gate. Five "
+                                "runs of each build work well, and inferlap bench makes them."});
   }
 }
 
@@ -117,16 +117,17 @@ void NoteNetwork(const Lineup& lineup, const NetworkComparison& network, Compari
   }
   if (patchy) {
     comparison.notes.push_back(
-        {"mixed-runs", fmt::format("The runs of one side differ: some lack {}, or layers of it. "
-                                   "Are they all of the same build?",
-                                   network.name)});
+        {"mixed-runs",
+         fmt::format("Some runs lack {} or some of its layers, although other runs on the same "
+                     "side have them. Check that each side has runs of only one build.",
+                     network.name)});
   }
   if (queued != 0 && runs.OnBoth()) {
     comparison.notes.push_back(
         {"queue-times",
-         fmt::format("The times of {} in {} are those of queueing work for a device or waiting for "
-                     "it, and are not judged. The whole inference is. To judge them, profile with "
-                     "the device's timers on.",
+         fmt::format("For {} in {}, the profile shows only the time to queue work for a device or "
+                     "to wait for it. These times are not judged, but the whole inference is. To "
+                     "judge them too, profile with the device's timers on.",
                      FormatCount(queued, "layer"), network.name)});
   }
 }
@@ -142,9 +143,9 @@ bool CanBeJudged(const NetworkComparison& network, Comparison& comparison) {
   const Distribution& side = base_is_short ? inference.before : inference.after;
   comparison.obstacles.push_back(
       {"too-few-inferences",
-       fmt::format("Too few inferences: after the warm-up, the {} has {} of {}, and at least {} "
-                   "are needed. About 30 in each run work well.",
-                   base_is_short ? "base" : "new build", side.count, network.name,
+       fmt::format("There are too few inferences to judge {}. After the warm-up the {} has {}, and "
+                   "at least {} are needed. About 30 in each run work well.",
+                   network.name, base_is_short ? "base" : "new build", side.count,
                    InferencesNeeded(side))});
   return false;
 }

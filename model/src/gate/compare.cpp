@@ -35,8 +35,9 @@ void JudgeNetworks(std::span<const Lineup> lineups, const GateSettings& settings
   const bool any_in_common = std::any_of(lineups.begin(), lineups.end(),
                                          [](const Lineup& lineup) { return lineup.runs.OnBoth(); });
   if (!any_in_common) {
-    comparison.obstacles.push_back(
-        {"nothing-in-common", "The two sides have no network in common, so nothing was compared."});
+    comparison.obstacles.push_back({"nothing-in-common",
+                                    "The base and the new build have no network in common, so "
+                                    "nothing was compared. Check that both ran the same model."});
     return;
   }
   for (std::size_t n = 0; n < lineups.size(); ++n) {
@@ -65,8 +66,8 @@ Comparison Compare(std::span<const RunSample> base_runs, std::span<const RunSamp
                    const GateSettings& settings, RunOrder order) {
   if (order == RunOrder::kPaired && base_runs.size() != new_runs.size()) {
     throw Error(
-        fmt::format("paired sides need as many runs each, but the base has {} and the new "
-                    "build {}",
+        fmt::format("a paired comparison needs as many runs of the base as of the new build, but "
+                    "it was given {} and {}",
                     base_runs.size(), new_runs.size()));
   }
   Comparison comparison{.base_runs = gate::RunNames(base_runs),

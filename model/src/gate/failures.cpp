@@ -24,12 +24,14 @@ std::string DescribeOtherChanges(const LayerComparison& layer) {
 
 // The tail or the first inference. `kind` is its word in the flag and in the codes.
 void ReportOptional(const std::optional<Difference>& time, bool has_threshold,
-                    std::string_view kind, const std::string& subject, Comparison& comparison) {
+                    std::string_view kind, const std::string& subject, std::string_view why_unknown,
+                    Comparison& comparison) {
   if (!time) {
     if (!has_threshold) return;
     comparison.obstacles.push_back(
         {fmt::format("{}-unchecked", kind),
-         fmt::format("There is a threshold for {}, but these runs do not show it.", subject)});
+         fmt::format("The settings have a threshold for {}, but it cannot be checked, because {}.",
+                     subject, why_unknown)});
   } else if (time->fails) {
     comparison.failures.push_back(
         {fmt::format("slower-{}", kind), DescribeSlowdown(subject, *time)});
@@ -59,8 +61,9 @@ void ReportFailures(const GateSettings& settings, const NetworkComparison& netwo
     if (layer.on_wrong_backend) misplaced[layer.backend_after].push_back(i);
     if (layer.fell_back && !settings.allow_fallback) {
       failures.push_back(
-          {"fallback", fmt::format("Fell back to {}: {}, which {}.", layer.backend_after, name,
-                                   layer.moved ? "ran on " + layer.backend_before : "is new")});
+          {"fallback", fmt::format("{}, which {}, has fallen back to {}.", name,
+                                   layer.moved ? "ran on " + layer.backend_before : "is new",
+                                   layer.backend_after)});
     } else if (layer.time.verdict == ChangeVerdict::kSlower) {
       failures.push_back(
           {"slower-layer", DescribeSlowdown(name, layer.time) + DescribeOtherChanges(layer)});
@@ -75,15 +78,17 @@ void ReportFailures(const GateSettings& settings, const NetworkComparison& netwo
                                    subject(ListLayers(network, added)))});
   }
   for (const auto& [backend, layers] : misplaced) {
-    failures.push_back({"wrong-backend", fmt::format("On {}, and not on {}: {}.", backend,
-                                                     fmt::join(settings.required_backends, " or "),
-                                                     subject(ListLayers(network, layers)))});
+    failures.push_back(
+        {"wrong-backend", fmt::format("{} ran on {}, but the settings require {}.",
+                                      subject(ListLayers(network, layers)), backend,
+                                      fmt::join(settings.required_backends, " or "))});
   }
   if (!network.inference.detectable) return;  // Its times were not compared at all.
-  ReportOptional(network.tail, settings.tail_threshold.has_value(), "tail", subject("the tail"),
+  ReportOptional(network.tail, settings.tail_threshold.has_value(), "tail",
+                 subject("the tail latency"), "a run has too few inferences or holds only averages",
                  comparison);
   ReportOptional(network.first_inference, settings.first_threshold.has_value(), "first",
-                 subject("the first inference"), comparison);
+                 subject("the first inference"), "not every run has its time", comparison);
 }
 
 }  // namespace inferlap::gate

@@ -193,12 +193,12 @@ class LayerJudge {
     };
     const double common = correction.Common().shift;
     notes_.push_back(
-        {"two-camps",
-         fmt::format(
-             "Two readings fit {}. Either {} {}{}, or the rest {}{}. {} would decide.",
-             network_.name, ListLayers(network_, layers), got(shift), on_machine(common),
-             got(-shift), on_machine(common + shift),
-             paired_ ? "More runs" : "Runs made in turn by inferlap bench, or more runs,")});
+        {"two-camps", fmt::format("The times of {} can be explained in two ways. Either {} {}{}, "
+                                  "or the rest {}{}. {} would show which is true.",
+                                  network_.name, ListLayers(network_, layers), got(shift),
+                                  on_machine(common), got(-shift), on_machine(common + shift),
+                                  paired_ ? "More runs"
+                                          : "Runs made in turn by inferlap bench, or more runs,")});
   }
 
   // Tests how far each layer's slow times are above its usual time. A busier machine widens that in

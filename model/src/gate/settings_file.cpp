@@ -56,7 +56,7 @@ class Section {
     if (!value->is_string()) Fail(key, "must be text");
     std::string text = value->get<std::string>();
     if (text.empty() || text.find('\0') != std::string::npos) {
-      Fail(key, "must not be empty, nor hold a NUL");
+      Fail(key, "must not be empty or hold a NUL character");
     }
     return text;
   }

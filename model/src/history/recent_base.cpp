@@ -39,7 +39,8 @@ LastChange LastChangeIn(const History& history) {
     if (event.build <= last.build || event.kind == HistoryEventKind::kRenamed) continue;
     const std::string layer = name_of(event.network, event.layer);
     last = {event.build,
-            fmt::format("{} was {}", layer.empty() ? "a network" : layer, NameOf(event.kind))};
+            fmt::format("{} was {}{}", layer.empty() ? "a network" : layer, NameOf(event.kind),
+                        event.kind == HistoryEventKind::kMoved ? " to another back end" : "")};
   }
   for (const MachineChange& change : history.machine_changes) {
     if (change.last_build > last.build) last = {change.last_build, "the machine changed"};

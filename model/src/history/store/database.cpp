@@ -125,9 +125,9 @@ void Database::Check(int status) const {
     ThrowDamaged(cause);
   }
   if (status == SQLITE_BUSY) {
-    cause = fmt::format("another program has kept it locked for {} s", kPatienceSeconds);
+    cause = fmt::format("another program has kept the store locked for {} s", kPatienceSeconds);
   } else if (status == SQLITE_READONLY) {
-    cause = "it cannot be changed, because it or its folder is read-only";
+    cause = "the store or its folder is read-only";
   } else if (const int number = sqlite3_system_errno(Handle());
              number != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)) {
     cause += ": " + std::generic_category().message(number);

@@ -102,9 +102,9 @@ HistoryStore::~HistoryStore() = default;
 
 std::vector<AddedRun> HistoryStore::Add(const std::string& series, const Build& build,
                                         std::span<const RunRecord> runs) {
-  if (series.empty()) throw Error("a series' name cannot be empty");
-  if (build.id.empty()) throw Error("a build's id cannot be empty");
-  if (runs.empty()) throw Error("a build needs a run");
+  if (series.empty()) throw Error("the name of a series cannot be empty");
+  if (build.id.empty()) throw Error("the id of a build cannot be empty");
+  if (runs.empty()) throw Error("a build needs at least one run");
   if (!build.link.empty() && !IsWebLink(build.link)) {
     throw Error(fmt::format("\"{}\" is not an http or https address without spaces", build.link));
   }
@@ -169,10 +169,10 @@ std::string HistoryStore::ChooseSeries(const std::optional<std::string>& name) c
   std::string wanted = name.value_or(std::string(kDefaultSeries));
   if (std::find(names.begin(), names.end(), wanted) != names.end()) return wanted;
   if (!name && names.size() == 1) return names.front();
-  throw Error(fmt::format(
-      R"({}: {}; it has "{}")", path_,
-      name ? fmt::format("it has no series \"{}\"", *name) : "choose a series with --series",
-      fmt::join(names, "\", \"")));
+  throw Error(fmt::format(R"({}: {}. Its series are "{}")", path_,
+                          name ? fmt::format("the store has no series \"{}\"", *name)
+                               : "choose a series of the store with --series",
+                          fmt::join(names, "\", \"")));
 }
 
 std::vector<Build> HistoryStore::Builds(const std::string& series,

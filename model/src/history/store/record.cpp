@@ -62,8 +62,9 @@ RunRecord RecordOf(const Model& model, std::optional<std::uint32_t> warmup) {
                        [](const LayerSample& layer) { return layer.time.count != 0; });
   };
   if (std::none_of(record.sample.networks.begin(), record.sample.networks.end(), is_timed)) {
-    throw Error(fmt::format("{}: it has no finished inference{}, so there is nothing to store",
-                            model.name, warmup ? " after the warm-up" : ""));
+    throw Error(
+        fmt::format("{}: the profile has no finished inference{}, so there is nothing to store",
+                    model.name, warmup ? " after the warm-up" : ""));
   }
   // A store is shared, and the folders of one machine mean nothing to its readers.
   record.sample.name = std::filesystem::path(model.name).filename();

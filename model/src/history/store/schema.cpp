@@ -128,12 +128,13 @@ FROM series s JOIN builds b ON b.series_id = s.id JOIN runs r ON r.build_id = b.
 void CheckIdentity(const std::string& path, std::int64_t application, std::int64_t version) {
   if (application != kApplicationId || version < 1) {
     throw Error(fmt::format(
-        "{}: it is an SQLite database, but not a history store. It was left untouched", path));
+        "{}: this file is an SQLite database, but not a history store. It was left untouched",
+        path));
   }
   if (version > kStoreVersion) {
     throw Error(
-        fmt::format("{}: it is a store of version {}, from a newer inferlap; this one reads up to "
-                    "version {}. It was left untouched",
+        fmt::format("{}: the store is of version {}, from a newer inferlap, and this inferlap "
+                    "reads only up to version {}. The store was left untouched",
                     path, version, kStoreVersion));
   }
 }
@@ -146,10 +147,10 @@ void CheckHeader(const Database& database) {
   const std::string header = database.FirstBytes(kHeaderBytes);
   if (header.empty()) return;
   if (header.size() < kHeaderBytes || !header.starts_with("SQLite format 3")) {
-    throw Error(fmt::format(
-        "{}: it is not a history store, and was left untouched. A store is an uncompressed SQLite "
-        "file, and its name comes before those of the runs",
-        database.Path()));
+    throw Error(
+        fmt::format("{}: this file is not a history store, and was left untouched. A store is an "
+                    "uncompressed SQLite file. On the command line, name the store before the runs",
+                    database.Path()));
   }
   const auto number_at = [&](std::size_t offset) {
     std::int64_t number = 0;
@@ -164,14 +165,15 @@ void CheckHeader(const Database& database) {
 }  // namespace
 
 std::unique_ptr<Database> OpenStoreFile(const std::string& path, bool may_create) {
-  if (path == "-" || path.empty()) throw Error("a history store must be a file with a name");
+  if (path == "-" || path.empty())
+    throw Error("a history store must be a named file, and cannot be standard input");
   std::error_code failure;
   const auto type = std::filesystem::status(path, failure).type();
   if (type == std::filesystem::file_type::not_found) {
     if (!may_create) return nullptr;
   } else if (type != std::filesystem::file_type::regular) {
-    throw Error(fmt::format("{}: {}", path,
-                            failure ? failure.message() : "a history store must be a plain file"));
+    throw Error(fmt::format(
+        "{}: {}", path, failure ? failure.message() : "a history store must be a regular file"));
   }
   auto database = std::make_unique<Database>(path, may_create);
   CheckHeader(*database);
