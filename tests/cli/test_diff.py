@@ -361,7 +361,7 @@ def test_back_ends_may_spell_an_operator_differently():
     assert len(result.json["layers"]) == 4
     text = result.table
     assert re.search(r"800 µs +24.0 ms +×30.0 .* CpuAcc → CpuRef", text)
-    assert "which ran on CpuAcc" in text
+    assert "which ran on CpuAcc, has fallen back to CpuRef" in text
 
 
 def test_the_screen_tells_why_a_layer_does_not_fail(one_slow):
@@ -386,6 +386,11 @@ def test_a_required_back_end_needs_no_base(tmp_path):
     diff(new, "--require-backend", "CpuAcc", "--ignore", layer["name"], status=0)
     (tmp_path / "gate.json").write_text('{"require_backend": ["CpuAcc", "CpuRef"]}')
     diff(new, "--settings", tmp_path / "gate.json", status=0)
+
+
+@pytest.mark.parametrize(("name", "status"), [("CPU", 0), ("CPUExecutionProvider", 0), ("CP", 1)])
+def test_a_required_back_end_may_be_named_as_tables_show_it(name, status):
+    diff(ROOT / "fixtures/onnxruntime/names.json.gz", "--require-backend", name, status=status)
 
 
 def test_the_flags_for_the_tail_and_the_first_inference(tmp_path):

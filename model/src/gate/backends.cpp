@@ -33,6 +33,14 @@ bool CanBePlaced(const LayerSample& layer) {
          (facts.role != LayerRole::kMovesData && layer.time.count != 0);
 }
 
+// A user may type the name that the profile has, or the shorter one that tables show.
+bool RunsOn(const LayerSample& layer, const std::string& backend) {
+  const auto is = [&](const std::string& name) {
+    return !name.empty() && strcasecmp(name.c_str(), backend.c_str()) == 0;
+  };
+  return is(layer.backend) || is(layer.short_backend);
+}
+
 void RequireBackends(const std::vector<std::string>& required, const Lineup& lineup,
                      NetworkComparison& network, Comparison& comparison) {
   std::vector<std::size_t> unknown;
@@ -46,9 +54,8 @@ void RequireBackends(const std::vector<std::string>& required, const Lineup& lin
       if (!layer.ignored) unknown.push_back(i);
       continue;
     }
-    layer.on_wrong_backend = std::none_of(required.begin(), required.end(), [&](const auto& name) {
-      return strcasecmp(name.c_str(), layer.backend_after.c_str()) == 0;
-    });
+    layer.on_wrong_backend = std::ranges::none_of(
+        required, [&](const std::string& name) { return RunsOn(track.Latest(), name); });
   }
   if (any_checked && unknown.empty()) return;
   const std::string layers = any_checked ? ListLayers(network, unknown) : "the layers";

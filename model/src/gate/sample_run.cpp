@@ -132,7 +132,8 @@ class Sampler {
                                      meanings_[id] == TimeMeaning::kWaiting,
                        .stable_name = model_.runtime->stable_name(layer),
                        .facts = model_.FactsOf(layer),
-                       .kernels = fmt::format("{}", fmt::join(kernels_[id], ", "))};
+                       .kernels = fmt::format("{}", fmt::join(kernels_[id], ", ")),
+                       .short_backend = std::string(model_.runtime->ShortBackend(layer.backend))};
     for (const LayerId input : layer.inputs) {
       if (model_.layers[input].network == layer.network) sample.inputs.push_back(positions_[input]);
     }

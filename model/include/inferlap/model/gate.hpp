@@ -46,6 +46,7 @@ struct LayerSample {
   std::string shapes;
   std::string data_types;
   std::string kernels;
+  std::string short_backend;  // The back end as tables show it, such as "CUDA". It may be empty.
 };
 
 struct NetworkSample {
