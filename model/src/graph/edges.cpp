@@ -1,24 +1,20 @@
 #include "graph/edges.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "graph/sizes.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::graph {
 namespace {
-
-template <typename Number>
-void SortWithoutRepeats(std::vector<Number>& numbers) {
-  std::sort(numbers.begin(), numbers.end());
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-}
 
 class EdgeFinder {
  public:
   explicit EdgeFinder(const Pairing& pairing)
       : pairing_(pairing),
-        outline_(pairing.outline),
+        file_(pairing.file),
         inputs_(pairing.Size()),
         reads_input_(pairing.Size()),
         writes_output_(pairing.Size()) {}
@@ -30,8 +26,8 @@ class EdgeFinder {
     for (const std::vector<Step>& inputs : inputs_) {
       for (const Step input : inputs) writes_output_[input] = false;
     }
-    for (const TensorIndex output : outline_.graph.outputs) {
-      for (const NodeIndex maker : outline_.graph.tensors[output].makers) {
+    for (const TensorIndex output : file_.graph.outputs) {
+      for (const NodeIndex maker : file_.graph.tensors[output].makers) {
         if (!pairing_.IsFree(maker)) writes_output_[pairing_.RunnersOf(maker).back()] = true;
       }
     }
@@ -43,37 +39,38 @@ class EdgeFinder {
 
  private:
   static constexpr Step kOutside = kAbsent;  // One of the model's own inputs or outputs.
-  static constexpr std::size_t kMostPassed = 64;
-  static constexpr Step kReach = 32;
+  // These two bound the searches, so that a strange file cannot take quadratic time.
+  static constexpr std::size_t kMostFollowed = 64;
+  static constexpr Step kSearchDistance = 32;
 
   // Data passes through a node that the runtime removed.
   void FindSources() {
-    sources_.resize(outline_.graph.nodes.size());
+    sources_.resize(file_.graph.nodes.size());
     for (NodeIndex node = 0; node < sources_.size(); ++node) {
       std::vector<NodeIndex>& sources = sources_[node];
       for (const TensorIndex input : pairing_.NodeAt(node).inputs) {
-        if (input != kAbsent && outline_.graph.tensors[input].makers.empty() &&
-            !outline_.IsConstant(input)) {
+        if (input != kAbsent && file_.graph.tensors[input].makers.empty() &&
+            !file_.IsConstant(input)) {
           sources.push_back(kAbsent);
         }
       }
-      for (const NodeIndex maker : outline_.before[node]) {
+      for (const NodeIndex maker : file_.before[node]) {
         if (!pairing_.IsFree(maker)) {
           sources.push_back(maker);
-        } else if (!outline_.is_constant[maker]) {
+        } else if (!file_.is_constant[maker]) {
           sources.insert(sources.end(), sources_[maker].begin(), sources_[maker].end());
         }
       }
-      SortWithoutRepeats(sources);
-      if (pairing_.IsFree(node) && sources.size() > kMostPassed) sources.resize(kMostPassed);
+      SortUnique(sources, std::identity());
+      if (pairing_.IsFree(node) && sources.size() > kMostFollowed) sources.resize(kMostFollowed);
     }
   }
 
-  // Of the layers that run the node, the last one before the reader.
+  // Several layers may run one node. This returns the last of them that comes before the reader.
   [[nodiscard]] Step RunnerBefore(NodeIndex node, Step reader) const {
     const std::vector<Step>& runners = pairing_.RunnersOf(node);
     Step best = runners.front();
-    for (const Step runner : std::span(runners).first(std::min(runners.size(), kMostPassed))) {
+    for (const Step runner : std::span(runners).first(std::min(runners.size(), kMostFollowed))) {
       if (runner < reader && (runner > best || best >= reader)) best = runner;
     }
     return best;
@@ -95,7 +92,7 @@ class EdgeFinder {
         }
       }
     }
-    SortWithoutRepeats(inputs);
+    SortUnique(inputs, std::identity());
     std::erase(inputs, step);
   }
 
@@ -112,11 +109,12 @@ class EdgeFinder {
   }
 
   void Insert(Step added) {
-    // Shapes that fit, then nearness to the layer that it serves, then nearness to both.
+    // The best edge has shapes that fit. Ties go to the edge nearest to the layer that the added
+    // one serves, and then to the edge whose two ends are nearest.
     std::optional<std::tuple<int, Step, Step, Step, Step>> best;
     const auto consider = [&](Step from, Step to) {
-      const Step back = from == kOutside ? kReach : added - from;
-      const Step ahead = to == kOutside ? kReach : to - added;
+      const Step back = from == kOutside ? kSearchDistance : added - from;
+      const Step ahead = to == kOutside ? kSearchDistance : to - added;
       const Serves serves = pairing_[added].serves;
       const Step near = serves == Serves::kPrevious ? back
                         : serves == Serves::kNext   ? ahead
@@ -125,13 +123,13 @@ class EdgeFinder {
       const std::tuple candidate(misfits, near, back + ahead, from, to);
       if (!best || candidate < *best) best = candidate;
     };
-    for (Step to = added + 1; to < std::min(added + kReach, pairing_.Size()); ++to) {
+    for (Step to = added + 1; to < std::min(added + kSearchDistance, pairing_.Size()); ++to) {
       if (reads_input_[to]) consider(kOutside, to);
       for (const Step from : inputs_[to]) {
         if (from < added) consider(from, to);
       }
     }
-    for (Step from = added - std::min(added, kReach); from < added; ++from) {
+    for (Step from = added - std::min(added, kSearchDistance); from < added; ++from) {
       if (writes_output_[from] && pairing_[from].origin != Origin::kUnknown)
         consider(from, kOutside);
     }
@@ -151,8 +149,9 @@ class EdgeFinder {
   }
 
   const Pairing& pairing_;
-  const Outline& outline_;
-  // By node: the nearest nodes before it that some layer runs, and kAbsent for an input.
+  const IndexedGraph& file_;
+  // For each node, the nearest earlier nodes that some layer runs. kAbsent stands for an input of
+  // the model.
   std::vector<std::vector<NodeIndex>> sources_;
   std::vector<std::vector<Step>> inputs_;
   std::vector<bool> reads_input_;

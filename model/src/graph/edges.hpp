@@ -1,4 +1,4 @@
-// The edges between layers that follow from those between their nodes.
+// Works out the edges between a profile's layers from the edges between their nodes.
 #pragma once
 
 #include <vector>
@@ -7,8 +7,8 @@
 
 namespace inferlap::graph {
 
-// For each layer, those that it reads from. A layer that the runtime added is put on the edge that
-// fits its shapes best, and of those on the nearest.
+// Returns, for each layer, the layers that it reads from. A layer that the runtime added has no
+// nodes, so it is put on the nearest of the edges that fit its shapes best.
 std::vector<std::vector<Step>> FindEdges(const Pairing& pairing);
 
 }  // namespace inferlap::graph

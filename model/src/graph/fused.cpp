@@ -15,7 +15,7 @@ class Fuser {
  public:
   Fuser(const Pairing& pairing, Step step)
       : pairing_(pairing),
-        outline_(pairing.outline),
+        file_(pairing.file),
         step_(step),
         nodes_(pairing[step].nodes.begin(), pairing[step].nodes.end()) {
     fused_.main = pairing[step].nodes.front();
@@ -33,31 +33,30 @@ class Fuser {
     }
     AddOutputs();
     fused_.work.kernel = main.kernel;
-    if (const Typed* const input = outline_.TypeAt(main.inputs, main.operands.input)) {
+    if (const TensorType* const input = file_.TypeAt(main.inputs, main.operands.input)) {
       fused_.work.data_type = input->data_type;
-      fused_.work.layout = outline_.graph.tensors[main.inputs[main.operands.input]].layout;
+      fused_.work.layout = file_.graph.tensors[main.inputs[main.operands.input]].layout;
     }
     return std::move(fused_);
   }
 
  private:
   [[nodiscard]] bool IsMadeHere(TensorIndex tensor) const {
-    const std::vector<NodeIndex>& makers = outline_.graph.tensors[tensor].makers;
+    const std::vector<NodeIndex>& makers = file_.graph.tensors[tensor].makers;
     return !makers.empty() && nodes_.contains(makers.front());
   }
 
   // Weights that this layer dequantises itself are stored in their small type.
   [[nodiscard]] std::optional<Tensor> StoredWeights(const Node& node) const {
-    if (outline_.TypeAt(node.inputs, node.operands.weights) == nullptr) return {};
+    if (file_.TypeAt(node.inputs, node.operands.weights) == nullptr) return {};
     const TensorIndex used = node.inputs[node.operands.weights];
-    if (!outline_.IsConstant(used)) return {};
-    const Typed* stored = &outline_.types[used];
+    if (!file_.IsConstant(used)) return {};
+    const TensorType* stored = &file_.types[used];
     if (IsMadeHere(used)) {
-      stored =
-          outline_.TypeAt(pairing_.NodeAt(outline_.graph.tensors[used].makers.front()).inputs, 0);
+      stored = file_.TypeAt(pairing_.NodeAt(file_.graph.tensors[used].makers.front()).inputs, 0);
     }
-    if (stored == nullptr || !outline_.types[used].shape) return {};
-    return Tensor{.shape = outline_.types[used].shape, .data_type = stored->data_type};
+    if (stored == nullptr || !file_.types[used].shape) return {};
+    return Tensor{.shape = file_.types[used].shape, .data_type = stored->data_type};
   }
 
   void AddProducts() {
@@ -67,10 +66,9 @@ class Fuser {
       const Node& node = pairing_.NodeAt(index);
       if (node.operands.form == Form::kNone || pairing_.RunnersOf(index).front() != step_) continue;
       Work one;
-      SetProduct(one,
-                 ProductOf(node.operands.form, outline_.ShapeAt(node.inputs, node.operands.input),
-                           outline_.ShapeAt(node.inputs, node.operands.weights),
-                           outline_.ShapeAt(node.outputs, 0)));
+      SetProduct(one, ProductOf(node.operands.form, file_.ShapeAt(node.inputs, node.operands.input),
+                                file_.ShapeAt(node.inputs, node.operands.weights),
+                                file_.ShapeAt(node.outputs, 0)));
       total = Plus(total, one.macs);
       const bool is_first = ++products == 1;
       if (is_first) fused_.main = index;
@@ -81,14 +79,14 @@ class Fuser {
     if (products > 0) fused_.work.macs = total;
   }
 
-  // `read` is the tensor whose size counts, where that is another.
+  // If `read` is given, its bytes are counted instead of those of `tensor`.
   void AddTensor(std::string_view role, TensorIndex tensor, TensorIndex read = kAbsent) {
     if (tensor == kAbsent) return;
-    const Typed& typed = outline_.types[tensor];
-    const Typed& counted = outline_.types[read == kAbsent ? tensor : read];
+    const TensorType& type = file_.types[tensor];
+    const TensorType& counted = file_.types[read == kAbsent ? tensor : read];
     fused_.work.bytes = Plus(fused_.work.bytes, BytesOf(counted.shape, counted.data_type));
     fused_.tensors.push_back({fmt::format("{} {}", role, numbers_[role]++),
-                              typed.shape ? ShapeInText(*typed.shape) : "", typed.data_type});
+                              type.shape ? ShapeInText(*type.shape) : "", type.data_type});
   }
 
   void AddInputs() {
@@ -99,7 +97,7 @@ class Fuser {
         if (input == kAbsent || IsMadeHere(input) || !seen.insert(input).second) continue;
         const bool picks =
             PicksFromInput(node.op) && input == node.inputs.front() && !node.outputs.empty();
-        AddTensor(outline_.IsConstant(input) ? "Weights" : "Input", input,
+        AddTensor(file_.IsConstant(input) ? "Weights" : "Input", input,
                   picks ? node.outputs.front() : kAbsent);
       }
     }
@@ -109,17 +107,17 @@ class Fuser {
 
   void AddOutputs() {
     for (const NodeIndex index : nodes_) {
-      const std::vector<NodeIndex>& readers = outline_.after[index];
+      const std::vector<NodeIndex>& readers = file_.after[index];
       const auto is_here = [&](NodeIndex reader) { return nodes_.contains(reader); };
       if (!readers.empty() && std::all_of(readers.begin(), readers.end(), is_here)) continue;
       // Constants that several layers share are no result of this one.
-      if (outline_.is_constant[index] && nodes_.size() > 1) continue;
+      if (file_.is_constant[index] && nodes_.size() > 1) continue;
       for (const TensorIndex output : pairing_.NodeAt(index).outputs) AddTensor("Output", output);
     }
   }
 
   const Pairing& pairing_;
-  const Outline& outline_;
+  const IndexedGraph& file_;
   Step step_;
   std::set<NodeIndex> nodes_;
   std::map<std::string_view, std::size_t> numbers_;

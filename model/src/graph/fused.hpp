@@ -1,4 +1,5 @@
-// The nodes of one layer, taken as one: the tensors that enter and leave them, and their work.
+// Treats the nodes that a runtime fused into one layer as a unit, and finds the tensors that enter
+// and leave them and the work that they do.
 #pragma once
 
 #include <optional>
@@ -10,8 +11,10 @@
 namespace inferlap::graph {
 
 struct Fused {
-  NodeIndex main = kAbsent;       // Its first product, or else the node that it was recognised by.
-  std::optional<Tensor> weights;  // Of its only product, as they are stored, if they are constant.
+  // Its first convolution or matrix product, or else the node that it was recognised by.
+  NodeIndex main = kAbsent;
+  // The weights as they are stored, if the layer has just one product and its weights are constant.
+  std::optional<Tensor> weights;
   std::vector<TensorDescription> tensors;
   Work work;
 };

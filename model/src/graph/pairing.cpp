@@ -9,12 +9,12 @@
 namespace inferlap::graph {
 namespace {
 
-// A search looks no further, so that a strange file takes no quadratic time.
+// A search stops after this many nodes, so that a strange file cannot take quadratic time.
 constexpr std::size_t kMostTries = 256;
 
 }  // namespace
 
-bool Lists(std::string_view words, std::string_view word) {
+bool HasWord(std::string_view words, std::string_view word) {
   while (!words.empty()) {
     const std::string_view first = words.substr(0, words.find(' '));
     if (first == word) return true;
@@ -23,12 +23,12 @@ bool Lists(std::string_view words, std::string_view word) {
   return false;
 }
 
-Pairing::Pairing(const Model& profile, const Network& network, const Outline& of_model)
+Pairing::Pairing(const Model& profile, const Network& network, const IndexedGraph& model_file)
     : model(profile),
-      outline(of_model),
+      file(model_file),
       layers_(network.layers),
       paired_(layers_.size()),
-      runners_(outline.graph.nodes.size()) {
+      runners_(file.graph.nodes.size()) {
   for (Step step = 0; step < Size(); ++step) steps_[layers_[step]] = step;
 }
 
@@ -39,8 +39,8 @@ NodeIndex Pairing::ParentNodeOf(Step step) const {
 }
 
 NodeIndex Pairing::NodeNamed(std::string_view name, Step step) const {
-  const auto named = outline.by_name.find(name);
-  if (named == outline.by_name.end()) return kAbsent;
+  const auto named = file.by_name.find(name);
+  if (named == file.by_name.end()) return kAbsent;
   const std::vector<NodeIndex>& nodes = named->second;
   const NodeIndex parent = ParentNodeOf(step);
   for (std::size_t i = 0; i < std::min(nodes.size(), kMostTries); ++i) {
@@ -50,15 +50,15 @@ NodeIndex Pairing::NodeNamed(std::string_view name, Step step) const {
 }
 
 NodeIndex Pairing::MakerOf(std::string_view tensor) const {
-  const auto found = outline.by_output.find(tensor);
-  return found == outline.by_output.end() ? kAbsent : found->second;
+  const auto found = file.by_output.find(tensor);
+  return found == file.by_output.end() ? kAbsent : found->second;
 }
 
 NodeIndex Pairing::NodeNumbered(std::uint64_t subgraph, std::uint64_t index) const {
   if (subgraph >= kAbsent || index >= kAbsent) return kAbsent;
-  const auto found = outline.by_place.find(
-      {static_cast<std::uint32_t>(subgraph), static_cast<std::uint32_t>(index)});
-  return found == outline.by_place.end() ? kAbsent : found->second;
+  const auto found =
+      file.by_place.find({static_cast<std::uint32_t>(subgraph), static_cast<std::uint32_t>(index)});
+  return found == file.by_place.end() ? kAbsent : found->second;
 }
 
 bool Pairing::Claim(Step step, NodeIndex node, Origin origin) {
@@ -89,20 +89,20 @@ void Pairing::FindWindows() {
   const auto count = static_cast<NodeIndex>(runners_.size());
   windows_.assign(count, {});
   for (NodeIndex node = 0; node < count; ++node) {
-    for (const NodeIndex maker : outline.before[node]) {
+    for (const NodeIndex maker : file.before[node]) {
       const std::int64_t made = IsFree(maker) ? windows_[maker].ready : runners_[maker].front();
       windows_[node].ready = std::max(windows_[node].ready, made);
     }
   }
   free_by_need_.clear();
   for (NodeIndex node = count; node-- > 0;) {
-    for (const NodeIndex reader : outline.after[node]) {
+    for (const NodeIndex reader : file.after[node]) {
       const std::int64_t read = IsFree(reader) ? windows_[reader].needed : runners_[reader].front();
       windows_[node].needed = std::min(windows_[node].needed, read);
     }
   }
   for (NodeIndex node = 0; node < count; ++node) {
-    if (IsFree(node) && !outline.is_constant[node]) {
+    if (IsFree(node) && !file.is_constant[node]) {
       free_by_need_[NodeAt(node).op].emplace(windows_[node].needed, node);
     }
   }
@@ -120,8 +120,8 @@ void Pairing::Grow(Step step, const Accept& backwards, const Accept& forwards) {
   // The list grows while it is walked.
   for (std::size_t next = 0; next < paired_[step].nodes.size();) {
     const NodeIndex node = paired_[step].nodes[next++];
-    if (backwards) take(outline.before[node], backwards);
-    if (forwards && !outline.is_constant[node]) take(outline.after[node], forwards);
+    if (backwards) take(file.before[node], backwards);
+    if (forwards && !file.is_constant[node]) take(file.after[node], forwards);
   }
 }
 
@@ -153,7 +153,7 @@ bool Pairing::ClaimByOrder(Step step, std::string_view op, Branches branches,
 
 void Pairing::ShareOut(const std::vector<Step>& steps) {
   for (NodeIndex node = 0; node < runners_.size(); ++node) {
-    if (!IsFree(node) || outline.is_constant[node]) continue;
+    if (!IsFree(node) || file.is_constant[node]) continue;
     const auto first = std::lower_bound(steps.begin(), steps.end(), windows_[node].ready);
     const auto last = std::upper_bound(first, steps.end(), windows_[node].needed);
     if (last - first == 1) Claim(*first, node, Origin::kByOrder);
@@ -180,7 +180,7 @@ void PairByName(Pairing& pairing) {
     const std::vector<NodeIndex>& nodes = pairing[step].nodes;
     if (nodes.empty() || pairing.NodeAt(nodes.front()).operands.form == Form::kNone) continue;
     pairing.Grow(step, {}, [](const Node& node) {
-      return Lists("Add BatchNormalization Clip HardSwish LeakyRelu Relu Sigmoid Tanh", node.op);
+      return HasWord("Add BatchNormalization Clip HardSwish LeakyRelu Relu Sigmoid Tanh", node.op);
     });
   }
 }

@@ -1,4 +1,4 @@
-// How one runtime treats a model's graph. Each has its own in its folder under import/.
+// Says how one runtime treats a model's graph. Each runtime has its rules in its folder in import/.
 #pragma once
 
 #include <string_view>
@@ -11,9 +11,10 @@ namespace inferlap {
 
 namespace graph {
 
-// For a runtime that keeps the names of nodes or of their outputs, and fuses activations.
+// Pairs the layers of a runtime that keeps the names of nodes or of their outputs, and that fuses
+// activations.
 void PairByName(Pairing& pairing);
-// Only the bytes, and only if every tensor is described, outputs too.
+// Counts only the bytes, and only if the profile describes every input and output of the layer.
 Work WorkOfTensors(const Model& model, const Layer& layer, const Tensor* weights);
 
 }  // namespace graph
@@ -21,8 +22,8 @@ Work WorkOfTensors(const Model& model, const Layer& layer, const Tensor* weights
 struct GraphRules {
   // Says which nodes each layer stands for.
   void (*pair)(graph::Pairing& pairing) = graph::PairByName;
-  // From the profile's own shapes. `weights` are those of the layer's node in a model file, or
-  // null.
+  // Works out a layer's work from the profile's own shapes. `weights` are those of the layer's node
+  // in a model file, or null.
   Work (*work)(const Model& model, const Layer& layer,
                const graph::Tensor* weights) = graph::WorkOfTensors;
   // The part of a layer's name that is the name of a node, which may hold the path of its module.
@@ -34,7 +35,7 @@ struct GraphRules {
 namespace graph {
 
 const GraphRules& RulesOf(const Model& model);
-// "a/b" for "/a/b/Conv".
+// Returns "a/b" for "/a/b/Conv".
 std::string ModuleOfName(std::string_view name);
 
 }  // namespace graph

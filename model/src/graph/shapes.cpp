@@ -4,61 +4,29 @@
 #include <cmath>
 #include <numeric>
 
-#include "graph/outline.hpp"
+#include "graph/indexed_graph.hpp"
+#include "graph/pairing.hpp"
 #include "graph/sizes.hpp"
 #include "support/among.hpp"
 
 namespace inferlap::graph {
 namespace {
 
-// No real dimension or parameter is near it, and a product of three stays within 64 bits.
+// No real dimension or parameter is nearly this large, and a product of three fits in 64 bits.
 constexpr std::int64_t kLargestDimension = std::int64_t{1} << 20;
 
 bool KeepsShape(std::string_view op) {
-  return Among(op, {"Abs",
-                    "BatchNormalization",
-                    "Cast",
-                    "Ceil",
-                    "Clip",
-                    "Cos",
-                    "DequantizeLinear",
-                    "Dropout",
-                    "DynamicQuantizeLinear",
-                    "Elu",
-                    "Erf",
-                    "Exp",
-                    "Floor",
-                    "Gelu",
-                    "GroupNormalization",
-                    "HardSigmoid",
-                    "HardSwish",
-                    "Hardmax",
-                    "Identity",
-                    "InstanceNormalization",
-                    "LRN",
-                    "LayerNormalization",
-                    "LeakyRelu",
-                    "Log",
-                    "LogSoftmax",
-                    "Mish",
-                    "Neg",
-                    "PRelu",
-                    "QuantizeLinear",
-                    "Reciprocal",
-                    "Relu",
-                    "Round",
-                    "Selu",
-                    "Sigmoid",
-                    "Sin",
-                    "Softmax",
-                    "Softplus",
-                    "Sqrt",
-                    "Tanh"});
+  return HasWord(
+      "Abs BatchNormalization Cast Ceil Clip Cos DequantizeLinear Dropout DynamicQuantizeLinear "
+      "Elu Erf Exp Floor Gelu GroupNormalization HardSigmoid HardSwish Hardmax Identity "
+      "InstanceNormalization LRN LayerNormalization LeakyRelu Log LogSoftmax Mish Neg PRelu "
+      "QuantizeLinear Reciprocal Relu Round Selu Sigmoid Sin Softmax Softplus Sqrt Tanh",
+      op);
 }
 
 class NodeShapes {
  public:
-  NodeShapes(const Graph& graph, const Node& node, const std::vector<Typed>& types)
+  NodeShapes(const Graph& graph, const Node& node, const std::vector<TensorType>& types)
       : graph_(graph), node_(node), types_(types) {}
 
   [[nodiscard]] std::optional<Shape> FirstOutput() const {
@@ -68,23 +36,24 @@ class NodeShapes {
     if (KeepsShape(op)) return input;
     if (Among(op, {"Add", "Sub", "Mul", "Div", "Pow", "Max", "Min", "Sum"})) return Broadcasted();
     if (Among(op, {"Conv", "ConvInteger", "QLinearConv"})) return Convolved(*input);
-    if (op == "MaxPool" || op == "AveragePool") return Slid(*input, Numbers("kernel_shape"));
+    if (op == "MaxPool" || op == "AveragePool")
+      return AfterSlidingWindow(*input, Numbers("kernel_shape"));
     if (op == "GlobalAveragePool" || op == "GlobalMaxPool") return Pooled(*input);
     if (op == "MatMul") return Multiplied(*input);
     if (op == "Gemm") return OfGemm(*input);
     if (op == "Transpose") return Transposed(*input);
     if (op == "Flatten") return Flattened(*input);
     if (op == "Reshape") return Reshaped(*input);
-    if (op == "Concat") return Joined(*input);
+    if (op == "Concat") return Concatenated(*input);
     if (op == "Resize") return Resized(*input);
     if (op == "Pad") return Padded(*input);
     if (Among(op, {"ReduceMean", "ReduceSum", "ReduceMax"}))
       return Reduced(*input, Number("keepdims", 1) != 0);
-    if (op == "Squeeze" && !Listed("axes").empty()) return Reduced(*input, false);
+    if (op == "Squeeze" && !ListParameter("axes").empty()) return Reduced(*input, false);
     return {};
   }
 
-  // Empty where it is not that of an input.
+  // The output's data type. It is empty if it does not follow from that of an input.
   [[nodiscard]] std::string DataType() const {
     if (Among(node_.op, {"Cast", "ConvInteger", "DynamicQuantizeLinear"})) return {};
     const std::size_t like = node_.op == "QuantizeLinear"     ? 2
@@ -134,12 +103,12 @@ class NodeShapes {
     return at < numbers.size() ? numbers[at] : usual;
   }
 
-  // Newer operator sets moved these from an attribute to the second input.
-  [[nodiscard]] Shape Listed(std::string_view name) const {
+  // Newer operator sets moved lists such as the axes from an attribute to the second input.
+  [[nodiscard]] Shape ListParameter(std::string_view name) const {
     return Has(1) ? Integers(1) : Numbers(name);
   }
 
-  // A negative one counts from the end.
+  // A negative axis counts from the end.
   static std::optional<std::size_t> Axis(std::int64_t axis, std::size_t rank) {
     if (axis < 0) axis += static_cast<std::int64_t>(rank);
     return axis >= 0 && std::cmp_less(axis, rank) ? std::optional<std::size_t>(axis) : std::nullopt;
@@ -153,7 +122,7 @@ class NodeShapes {
     return result;
   }
 
-  [[nodiscard]] std::optional<Shape> Slid(Shape shape, const Shape& window) const {
+  [[nodiscard]] std::optional<Shape> AfterSlidingWindow(Shape shape, const Shape& window) const {
     if (window.empty() || shape.size() != window.size() + 2) return {};
     const Attribute* const padding = node_.Find("auto_pad");
     for (std::size_t i = 0; i < window.size(); ++i) {
@@ -182,7 +151,7 @@ class NodeShapes {
       return {};
     }
     shape[1] = weights->front();
-    return Slid(std::move(shape), {weights->begin() + 2, weights->end()});
+    return AfterSlidingWindow(std::move(shape), {weights->begin() + 2, weights->end()});
   }
 
   static Shape Pooled(Shape shape) {
@@ -241,7 +210,7 @@ class NodeShapes {
     return ElementsOf(shape) == ElementsOf(input) ? std::optional(shape) : std::nullopt;
   }
 
-  [[nodiscard]] std::optional<Shape> Joined(Shape shape) const {
+  [[nodiscard]] std::optional<Shape> Concatenated(Shape shape) const {
     const std::optional<std::size_t> axis = Axis(Number("axis", 0), shape.size());
     for (std::size_t i = 1; i < node_.inputs.size(); ++i) {
       const std::optional<Shape> next = Input(i);
@@ -263,7 +232,7 @@ class NodeShapes {
   }
 
   [[nodiscard]] std::optional<Shape> Padded(Shape shape) const {
-    const Shape pads = Listed("pads");
+    const Shape pads = ListParameter("pads");
     if (Has(3) || pads.size() != 2 * shape.size()) return {};
     for (std::size_t i = 0; i < shape.size(); ++i) shape[i] += pads[i] + pads[i + shape.size()];
     return shape;
@@ -271,7 +240,7 @@ class NodeShapes {
 
   [[nodiscard]] std::optional<Shape> Reduced(Shape shape, bool keeps_dimensions) const {
     constexpr std::int64_t kDropped = -1;
-    const Shape axes = Listed("axes");
+    const Shape axes = ListParameter("axes");
     if (axes.empty()) return {};
     for (const std::int64_t each : axes) {
       const std::optional<std::size_t> axis = Axis(each, shape.size());
@@ -284,13 +253,13 @@ class NodeShapes {
 
   const Graph& graph_;
   const Node& node_;
-  const std::vector<Typed>& types_;
+  const std::vector<TensorType>& types_;
 };
 
 }  // namespace
 
-std::vector<Typed> InferShapes(const Graph& graph) {
-  std::vector<Typed> types;
+std::vector<TensorType> InferShapes(const Graph& graph) {
+  std::vector<TensorType> types;
   types.reserve(graph.tensors.size());
   for (const Tensor& tensor : graph.tensors) types.push_back({tensor.shape, tensor.data_type});
   if (graph.format != Format::kOnnx) return types;
@@ -298,7 +267,7 @@ std::vector<Typed> InferShapes(const Graph& graph) {
     if (node.outputs.empty() || node.outputs.front() == kAbsent) continue;
     const NodeShapes shapes(graph, node, types);
     std::optional<Shape> shape = shapes.FirstOutput();
-    Typed& output = types[node.outputs.front()];
+    TensorType& output = types[node.outputs.front()];
     if (output.data_type.empty() && (shape || KeepsShape(node.op)))
       output.data_type = shapes.DataType();
     if (shape) output.shape = std::move(shape);

@@ -12,7 +12,7 @@
 namespace inferlap::graph {
 namespace {
 
-// Above it a count is no longer exact as a double, which is how JSON is read.
+// A larger count is not exact as a double, and most programs read JSON's numbers as doubles.
 constexpr std::uint64_t kLargestCount = std::uint64_t{1} << 53;
 
 Count BitsOf(std::string_view type) {
@@ -33,7 +33,7 @@ Count BitsOf(std::string_view type) {
   for (const auto& [name, bits] : kBits) {
     if (name == type) return bits;
   }
-  // Every other name holds its width, and no number before that.
+  // In every other name of a type, the first number is its width.
   std::uint64_t bits = 0;
   std::from_chars(type.data() + std::min(type.find_first_of("123456789"), type.size()),
                   type.data() + type.size(), bits);

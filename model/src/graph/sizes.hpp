@@ -1,4 +1,5 @@
-// Arithmetic on shapes. Whatever is unknown, open or too large to count gives nothing.
+// Arithmetic on shapes. A result is empty if a dimension is unknown, or if it is too large to
+// count.
 #pragma once
 
 #include <cstdint>
@@ -19,9 +20,9 @@ Count Times(Count a, Count b);
 Count Plus(Count a, Count b);
 Count ElementsOf(std::span<const std::int64_t> shape);
 
-// From "[1,3,224,224]". A range such as "16..256" is an open dimension.
+// Reads a shape such as "[1,3,224,224]". A range such as "16..256" is an unknown dimension.
 std::optional<Shape> ParseShape(std::string_view text);
-// An open dimension is "?".
+// An unknown dimension is written as "?".
 std::string ShapeInText(const Shape& shape);
 std::optional<Shape> Broadcast(const Shape& a, const Shape& b);
 
@@ -31,7 +32,7 @@ Count BytesOf(const TensorDescription& tensor);
 // Whether the operator picks from its first input, and so reads only as much of it as it writes.
 bool PicksFromInput(std::string_view op);
 
-// The layer's `position`-th tensor of those whose role begins so, or null.
+// Of the layer's tensors whose role begins with `role`, returns the one at `position`, or null.
 const TensorDescription* FindTensor(const Layer& layer, std::string_view role,
                                     std::size_t position);
 std::optional<Shape> ShapeOf(const TensorDescription* tensor);
@@ -40,7 +41,7 @@ std::optional<Shape> ShapeOf(const TensorDescription* tensor);
 std::optional<Product> ProductOf(Form form, const std::optional<Shape>& input,
                                  const std::optional<Shape>& weights,
                                  const std::optional<Shape>& output);
-// Also sets the multiply-accumulates.
+// Sets the work's product, and the multiply-accumulates that follow from it.
 void SetProduct(Work& work, const std::optional<Product>& product);
 
 }  // namespace inferlap::graph

@@ -1,4 +1,4 @@
-#include "graph/fit.hpp"
+#include "graph/check_model_file.hpp"
 
 #include <fmt/format.h>
 
@@ -32,8 +32,9 @@ bool IsPadded(std::uint64_t run, std::uint64_t stored) {
   return run >= stored && run < stored + kWidestVector;
 }
 
-// Names repeat from one model to the next, so sizes are compared wherever the profile has them.
-// The number of positions is not: one model can run on inputs of many sizes.
+// Different models often use the same names, so the weights' sizes are compared wherever the
+// profile has them. The number of positions is not compared, because one model can run on inputs of
+// many sizes.
 bool HasSameWeights(const Product& run, const Node& node, const Shape& stored) {
   if (node.operands.form == Form::kMatrix) {
     const bool is_packed = stored.size() != 2 || node.op.find("Bits") != std::string::npos;
@@ -59,14 +60,14 @@ void CompareSizes(Pairing& pairing, Step step, const Work& run) {
 
 // Counts the nodes of the sub-graphs that ran, and returns the tally of the products among them.
 Tally CountNodes(const Pairing& pairing, ModelMatch& match) {
-  const std::vector<Node>& nodes = pairing.outline.graph.nodes;
+  const std::vector<Node>& nodes = pairing.file.graph.nodes;
   std::set<std::uint32_t> ran;
   for (NodeIndex node = 0; node < nodes.size(); ++node) {
     if (!pairing.IsFree(node)) ran.insert(nodes[node].subgraph);
   }
   Tally products;
   for (NodeIndex node = 0; node < nodes.size(); ++node) {
-    if (pairing.outline.is_constant[node] || !ran.contains(nodes[node].subgraph)) continue;
+    if (pairing.file.is_constant[node] || !ran.contains(nodes[node].subgraph)) continue;
     ++match.nodes;
     match.nodes_in_layers += pairing.IsFree(node) ? 0 : 1;
     if (nodes[node].operands.form != Form::kNone) products.Add(!pairing.IsFree(node));
@@ -76,13 +77,13 @@ Tally CountNodes(const Pairing& pairing, ModelMatch& match) {
 
 }  // namespace
 
-Fit JudgeFit(Pairing& pairing) {
-  Fit fit{{.file = pairing.outline.graph.name}};
-  const std::array counts{&fit.match.unknown, &fit.match.by_name, &fit.match.by_order,
-                          &fit.match.added};
+ModelFileCheck CheckModelFile(Pairing& pairing) {
+  ModelFileCheck check{{.file = pairing.file.graph.name}};
+  const std::array counts{&check.match.unknown, &check.match.by_name, &check.match.by_order,
+                          &check.match.added};
   Tally layers;
   Tally multiplying;
-  std::string stranger;
+  std::string first_missing;
   for (Step step = 0; step < pairing.Size(); ++step) {
     const Pairing::Paired& paired = pairing[step];
     ++*counts.at(static_cast<std::size_t>(paired.origin));
@@ -92,23 +93,24 @@ Fit JudgeFit(Pairing& pairing) {
     layers.Add(is_matched);
     if (run.multiplies) multiplying.Add(is_matched);
     if (is_matched) CompareSizes(pairing, step, run);
-    if (!is_matched && stranger.empty()) stranger = DisplayName(pairing.LayerAt(step));
+    if (!is_matched && first_missing.empty()) first_missing = DisplayName(pairing.LayerAt(step));
   }
-  const Tally products = CountNodes(pairing, fit.match);
-  const bool may_hide_nodes = fit.match.unknown > 0 || pairing.model.LostData();
+  const Tally products = CountNodes(pairing, check.match);
+  const bool may_hide_nodes = check.match.unknown > 0 || pairing.model.LostData();
   if (layers.matched == 0) {
-    fit.objection = "none of its layers is in the model";
+    check.mismatch = "none of its layers is in the model";
   } else if (!pairing.Contradiction().empty()) {
-    fit.objection = pairing.Contradiction();
+    check.mismatch = pairing.Contradiction();
   } else if (layers.IsBelow(0.5) || multiplying.IsBelow(0.8)) {
-    fit.objection =
+    check.mismatch =
         fmt::format("the model lacks {} of its {}, such as \"{}\"", layers.all - layers.matched,
-                    FormatCount(layers.all, "layer"), stranger);
+                    FormatCount(layers.all, "layer"), first_missing);
   } else if (!may_hide_nodes && products.IsBelow(0.8)) {
-    fit.objection = fmt::format("it ran only {} of the model's {} convolutions and matrix products",
-                                products.matched, products.all);
+    check.mismatch =
+        fmt::format("it ran only {} of the model's {} convolutions and matrix products",
+                    products.matched, products.all);
   }
-  return fit;
+  return check;
 }
 
 }  // namespace graph

@@ -1,12 +1,13 @@
-#include "graph/outline.hpp"
+#include "graph/indexed_graph.hpp"
 
-#include <algorithm>
+#include <functional>
 
 #include "support/among.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::graph {
 
-Outline::Outline(const Graph& whole)
+IndexedGraph::IndexedGraph(const Graph& whole)
     : graph(whole),
       types(InferShapes(whole)),
       before(whole.nodes.size()),
@@ -23,11 +24,10 @@ Outline::Outline(const Graph& whole)
         if (maker < index) makers.push_back(maker);
       }
     }
-    std::sort(makers.begin(), makers.end());
-    makers.erase(std::unique(makers.begin(), makers.end()), makers.end());
+    SortUnique(makers, std::identity());
     for (const NodeIndex maker : makers) after[maker].push_back(index);
     is_constant[index] = reads_only_constants || Among(node.op, {"Shape", "Size", "SHAPE"});
-    // A loop or a branch also reads whatever its body does.
+    // A loop or a branch also reads whatever its body reads, so it is never constant.
     if (node.parent != kAbsent) is_constant[node.parent] = false;
 
     if (!node.name.empty()) by_name[node.name].push_back(index);
@@ -38,17 +38,18 @@ Outline::Outline(const Graph& whole)
   }
 }
 
-const Typed* Outline::TypeAt(const std::vector<TensorIndex>& list, std::size_t position) const {
+const TensorType* IndexedGraph::TypeAt(const std::vector<TensorIndex>& list,
+                                       std::size_t position) const {
   return position < list.size() && list[position] != kAbsent ? &types[list[position]] : nullptr;
 }
 
-std::optional<Shape> Outline::ShapeAt(const std::vector<TensorIndex>& list,
-                                      std::size_t position) const {
-  const Typed* const typed = TypeAt(list, position);
-  return typed != nullptr ? typed->shape : std::nullopt;
+std::optional<Shape> IndexedGraph::ShapeAt(const std::vector<TensorIndex>& list,
+                                           std::size_t position) const {
+  const TensorType* const type = TypeAt(list, position);
+  return type != nullptr ? type->shape : std::nullopt;
 }
 
-bool Outline::IsConstant(TensorIndex tensor) const {
+bool IndexedGraph::IsConstant(TensorIndex tensor) const {
   const Tensor& described = graph.tensors[tensor];
   return described.makers.empty() ? described.is_constant : is_constant[described.makers.front()];
 }

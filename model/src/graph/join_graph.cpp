@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "graph/check_model_file.hpp"
 #include "graph/edges.hpp"
-#include "graph/fit.hpp"
 #include "graph/fused.hpp"
 #include "graph/rules.hpp"
 #include "inferlap/decoder/error.hpp"
@@ -32,10 +32,10 @@ class NetworkJoiner {
       : model_(model), network_(network), pairing_(pairing) {}
 
   void Join() {
-    // It reads the profile's own shapes, so it comes before any are added.
+    // FindEdges reads the profile's own shapes, so it must run before the file's are added.
     const std::vector<std::vector<Step>> edges = FindEdges(pairing_);
     for (Step step = 0; step < pairing_.Size(); ++step) JoinLayer(step);
-    LendModules(edges);
+    InferMissingModules(edges);
     const auto has_inputs = [&](LayerId id) { return !model_.layers[id].inputs.empty(); };
     if (std::any_of(network_.layers.begin(), network_.layers.end(), has_inputs)) return;
     for (Step step = 0; step < pairing_.Size(); ++step) {
@@ -104,7 +104,7 @@ class NetworkJoiner {
   [[nodiscard]] std::string ModuleOf(const Node& node, const Layer& layer) const {
     if (!node.module.empty()) return node.module;
     if (!node.sources.empty()) return ModuleOfName(node.sources.front());
-    const bool is_engine = pairing_.outline.graph.format == Format::kEngine;
+    const bool is_engine = pairing_.file.graph.format == Format::kEngine;
     return ModuleOfName(is_engine ? RulesOf(model_).node_name(layer) : node.name);
   }
 
@@ -119,7 +119,7 @@ class NetworkJoiner {
       const Fused fused = Fuse(pairing_, step);
       const Node& main = pairing_.NodeAt(fused.main);
       source.work = WorkOfBoth(layer, fused);
-      // No finding is to rest on a size that may be that of the branch beside it.
+      // A doubtful layer may have the size of the branch beside it, so no finding may rely on that.
       if (paired.is_doubtful) source.work.product.reset();
       AddTensors(fused, layer);
       if (!paired.continues) AddParameters(main, layer);
@@ -129,9 +129,9 @@ class NetworkJoiner {
     layer.source = std::make_shared<const LayerSource>(std::move(source));
   }
 
-  // An added layer is in the module of the one that it serves. A node that an optimiser made has no
-  // path either, and lies in the module that holds both its neighbours.
-  void LendModules(const std::vector<std::vector<Step>>& edges) {
+  // A layer that the runtime added is put in the module of the layer that it serves. A node that an
+  // optimiser made has no module either, and is put in the one that holds both its neighbours.
+  void InferMissingModules(const std::vector<std::vector<Step>>& edges) {
     std::vector<Step> previous(pairing_.Size(), kAbsent);
     std::vector<Step> next(pairing_.Size(), kAbsent);
     const auto lacks_path = [&](Step step) {
@@ -167,27 +167,27 @@ class NetworkJoiner {
 }  // namespace graph
 
 Model JoinGraph(Model model, const graph::Graph& graph) {
-  const graph::Outline outline(graph);
-  std::string objection = "it has no layers";
+  const graph::IndexedGraph file(graph);
+  std::string mismatch = "it has no layers";
   std::size_t most_matched = 0;
   bool fits = false;
   for (Network& network : model.networks) {
     if (network.layers.empty()) continue;
-    graph::Pairing pairing(model, network, outline);
+    graph::Pairing pairing(model, network, file);
     graph::RulesOf(model).pair(pairing);
-    graph::Fit fit = graph::JudgeFit(pairing);
-    if (fit.objection.empty()) {
+    graph::ModelFileCheck check = graph::CheckModelFile(pairing);
+    if (check.mismatch.empty()) {
       graph::NetworkJoiner(model, network, pairing).Join();
-      network.match = std::move(fit.match);
+      network.match = std::move(check.match);
       fits = true;
-    } else if (fit.match.by_name >= most_matched) {
-      most_matched = fit.match.by_name;
-      objection = std::move(fit.objection);
+    } else if (check.match.by_name >= most_matched) {
+      most_matched = check.match.by_name;
+      mismatch = std::move(check.mismatch);
     }
   }
   if (!fits) {
     throw Error(
-        fmt::format("{} was not made from the model {}: {}", model.name, graph.name, objection));
+        fmt::format("{} was not made from the model {}: {}", model.name, graph.name, mismatch));
   }
   return model;
 }
