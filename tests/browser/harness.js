@@ -1,7 +1,8 @@
 // One browser for all tests. Every page that a test opens must stay free of problems.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { WIDE, launchBrowser, openPage, visit } from "./support.js";
+import { launchBrowser } from "./launch.js";
+import { WIDE, openPage, visit } from "./support.js";
 
 let browser;
 let shared;

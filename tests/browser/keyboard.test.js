@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
 import { open } from "./harness.js";
+import { IN_FIREFOX } from "./launch.js";
 import {
-  IN_FIREFOX,
   NARROW,
   assertShows,
   capture,

@@ -2,7 +2,8 @@
 //
 // usage: node measure.js PAGE
 import assert from "node:assert/strict";
-import { launchBrowser, openPage, painted } from "./support.js";
+import { launchBrowser } from "./launch.js";
+import { openPage, painted } from "./support.js";
 
 /** Runs in the page. Zooms in from the whole run 40 million times and back, timing each frame. */
 async function timeRedraws() {
@@ -30,7 +31,7 @@ async function timeRedraws() {
   return times;
 }
 
-const browser = await launchBrowser({ prefersShell: false });
+const browser = await launchBrowser({ asUsersHaveIt: true });
 const viewport = { width: 1920, height: 1080 };
 const figures = { openMs: {}, redrawMs: [] };
 // The timeline is opened afresh three times, so that each round begins with cold code.

@@ -5,8 +5,8 @@ import fs from "node:fs";
 import http from "node:http";
 import { test } from "node:test";
 import { open } from "./harness.js";
+import { IN_FIREFOX } from "./launch.js";
 import {
-  IN_FIREFOX,
   assertShows,
   capture,
   details,

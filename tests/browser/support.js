@@ -5,11 +5,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const INFERLAP = path.resolve(ROOT, process.env.INFERLAP_BUILD ?? "build", "inferlap");
-export const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
 export const WIDE = { width: 1400, height: 900 };
 export const NARROW = { width: 420, height: 740 };
 
@@ -35,51 +33,23 @@ export function inferlap(...words) {
   return result.stdout;
 }
 
-export const summary = (...words) => JSON.parse(inferlap("summary", ...words, "--format", "json"));
+/** Calls `make` only once for each list of words, since many tests read the same inputs. */
+function remembered(make) {
+  const made = new Map();
+  return (...words) => {
+    const key = JSON.stringify(words);
+    if (!made.has(key)) made.set(key, make(words));
+    return made.get(key);
+  };
+}
+
+const summaryText = remembered((words) => inferlap("summary", ...words, "--format", "json"));
+export const summary = (...words) => JSON.parse(summaryText(...words));
 
 /** Writes the page of an input, and returns its path. */
-export function pageOf(...words) {
-  return inferlap("view", ...words, "-o", scratchPath("page.html"), "--no-open").trim();
-}
-
-/** The program that the variable names, or else the first of those names on PATH. */
-function findProgram(variable, names) {
-  const folders = process.env.PATH.split(path.delimiter);
-  const found =
-    process.env[variable] ??
-    names
-      .flatMap((name) => folders.map((folder) => path.join(folder, name)))
-      .find((candidate) => fs.existsSync(candidate));
-  assert.ok(found, `${names[0]} is not on PATH; install it, or set ${variable}`);
-  return found;
-}
-
-/** Chromium's headless shell has no window to draw, and so takes half the time. */
-export function launchBrowser({ prefersShell = true } = {}) {
-  if (IN_FIREFOX) {
-    // This channel drives an ordinary Firefox, through WebDriver BiDi.
-    const executablePath = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
-    // Fewer processes, frames and records of history save a quarter of its time.
-    const firefoxUserPrefs = {
-      "fission.autostart": false,
-      "dom.ipc.processPrelaunch.enabled": false,
-      "layout.frame_rate": 20,
-      "browser.sessionhistory.max_total_viewers": 0,
-      "places.history.enabled": false,
-      "ui.prefersReducedMotion": 1,
-    };
-    return firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs });
-  }
-  const executablePath = findProgram("CHROMIUM", [
-    ...(prefersShell ? ["chromium-headless-shell"] : []),
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-  ]);
-  // Redrawing only a part shades curves a little differently, which would fail comparisons.
-  const args = ["--disable-gpu", "--disable-quic", "--disable-partial-raster"];
-  return chromium.launch({ executablePath, args });
-}
+export const pageOf = remembered((words) =>
+  inferlap("view", ...words, "-o", scratchPath("page.html"), "--no-open").trim(),
+);
 
 let visits = 0;
 

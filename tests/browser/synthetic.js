@@ -5,8 +5,13 @@ import { capture, scratchPath } from "./support.js";
 const TIMELINE_PACKET = 0x04010000;
 const [RETENTION, EXECUTION, LABEL] = [0, 1, 3];
 
-const word = (value) => Buffer.from(Uint32Array.of(value).buffer);
-const guids = (...values) => Buffer.from(BigUint64Array.from(values, BigInt).buffer);
+/** Each value as two words of 32 bits, the low one first. */
+function guids(...values) {
+  const words = [];
+  for (const value of values)
+    words.push(Number(BigInt(value) & 0xffffffffn), Number(BigInt(value) >> 32n));
+  return words;
+}
 
 /** The metadata and directories with which a real capture begins. */
 function realHead() {
@@ -17,7 +22,7 @@ function realHead() {
 }
 
 class CaptureWriter {
-  packets = [realHead()];
+  words = [];
   #labels = new Map();
   #nextGuid = 0;
 
@@ -45,27 +50,29 @@ class CaptureWriter {
   /** `which` is 0 for its start, and 1 for its end. */
   stamp(entity, which, time) {
     const event = this.#nextGuid++;
-    this.#send(4, guids(time), word(77), guids(event));
+    this.#send(4, guids(time), 77, guids(event));
     this.#link(EXECUTION, entity, event, this.classes[which]);
   }
 
   #label(text) {
     if (!this.#labels.has(text)) {
       const guid = (1n << 63n) + BigInt(this.#labels.size);
-      const bytes = Buffer.from(`${text}\0`);
+      const length = Buffer.byteLength(text) + 1;
+      const padded = new Uint32Array(Math.ceil(length / 4));
+      Buffer.from(padded.buffer).write(text);
       this.#labels.set(text, guid);
-      this.#send(0, guids(guid), word(bytes.length), bytes, Buffer.alloc(-bytes.length & 3));
+      this.#send(0, guids(guid), length, ...padded);
     }
     return this.#labels.get(text);
   }
 
   #link(kind, head, tail, attribute) {
-    this.#send(3, word(kind), guids(this.#nextGuid++, head, tail, attribute));
+    this.#send(3, kind, guids(this.#nextGuid++, head, tail, attribute));
   }
 
   #send(message, ...fields) {
-    const payload = Buffer.concat([word(message), ...fields]);
-    this.packets.push(word(TIMELINE_PACKET), word(payload.length), payload);
+    const payload = [message].concat(...fields);
+    this.words.push(TIMELINE_PACKET, 4 * payload.length, ...payload);
   }
 }
 
@@ -102,7 +109,10 @@ export function writeCapture(layers, inferences) {
     now += 1000;
   }
   const file = scratchPath("synthetic.bin");
-  fs.writeFileSync(file, Buffer.concat(writer.packets));
+  fs.writeFileSync(
+    file,
+    Buffer.concat([realHead(), Buffer.from(Uint32Array.from(writer.words).buffer)]),
+  );
   return file;
 }
 

@@ -212,7 +212,9 @@ const uneven = pageOfUnevenLayers();
 
 for (const deviceScaleFactor of [1, 2]) {
   test(`a layer's columns are as tall as their longest, at density ${deviceScaleFactor}`, async (t) => {
-    const page = await open(t, uneven, { fragment: "view=timeline", deviceScaleFactor });
+    const settings = deviceScaleFactor === 1 ? {} : { deviceScaleFactor };
+    const page = await open(t, uneven, { fragment: "view=timeline", ...settings });
+    assert.equal(await page.evaluate(() => devicePixelRatio), deviceScaleFactor);
     const heightAt = async (column) => {
       const colours = await coloursDown(page, LABELS_WIDTH + 6 * column + 2, 130, 26);
       return colours.filter((name) => name === "span-0").length / deviceScaleFactor;
