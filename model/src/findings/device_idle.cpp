@@ -1,4 +1,4 @@
-// Finds an accelerator that waits for the host. It needs kernels with true starts.
+// Finds an accelerator that waits for the host. The profile must say when each kernel started.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,11 +9,11 @@
 
 namespace inferlap::findings {
 
-std::optional<Finding> CheckDeviceIdle(const Subject& subject) {
+std::optional<Finding> CheckDeviceIdle(const CheckedNetwork& checked) {
   constexpr double kLeastDeviceIdleShare = 0.6;
   constexpr std::size_t kInferencesSampled = 15;
-  const Model& model = subject.model;
-  if (!subject.Has(TimeMeaning::kDeviceWork) || subject.summary.inferences.count == 0) return {};
+  const Model& model = checked.model;
+  if (!checked.Has(TimeMeaning::kDeviceWork) || checked.summary.inferences.count == 0) return {};
   // Where inferences overlap, the device may be busy with another one's work, so all of it counts.
   std::vector<Span> work;
   for (const KernelRun& run : model.kernel_runs) {
@@ -24,8 +24,8 @@ std::optional<Finding> CheckDeviceIdle(const Subject& subject) {
 
   std::vector<double> idle_shares;
   for (const Inference* inference :
-       SampleOf(model, subject.steady.empty() ? subject.network.inferences : subject.steady,
-                kInferencesSampled)) {
+       SampleInferences(model, checked.steady.empty() ? checked.network.inferences : checked.steady,
+                        kInferencesSampled)) {
     Coverage busy(inference->span);
     for (const Span& span : work) busy.Add(span);
     if (inference->span.duration == 0) continue;
@@ -33,9 +33,9 @@ std::optional<Finding> CheckDeviceIdle(const Subject& subject) {
   }
   const double share = MedianOf(idle_shares);
   if (share < kLeastDeviceIdleShare) return {};
-  const double latency = subject.summary.inferences.median;
+  const double latency = checked.summary.inferences.median;
   const LayerSummary& on_host = *std::max_element(
-      subject.summary.layers.begin(), subject.summary.layers.end(),
+      checked.summary.layers.begin(), checked.summary.layers.end(),
       [](const LayerSummary& a, const LayerSummary& b) { return a.wall.median < b.wall.median; });
   return Finding{
       .code = "device-idle",
@@ -43,8 +43,8 @@ std::optional<Finding> CheckDeviceIdle(const Subject& subject) {
           "The accelerator is idle for {} of an inference ({} of {}), waiting for the host. Faster "
           "kernels would change little. On the host, {} takes longest ({}).",
           FormatPercent(share), FormatDuration(share * latency), FormatDuration(latency),
-          DisplayName(subject.LayerOf(on_host)), FormatDuration(on_host.wall.median)),
-      .advice = subject.Tip(
+          DisplayName(checked.LayerOf(on_host)), FormatDuration(on_host.wall.median)),
+      .advice = checked.Tip(
           "device-idle", "Use larger batches, or record the kernel launches once and replay them."),
       .layers = {on_host.layer},
       .evidence = {{"idle_ns", share * latency}, {"share", share}}};

@@ -25,10 +25,10 @@ struct GpuWork {
   bool is_ranked_by_kernels = false;
 };
 
-GpuWork GpuWorkOf(const Subject& subject) {
+GpuWork GpuWorkOf(const CheckedNetwork& checked) {
   GpuWork work;
-  for (const std::size_t position : subject.summary.ranking) {
-    const LayerSummary& layer = subject.summary.layers[position];
+  for (const std::size_t position : checked.summary.ranking) {
+    const LayerSummary& layer = checked.summary.layers[position];
     const bool is_device_work = layer.meaning == TimeMeaning::kDeviceWork;
     if (layer.wall.count == 0 || (!is_device_work && layer.meaning != TimeMeaning::kQueueing)) {
       continue;
@@ -47,21 +47,17 @@ GpuWork GpuWorkOf(const Subject& subject) {
 }
 
 // The layer with the longest wait in a few inferences.
-LayerId LongestWaiter(const Subject& subject) {
-  const Model& model = subject.model;
+LayerId LongestWaiter(const CheckedNetwork& checked) {
+  const Model& model = checked.model;
   LayerId layer;
   Nanos longest = -1;
-  const auto visit = [&](const Overhead& overhead) {
-    if (!overhead.waits_for_gpu || !overhead.execution || overhead.span.duration <= longest) return;
-    longest = overhead.span.duration;
-    layer = model.executions[overhead.execution].layer;
-  };
   for (const Inference* inference :
-       SampleOf(model, subject.network.inferences, kInferencesSearchedForWaits)) {
-    const InferenceId id = model.inferences.IdOf(*inference);
-    auto at = std::partition_point(model.overheads.begin(), model.overheads.end(),
-                                   [&](const Overhead& other) { return other.inference < id; });
-    for (; at != model.overheads.end() && at->inference == id; ++at) visit(*at);
+       SampleInferences(model, checked.network.inferences, kInferencesSearchedForWaits)) {
+    for (const Overhead& wait : OverheadsOf(model, *inference)) {
+      if (!wait.waits_for_gpu || !wait.execution || wait.span.duration <= longest) continue;
+      longest = wait.span.duration;
+      layer = model.executions[wait.execution].layer;
+    }
   }
   return layer;
 }
@@ -84,12 +80,12 @@ std::string CauseOfWait(const GpuWork& work, double wait) {
 
 }  // namespace
 
-std::optional<Finding> CheckGpuTimes(const Subject& subject) {
-  const GpuWork work = GpuWorkOf(subject);
+std::optional<Finding> CheckGpuTimes(const CheckedNetwork& checked) {
+  const GpuWork work = GpuWorkOf(checked);
   if (work.layers.empty()) return {};
   const bool is_one = work.layers.size() == 1;
   const bool has_copy = std::any_of(work.layers.begin(), work.layers.end(), [&](LayerId layer) {
-    return subject.facts[layer].role == LayerRole::kMovesData;
+    return checked.facts[layer].role == LayerRole::kMovesData;
   });
   const std::string enqueue = fmt::format(
       "wall time of the {} on the GPU ({}) is only the time to enqueue {} work{}",
@@ -103,7 +99,7 @@ std::optional<Finding> CheckGpuTimes(const Subject& subject) {
         "Every kernel time is 0, so the GPU timers were off. The {}, and does not show what "
         "{} costs.",
         enqueue, is_one ? "it" : "each");
-    finding.advice = subject.Tip("gpu-timers-off", "Turn the GPU's timers on, and profile again.");
+    finding.advice = checked.Tip("gpu-timers-off", "Turn the GPU's timers on, and profile again.");
   } else if (work.is_ranked_by_kernels) {
     finding.message = fmt::format("The {}. {} kernels, whose times add up to {}.", enqueue,
                                   is_one ? "It is ranked by its" : "They are ranked by their",
@@ -114,32 +110,32 @@ std::optional<Finding> CheckGpuTimes(const Subject& subject) {
     finding.message = fmt::format(
         "The {}. The work itself shows as waiting in whichever layer next reads its results.",
         enqueue);
-    finding.advice = subject.Tip("gpu-enqueue-time", "Profile with the device's own timers on.");
+    finding.advice = checked.Tip("gpu-enqueue-time", "Profile with the device's own timers on.");
   } else {
     return {};
   }
   return finding;
 }
 
-std::optional<Finding> CheckGpuWait(const Subject& subject) {
-  const Stats& inferences = subject.summary.inferences;
-  const double wait = GpuWaitOf(subject.summary);
+std::optional<Finding> CheckGpuWait(const CheckedNetwork& checked) {
+  const Stats& inferences = checked.summary.inferences;
+  const double wait = GpuWaitOf(checked.summary);
   if (inferences.count == 0 || wait <= kLeastWaitShare * inferences.median) return {};
-  const GpuWork work = GpuWorkOf(subject);
-  const LayerId waiter = LongestWaiter(subject);
+  const GpuWork work = GpuWorkOf(checked);
+  const LayerId waiter = LongestWaiter(checked);
   const double share = wait / std::max(wait, inferences.median);
   Finding finding{
       .code = "gpu-wait",
       .message = fmt::format(
           "The CPU spends {} of an inference ({}) waiting for the GPU to finish its queue{}. {}",
           FormatDuration(wait), FormatPercent(share),
-          waiter ? ", longest in " + DisplayName(subject.model.layers[waiter]) : "",
+          waiter ? ", longest in " + DisplayName(checked.model.layers[waiter]) : "",
           CauseOfWait(work, wait)),
       .advice =
           KernelsFallShort(work, wait)
               ? "Look for other work on the GPU, a GPU that sleeps between inferences, and "
                 "large buffers that are slow to map."
-              : subject.Tip("gpu-wait", "Only faster or fewer kernels can shorten this wait."),
+              : checked.Tip("gpu-wait", "Only faster or fewer kernels can shorten this wait."),
       .evidence = {{"wait_ns", wait}, {"share", share}}};
   if (waiter) finding.layers.push_back(waiter);
   if (work.has_kernel_times) finding.evidence.push_back({"kernels_ns", work.kernels});

@@ -9,20 +9,20 @@
 
 namespace inferlap::findings {
 
-std::optional<Finding> CheckInputSizes(const Subject& subject) {
+std::optional<Finding> CheckInputSizes(const CheckedNetwork& checked) {
   constexpr std::size_t kMostListed = 6;
   std::map<TextId, std::vector<double>> durations;
-  for (const InferenceId id : subject.network.inferences) {
-    const Inference& inference = subject.model.inferences[id];
+  for (const InferenceId id : checked.network.inferences) {
+    const Inference& inference = checked.model.inferences[id];
     if (!inference.input_shapes || !inference.span.Finished()) continue;
     std::vector<double>& times = durations[inference.input_shapes];
     times.push_back(static_cast<double>(inference.span.duration));
   }
   if (durations.size() < 2) return {};
   // The warm-up is left out, unless it is all that there is of its size.
-  for (const InferenceId id : subject.network.inferences) {
-    const Inference& inference = subject.model.inferences[id];
-    if (inference.number >= subject.summary.warmup) break;
+  for (const InferenceId id : checked.network.inferences) {
+    const Inference& inference = checked.model.inferences[id];
+    if (inference.number >= checked.summary.warmup) break;
     if (!inference.input_shapes || !inference.span.Finished()) continue;
     std::vector<double>& times = durations[inference.input_shapes];
     if (times.size() > 1) times.erase(times.begin());
@@ -45,7 +45,7 @@ std::optional<Finding> CheckInputSizes(const Subject& subject) {
   for (std::size_t i = 0; i < listed; ++i) {
     const Size& size = sizes[i * (sizes.size() - 1) / (listed - 1)];
     words.push_back(fmt::format("{} for {} ({})", FormatDuration(size.median),
-                                subject.model.text[size.shapes],
+                                checked.model.text[size.shapes],
                                 FormatCount(size.count, "inference")));
   }
   return Finding{
@@ -53,7 +53,7 @@ std::optional<Finding> CheckInputSizes(const Subject& subject) {
       .message = fmt::format(
           "Inferences had inputs of {} sizes, so the figures above mix them. The median is {}{}.",
           sizes.size(), ListInWords(words), listed < sizes.size() ? ", among others" : ""),
-      .advice = subject.Tip("input-sizes-vary",
+      .advice = checked.Tip("input-sizes-vary",
                             "Profile one size at a time, above all to compare two builds."),
       .evidence = {{"sizes", static_cast<double>(sizes.size())},
                    {"fastest_ns", sizes.front().median},

@@ -13,18 +13,18 @@ namespace {
 constexpr std::size_t kMostRefusalsNamed = 5;
 constexpr std::size_t kMostRoundsSampled = 101;
 
-// Medians over rounds, in each of which every part runs once.
+// These are medians over rounds. In one round, every part of the model runs once.
 struct TimeOutside {
   double between = 0;
   double whole = 0;  // From the first part's start to the last one's end.
 };
 
-// Nothing unless the networks take turns, as the parts of one model do.
-std::optional<TimeOutside> TimeOutsideOf(const ProcessSubject& subject) {
-  const Model& model = subject.model;
+// Returns nothing unless the networks take turns, as the parts of one model do.
+std::optional<TimeOutside> TimeOutsideOf(const CheckedProcess& checked) {
+  const Model& model = checked.model;
   std::vector<const Network*> parts;
   std::size_t rounds = model.inferences.size();
-  for (const NetworkSummary* summary : subject.networks) {
+  for (const NetworkSummary* summary : checked.networks) {
     const Network& network = model.networks[summary->network];
     if (network.starts_are_placed) return {};
     rounds = std::min(rounds, network.inferences.size());
@@ -52,7 +52,7 @@ std::optional<TimeOutside> TimeOutsideOf(const ProcessSubject& subject) {
     }
     if (round + 1 < rounds && inference_of(parts.front(), round + 1).span.start < reached)
       return {};
-    if (first.number < subject.networks.front()->warmup) continue;
+    if (first.number < checked.networks.front()->warmup) continue;
     betweens.push_back(static_cast<double>(between));
     wholes.push_back(static_cast<double>(reached - first.span.start));
   }
@@ -60,41 +60,40 @@ std::optional<TimeOutside> TimeOutsideOf(const ProcessSubject& subject) {
   return time.whole > 0 ? std::optional(time) : std::nullopt;
 }
 
-std::string PartsInWords(const ProcessSubject& subject) {
-  if (subject.networks.size() > 2) return fmt::format("the {} networks", subject.networks.size());
-  return fmt::format("networks {} and {}", subject.model.networks[subject.networks[0]->network].id,
-                     subject.model.networks[subject.networks[1]->network].id);
+std::string PartsInWords(const CheckedProcess& checked) {
+  if (checked.networks.size() > 2) return fmt::format("the {} networks", checked.networks.size());
+  return fmt::format("networks {} and {}", checked.model.networks[checked.networks[0]->network].id,
+                     checked.model.networks[checked.networks[1]->network].id);
 }
 
 }  // namespace
 
-std::optional<Finding> CheckLeftTheRuntime(const ProcessSubject& subject) {
+std::optional<Finding> CheckLeftTheRuntime(const CheckedProcess& checked) {
   std::vector<std::string> named;
   std::size_t kinds = 0;
-  for (const Fallback& fallback : subject.process.fallbacks) {
+  for (const Fallback& fallback : checked.process.fallbacks) {
     if (!fallback.left_the_runtime || ++kinds > kMostRefusalsNamed) continue;
     named.push_back(fallback.op +
                     (fallback.reason.empty() ? "" : fmt::format(" ({})", fallback.reason)));
   }
   if (kinds == 0) return {};
-  if (kinds > named.size()) named.push_back(fmt::format("{} more", kinds - named.size()));
 
-  const Runtime& runtime = *subject.model.runtime;
+  const Runtime& runtime = *checked.model.runtime;
   Finding finding{
       .code = "left-the-runtime",
-      .message = fmt::format("The delegate refused {}, which ran outside {}.", ListInWords(named),
-                             runtime.name),
+      .message = fmt::format("The delegate refused {}, which ran outside {}.",
+                             ListInWords(named, kinds), runtime.name),
       .advice = runtime.TipOn("left-the-runtime",
                               "Change those operators to ones that the delegate accepts."),
       .evidence = {{"refusals", static_cast<double>(kinds)}}};
-  const std::optional<TimeOutside> time = TimeOutsideOf(subject);
+  const std::optional<TimeOutside> time = TimeOutsideOf(checked);
   if (!time) {
     finding.message += " The profile does not show how long that takes.";
     return finding;
   }
   finding.message += fmt::format(
       " {} passes between {}: {} of the {} from the start of the first to the end of the last.",
-      FormatDuration(time->between), PartsInWords(subject),
+      FormatDuration(time->between), PartsInWords(checked),
       FormatPercent(time->between / time->whole), FormatDuration(time->whole));
   finding.evidence.insert(finding.evidence.end(), {{"outside_ns", time->between},
                                                    {"whole_ns", time->whole},

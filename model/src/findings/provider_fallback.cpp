@@ -3,25 +3,25 @@
 
 #include <algorithm>
 
-#include "findings/blame.hpp"
 #include "findings/checks.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::findings {
 
-std::optional<Finding> CheckProviderFallback(const Subject& subject) {
+std::optional<Finding> CheckProviderFallback(const CheckedNetwork& checked) {
   constexpr double kLeastFallbackShare = 0.01;
-  const LayerGroup left = GroupLayers(subject, [](const LayerFacts& facts) {
+  const LayerGroup left = GroupLayers(checked, [](const LayerFacts& facts) {
     return facts.backend == BackendKind::kDefault && facts.role == LayerRole::kComputes;
   });
-  const std::vector<std::string> preferred = BackendsOfKind(subject, BackendKind::kTuned);
-  if (left.layers.empty() || preferred.empty() || !subject.summary.latency) return {};
+  const std::vector<std::string> preferred = BackendsOfKind(checked, BackendKind::kTuned);
+  if (left.layers.empty() || preferred.empty() || !checked.summary.latency) return {};
   const LayerGroup copies =
-      GroupLayers(subject, [](const LayerFacts& facts) { return facts.transfers; });
-  const double share = subject.ShareOf(left.cost + copies.cost);
-  // Each change of side also makes the host wait for the device, which no layer's time shows.
+      GroupLayers(checked, [](const LayerFacts& facts) { return facts.transfers; });
+  const double share = checked.ShareOf(left.cost + copies.cost);
+  // Each change between the accelerator and the CPU also makes the host wait, which no layer's time
+  // shows.
   const LayerGroup parts = GroupLayers(
-      subject, [](const LayerFacts& facts) { return facts.role == LayerRole::kOpaque; });
+      checked, [](const LayerFacts& facts) { return facts.role == LayerRole::kOpaque; });
   if (share < kLeastFallbackShare && copies.layers.empty() && parts.layers.size() < 2) return {};
 
   Finding finding{
@@ -29,10 +29,10 @@ std::optional<Finding> CheckProviderFallback(const Subject& subject) {
       .message = fmt::format(
           "{} ran on {} instead of {}. {} {} ({} of an inference): {}.",
           FormatCount(left.layers.size(), "layer"),
-          ListInWords(BackendsOfKind(subject, BackendKind::kDefault)), ListInWords(preferred),
+          ListInWords(BackendsOfKind(checked, BackendKind::kDefault)), ListInWords(preferred),
           left.layers.size() == 1 ? "It takes" : "They take", FormatDuration(left.cost),
-          FormatPercent(subject.ShareOf(left.cost)), left.words),
-      .advice = subject.Tip(
+          FormatPercent(checked.ShareOf(left.cost)), left.words),
+      .advice = checked.Tip(
           "provider-fallback",
           "Change those layers to operators and data types that the accelerator supports."),
       .layers = left.layers,
@@ -44,7 +44,7 @@ std::optional<Finding> CheckProviderFallback(const Subject& subject) {
   if (copies.layers.empty()) return finding;
   double on_host = 0;
   for (const LayerId layer : copies.layers) {
-    const LayerSummary& row = subject.summary.layers[subject.positions[layer]];
+    const LayerSummary& row = checked.summary.layers[checked.positions[layer]];
     on_host += row.wall.median * row.calls.value_or(1);
   }
   finding.layers.insert(finding.layers.end(), copies.layers.begin(), copies.layers.end());
@@ -54,7 +54,7 @@ std::optional<Finding> CheckProviderFallback(const Subject& subject) {
       "for earlier layers{}.",
       copies.layers.size(), copies.layers.size() == 1 ? "copy" : "copies",
       copies.layers.size() == 1 ? "It takes" : "They take", FormatDuration(on_host),
-      subject.Has(TimeMeaning::kDeviceWork) && copies.cost > 0
+      checked.Has(TimeMeaning::kDeviceWork) && copies.cost > 0
           ? fmt::format(", and {} on the device", FormatDuration(copies.cost))
           : "");
   return finding;

@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "findings/blame.hpp"
 #include "findings/checks.hpp"
+#include "findings/time_spent.hpp"
 #include "inferlap/model/stats.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::findings {
 namespace {
 
-// Enough to place a quartile well, and to keep the cost the same however long the run is.
+// This many inferences place a quartile well, and keep the cost the same however long the run is.
 constexpr std::size_t kMostDurations = 2001;
 constexpr std::size_t kFewestForOutliers = 4;
 constexpr std::size_t kOutliersExplained = 16;
@@ -26,56 +26,65 @@ double DurationOf(const Inference& inference) {
   return static_cast<double>(inference.span.duration);
 }
 
-struct Level {
+struct Durations {
   std::size_t count = 0;  // Of the sample.
   double median = 0;
   double low = 0;  // The quartiles.
   double high = 0;
-  double deviation = 0;  // From the median's, scaled to match the standard one.
+  double deviation = 0;  // The median absolute deviation, scaled to match the standard deviation.
 };
 
-Level LevelOf(const Model& model, std::span<const InferenceId> inferences) {
+Durations DurationsOf(const Model& model, std::span<const InferenceId> inferences) {
   std::vector<double> durations;
-  for (const Inference* inference : SampleOf(model, inferences, kMostDurations)) {
+  for (const Inference* inference : SampleInferences(model, inferences, kMostDurations)) {
     durations.push_back(DurationOf(*inference));
   }
   if (durations.empty()) return {};
-  Level level{durations.size(), Quantile(durations, 0.5), Quantile(durations, 0.25),
-              Quantile(durations, 0.75)};
-  for (double& duration : durations) duration = std::abs(duration - level.median);
-  level.deviation = 1.4826 * Quantile(durations, 0.5);
-  return level;
+  Durations usual{durations.size(), Quantile(durations, 0.5), Quantile(durations, 0.25),
+                  Quantile(durations, 0.75)};
+  for (double& duration : durations) duration = std::abs(duration - usual.median);
+  usual.deviation = 1.4826 * Quantile(durations, 0.5);
+  return usual;
 }
 
-bool SizesVary(const Subject& subject) {
-  return !subject.steady.empty() && subject.model.inferences[subject.steady.front()].input_shapes;
+bool SizesVary(const CheckedNetwork& checked) {
+  return !checked.steady.empty() && checked.model.inferences[checked.steady.front()].input_shapes;
 }
 
-// Its median is the one in the table, where that is of the same inferences.
-Level SteadyLevel(const Subject& subject) {
-  Level level = LevelOf(subject.model, subject.steady);
-  if (subject.summary.warmup > 0 && level.count > 0 && !SizesVary(subject))
-    level.median = subject.summary.inferences.median;
-  return level;
+// The median is taken from the summary's table if that is of the same inferences, so that they
+// agree.
+Durations SteadyDurations(const CheckedNetwork& checked) {
+  Durations usual = DurationsOf(checked.model, checked.steady);
+  if (checked.summary.warmup > 0 && usual.count > 0 && !SizesVary(checked))
+    usual.median = checked.summary.inferences.median;
+  return usual;
 }
 
-// Beyond this an inference stands out from the run's own noise, and matters: it takes twice the
-// median and a millisecond more, or in a fast network five times the median.
-double StandsOutAbove(const Level& level) {
-  const double twice = level.median + std::max(level.median, kMillisecond);
-  const double five_times = level.median + std::max(4 * level.median, 50 * kMicrosecond);
-  return std::max(std::min(twice, five_times), level.median + 6 * level.deviation);
+// An inference stands out if it is beyond the run's own noise and is long enough to matter. That is
+// twice the median and a millisecond more, or in a fast network five times the median.
+double StandsOutAbove(const Durations& usual) {
+  const double twice = usual.median + std::max(usual.median, kMillisecond);
+  const double five_times = usual.median + std::max(4 * usual.median, 50 * kMicrosecond);
+  return std::max(std::min(twice, five_times), usual.median + 6 * usual.deviation);
+}
+
+std::string FirstInferenceAdvice(const CheckedNetwork& checked) {
+  return checked.Tip("slow-first-inference",
+                     "The first inference also allocates memory and prepares weights and "
+                     "kernels. Run one at start-up, "
+                     "before latency matters, and leave it out of benchmarks.");
 }
 
 std::string FormatRatio(double ratio) {
   return fmt::format("{:.{}f}×", ratio, ratio < 100 ? 1 : 0);
 }
 
-Blame BlameAgainstSteady(const Subject& subject, std::span<const Inference* const> inferences) {
-  Breakdown extra;
-  for (const Inference* inference : inferences) extra.Add(BreakdownOf(subject, *inference), 1);
-  extra.Add(TypicalBreakdown(subject, subject.steady), -static_cast<double>(inferences.size()));
-  return BlameFor(subject, extra);
+ExtraTime ExtraOverSteady(const CheckedNetwork& checked,
+                          std::span<const Inference* const> inferences) {
+  TimeSpent extra;
+  for (const Inference* inference : inferences) extra.Add(TimeSpentIn(checked, *inference), 1);
+  extra.Add(TypicalTimeSpent(checked, checked.steady), -static_cast<double>(inferences.size()));
+  return LocateExtraTime(checked, extra);
 }
 
 // `worst` begins with the slowest.
@@ -84,61 +93,74 @@ std::string OutliersInWords(std::span<const Inference* const> worst, std::size_t
   for (const Inference* inference : worst.first(std::min(worst.size(), kOutliersListed))) {
     numbers.push_back(std::to_string(inference->number));
   }
-  if (count > numbers.size()) numbers.push_back(fmt::format("{} more", count - numbers.size()));
-  return (count == 1 ? "Inference " : "Inferences ") + ListInWords(numbers);
+  return (count == 1 ? "Inference " : "Inferences ") + ListInWords(numbers, count);
 }
 
 }  // namespace
 
-std::optional<Finding> CheckFirstInference(const Subject& input) {
+std::optional<Finding> CheckFirstInference(const CheckedNetwork& input) {
   if (!input.summary.first || input.network.inferences.empty()) return {};
   // Only inferences of the same size can be compared with it.
   const TextId shapes = input.model.inferences[input.network.inferences.front()].input_shapes;
   std::vector<InferenceId> alike;
-  Subject subject = input;
+  CheckedNetwork checked = input;
   if (shapes) {
     std::copy_if(input.steady.begin(), input.steady.end(), std::back_inserter(alike),
                  [&](InferenceId id) { return input.model.inferences[id].input_shapes == shapes; });
-    subject.steady = alike;
+    checked.steady = alike;
   }
-  const Inference* const first = &subject.model.inferences[subject.network.inferences.front()];
-  const Level level = SteadyLevel(subject);
-  if (first->number != 0 || !first->span.Finished() || level.median <= 0) return {};
+  const Inference* const first = &checked.model.inferences[checked.network.inferences.front()];
+  const Durations usual = SteadyDurations(checked);
+  if (first->number != 0 || !first->span.Finished() || usual.median <= 0) return {};
   const double duration = DurationOf(*first);
   // If the next is slower still, being first is not the cause.
-  const Inference& next = subject.model.inferences[subject.steady.front()];
-  if (duration < StandsOutAbove(level) || duration < DurationOf(next)) return {};
+  const Inference& next = checked.model.inferences[checked.steady.front()];
+  if (duration < StandsOutAbove(usual) || duration < DurationOf(next)) return {};
 
-  const Blame blame = BlameAgainstSteady(subject, {&first, 1});
+  const ExtraTime located = ExtraOverSteady(checked, {&first, 1});
   return Finding{
       .code = "slow-first-inference",
       .message = fmt::format("The first inference took {}, {} the median of the others ({}); {}.",
-                             FormatDuration(duration), FormatRatio(duration / level.median),
-                             FormatDuration(level.median), blame.words),
-      .advice = subject.Tip("slow-first-inference",
-                            "The first inference also allocates memory and prepares weights and "
-                            "kernels. Run one at start-up, "
-                            "before latency matters, and leave it out of benchmarks."),
-      .layers = blame.layers,
+                             FormatDuration(duration), FormatRatio(duration / usual.median),
+                             FormatDuration(usual.median), located.words),
+      .advice = FirstInferenceAdvice(checked),
+      .layers = located.layers,
       .evidence = {
-          {"first_ns", duration}, {"median_ns", level.median}, {"ratio", duration / level.median}}};
+          {"first_ns", duration}, {"median_ns", usual.median}, {"ratio", duration / usual.median}}};
 }
 
-std::optional<Finding> CheckOutliers(const Subject& subject) {
-  const Level level = SteadyLevel(subject);
-  const double limit = StandsOutAbove(level);
-  if (level.count < kFewestForOutliers || SizesVary(subject) || level.median <= 0 ||
-      static_cast<double>(subject.summary.inferences.max) < limit) {
+// A profile of averages may give the first inference's time, but not that of its layers.
+std::optional<Finding> CheckUnlistedFirstInference(const CheckedNetwork& checked) {
+  const Network& network = checked.network;
+  const double usual = checked.summary.latency.value_or(0);
+  if (!network.first_inference || !network.inferences.empty() || usual <= 0) return {};
+  const auto first = static_cast<double>(*network.first_inference);
+  const double deviation = network.average.value_or(Average()).stddev.value_or(0);
+  if (first < StandsOutAbove({.median = usual, .deviation = deviation})) return {};
+  return Finding{
+      .code = "slow-first-inference",
+      .message = fmt::format("The first inference took {}, {:.1f}× as long as the others ({}). The "
+                             "profile does not show which layers took the extra time.",
+                             FormatDuration(first), first / usual, FormatDuration(usual)),
+      .advice = FirstInferenceAdvice(checked),
+      .evidence = {{"first_ns", first}, {"mean_ns", usual}, {"ratio", first / usual}}};
+}
+
+std::optional<Finding> CheckOutliers(const CheckedNetwork& checked) {
+  const Durations usual = SteadyDurations(checked);
+  const double limit = StandsOutAbove(usual);
+  if (usual.count < kFewestForOutliers || SizesVary(checked) || usual.median <= 0 ||
+      static_cast<double>(checked.summary.inferences.max) < limit) {
     return {};
   }
   std::vector<const Inference*> outliers;
-  for (const InferenceId id : subject.steady) {
-    const Inference& inference = subject.model.inferences[id];
+  for (const InferenceId id : checked.steady) {
+    const Inference& inference = checked.model.inferences[id];
     if (DurationOf(inference) >= limit) outliers.push_back(&inference);
   }
   const std::size_t count = outliers.size();
-  // So many are a second level, not exceptions.
-  if (count == 0 || 4 * count > subject.steady.size()) return {};
+  // If over a quarter of the inferences stand out, they are not exceptions.
+  if (count == 0 || 4 * count > checked.steady.size()) return {};
   const auto end =
       outliers.begin() + static_cast<std::ptrdiff_t>(std::min(count, kOutliersExplained));
   std::partial_sort(outliers.begin(), end, outliers.end(), [](const auto* a, const auto* b) {
@@ -147,36 +169,37 @@ std::optional<Finding> CheckOutliers(const Subject& subject) {
   outliers.erase(end, outliers.end());
 
   const Inference& worst = *outliers.front();
-  const Blame blame = BlameAgainstSteady(subject, outliers);
+  const ExtraTime located = ExtraOverSteady(checked, outliers);
   return Finding{
       .code = "outlier-inferences",
-      .message = fmt::format(
-          "{} took {}{}, {} the median ({}); {}.", OutliersInWords(outliers, count),
-          count == 1 ? "" : "up to ", FormatDuration(DurationOf(worst)),
-          FormatRatio(DurationOf(worst) / level.median), FormatDuration(level.median), blame.words),
+      .message =
+          fmt::format("{} took {}{}, {} the median ({}); {}.", OutliersInWords(outliers, count),
+                      count == 1 ? "" : "up to ", FormatDuration(DurationOf(worst)),
+                      FormatRatio(DurationOf(worst) / usual.median), FormatDuration(usual.median),
+                      located.words),
       .advice = fmt::format(
           "Look at the slowest with --inferences {}:{}. If the slow layer differs from one outlier "
           "to the next, another program is taking the core. Pin the process to a core, or stop the "
           "other program.",
           worst.number, worst.number + 1),
-      .layers = blame.layers,
+      .layers = located.layers,
       .evidence = {{"outliers", static_cast<double>(count)},
                    {"worst_inference", static_cast<double>(worst.number)},
                    {"worst_ns", DurationOf(worst)},
-                   {"median_ns", level.median}}};
+                   {"median_ns", usual.median}}};
 }
 
-std::optional<Finding> CheckDrift(const Subject& subject) {
-  if (subject.steady.size() < kFewestForDrift || SizesVary(subject)) return {};
-  const std::size_t third = subject.steady.size() / 3;
-  const auto early_ones = subject.steady.first(third);
-  const auto late_ones = subject.steady.last(third);
-  const Level early = LevelOf(subject.model, early_ones);
-  const Level middle = LevelOf(subject.model, subject.steady.subspan(third, third));
-  const Level late = LevelOf(subject.model, late_ones);
+std::optional<Finding> CheckDrift(const CheckedNetwork& checked) {
+  if (checked.steady.size() < kFewestForDrift || SizesVary(checked)) return {};
+  const std::size_t third = checked.steady.size() / 3;
+  const auto early_ones = checked.steady.first(third);
+  const auto late_ones = checked.steady.last(third);
+  const Durations early = DurationsOf(checked.model, early_ones);
+  const Durations middle = DurationsOf(checked.model, checked.steady.subspan(third, third));
+  const Durations late = DurationsOf(checked.model, late_ones);
   const bool slows = late.median > early.median;
-  const Level& fast = slows ? early : late;
-  const Level& slow = slows ? late : early;
+  const Durations& fast = slows ? early : late;
+  const Durations& slow = slows ? late : early;
   const double change = slow.median - fast.median;
   // The ends must be well apart, and the middle of the run between them.
   if (fast.median <= 0 || change < kLeastDrift ||
@@ -186,21 +209,21 @@ std::optional<Finding> CheckDrift(const Subject& subject) {
     return {};
   }
 
-  Breakdown extra = TypicalBreakdown(subject, slows ? late_ones : early_ones);
-  extra.Add(TypicalBreakdown(subject, slows ? early_ones : late_ones), -1);
-  const Blame blame = BlameFor(subject, extra);
+  TimeSpent extra = TypicalTimeSpent(checked, slows ? late_ones : early_ones);
+  extra.Add(TypicalTimeSpent(checked, slows ? early_ones : late_ones), -1);
+  const ExtraTime located = LocateExtraTime(checked, extra);
   return Finding{
       .code = "drift",
       .message = fmt::format(
           "Inferences drift {} over the run: the median goes from {} in its first third to {} in "
           "its last ({:+.0f}%); {}.",
           slows ? "slower" : "faster", FormatDuration(early.median), FormatDuration(late.median),
-          100 * (late.median / early.median - 1), blame.words),
+          100 * (late.median / early.median - 1), located.words),
       .advice = slows ? "If all layers slow down alike, check for thermal throttling and for other "
                         "busy programs. Set a fixed clock frequency before you compare runs."
                       : "The machine was still warming up or raising its clock frequency. Use a "
                         "larger --warmup, or set the CPU's frequency governor to performance.",
-      .layers = blame.layers,
+      .layers = located.layers,
       .evidence = {{"early_ns", early.median},
                    {"late_ns", late.median},
                    {"ratio", late.median / early.median}}};

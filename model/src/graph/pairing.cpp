@@ -14,15 +14,6 @@ constexpr std::size_t kMostTries = 256;
 
 }  // namespace
 
-bool HasWord(std::string_view words, std::string_view word) {
-  while (!words.empty()) {
-    const std::string_view first = words.substr(0, words.find(' '));
-    if (first == word) return true;
-    words.remove_prefix(std::min(first.size() + 1, words.size()));
-  }
-  return false;
-}
-
 Pairing::Pairing(const Model& profile, const Network& network, const IndexedGraph& model_file)
     : model(profile),
       file(model_file),

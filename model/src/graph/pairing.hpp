@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/has_word.hpp"
 #include "graph/indexed_graph.hpp"
 #include "inferlap/model/model.hpp"
 #include "inferlap/model/source.hpp"
@@ -27,8 +28,6 @@ enum class Serves : std::uint8_t { kEither, kPrevious, kNext };
 // The order in which a runtime runs branches that start from the same tensor.
 enum class Branches : std::uint8_t { kFirstToLast, kLastToFirst };
 
-// Whether `word` is among `words`, which are separated by spaces.
-bool HasWord(std::string_view words, std::string_view word);
 // The earlier name of HasWord.
 inline bool Lists(std::string_view words, std::string_view word) { return HasWord(words, word); }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "graph/has_word.hpp"
 #include "graph/indexed_graph.hpp"
-#include "graph/pairing.hpp"
 #include "graph/sizes.hpp"
 #include "support/among.hpp"
 

@@ -1,11 +1,11 @@
-// Findings about time that goes to no useful work: moving data, and no layer at all.
+// Findings about time that goes to no useful work: time that moves data, and time in no layer.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>
 
-#include "findings/blame.hpp"
 #include "findings/checks.hpp"
+#include "findings/time_spent.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::findings {
@@ -16,19 +16,20 @@ constexpr double kLeastMovedTime = 100 * kMicrosecond;
 constexpr double kLeastIdleShare = 1.0 / 3;
 constexpr double kLeastIdleTime = 250 * kMicrosecond;
 
-// Beside layers that compute, a gap may be anything. Without any, it must be the network's work.
-Finding UntimedWork(const Subject& subject, double time) {
-  const std::vector<LayerSummary>& layers = subject.summary.layers;
+// If some layers that compute were timed, the gap may be anything. If none was, it must be the
+// network's own work.
+Finding UntimedWork(const CheckedNetwork& checked, double time) {
+  const std::vector<LayerSummary>& layers = checked.summary.layers;
   const bool some_compute = std::any_of(layers.begin(), layers.end(), [&](const auto& layer) {
-    return subject.facts[layer.layer].role != LayerRole::kMovesData;
+    return checked.facts[layer.layer].role != LayerRole::kMovesData;
   });
   Finding finding{
       .code = "untimed-work",
       .message =
           fmt::format("{} of an inference ({}) is in work for which the profile has no event.",
-                      FormatPercent(subject.ShareOf(time)), FormatDuration(time)),
-      .advice = subject.Tip("untimed-work", "Time that work with its back end's own tools."),
-      .evidence = {{"between_ns", time}, {"share", subject.ShareOf(time)}}};
+                      FormatPercent(checked.ShareOf(time)), FormatDuration(time)),
+      .advice = checked.Tip("untimed-work", "Time that work with its back end's own tools."),
+      .evidence = {{"between_ns", time}, {"share", checked.ShareOf(time)}}};
   if (!some_compute) return finding;
   finding.code = "between-workloads";
   finding.advice +=
@@ -39,20 +40,20 @@ Finding UntimedWork(const Subject& subject, double time) {
 
 }  // namespace
 
-std::optional<Finding> CheckDataMovement(const Subject& subject) {
+std::optional<Finding> CheckDataMovement(const CheckedNetwork& checked) {
   const LayerGroup group = GroupLayers(
-      subject, [](const LayerFacts& facts) { return facts.role == LayerRole::kMovesData; });
+      checked, [](const LayerFacts& facts) { return facts.role == LayerRole::kMovesData; });
   // Without kernel times, the cost of a copy includes its wait for the GPU.
-  const bool includes_wait = !subject.Has(TimeMeaning::kDeviceWork);
-  const double time = group.cost - (includes_wait ? GpuWaitOf(subject.summary) : 0);
+  const bool includes_wait = !checked.Has(TimeMeaning::kDeviceWork);
+  const double time = group.cost - (includes_wait ? GpuWaitOf(checked.summary) : 0);
   const bool wait_is_unknown =
-      subject.model.overheads.empty() && subject.Has(TimeMeaning::kQueueing);
-  if (!subject.summary.latency || wait_is_unknown || time < kLeastMovedTime ||
-      subject.ShareOf(time) < kLeastMovedShare) {
+      checked.model.overheads.empty() && checked.Has(TimeMeaning::kQueueing);
+  if (!checked.summary.latency || wait_is_unknown || time < kLeastMovedTime ||
+      checked.ShareOf(time) < kLeastMovedShare) {
     return {};
   }
   const LayerGroup rest = GroupLayers(
-      subject, [](const LayerFacts& facts) { return facts.role != LayerRole::kMovesData; });
+      checked, [](const LayerFacts& facts) { return facts.role != LayerRole::kMovesData; });
   const std::string outweighs =
       time > rest.cost && rest.cost > 0
           ? fmt::format(" That is more than all other layers take ({}).", FormatDuration(rest.cost))
@@ -61,57 +62,57 @@ std::optional<Finding> CheckDataMovement(const Subject& subject) {
       .code = "data-movement",
       .message = fmt::format(
           "{} of an inference ({}) goes to copies, permutes and conversions: {}.{}",
-          FormatPercent(subject.ShareOf(time)), FormatDuration(time), group.words, outweighs),
-      .advice = subject.Tip("data-movement",
+          FormatPercent(checked.ShareOf(time)), FormatDuration(time), group.words, outweighs),
+      .advice = checked.Tip("data-movement",
                             "Keep the network on one back end, in one data type and one layout."),
       .layers = group.layers,
-      .evidence = {{"moving_ns", time}, {"share", subject.ShareOf(time)}}};
+      .evidence = {{"moving_ns", time}, {"share", checked.ShareOf(time)}}};
 }
 
-std::optional<Finding> CheckTimeBetweenLayers(const Subject& subject) {
+std::optional<Finding> CheckTimeBetweenLayers(const CheckedNetwork& checked) {
   const auto all_in_inferences = [&](const LayerSummary& layer) {
     return layer.executions == layer.cost.count;
   };
-  const std::vector<LayerSummary>& layers = subject.summary.layers;
+  const std::vector<LayerSummary>& layers = checked.summary.layers;
   // A lost execution would pass for a gap, and so would an untimed wait for a device.
   const bool waits_unseen =
-      subject.model.overheads.empty() &&
-      (subject.Has(TimeMeaning::kQueueing) || subject.Has(TimeMeaning::kDeviceWork));
-  if (subject.summary.inferences.count == 0 || subject.model.executions.empty() || layers.empty() ||
-      subject.model.LostData() || waits_unseen ||
+      checked.model.overheads.empty() &&
+      (checked.Has(TimeMeaning::kQueueing) || checked.Has(TimeMeaning::kDeviceWork));
+  if (checked.summary.inferences.count == 0 || checked.model.executions.empty() || layers.empty() ||
+      checked.model.LostData() || waits_unseen ||
       !std::all_of(layers.begin(), layers.end(), all_in_inferences)) {
     return {};
   }
-  const Breakdown typical = TypicalBreakdown(
-      subject, subject.steady.empty() ? std::span(subject.network.inferences) : subject.steady);
+  const TimeSpent typical = TypicalTimeSpent(
+      checked, checked.steady.empty() ? std::span(checked.network.inferences) : checked.steady);
   double time = typical.between;
   std::pair<std::string_view, double> largest;
   for (const auto& overhead : typical.overheads) {
     time += overhead.second;
     if (overhead.second > largest.second) largest = overhead;
   }
-  if (subject.ShareOf(time) < kLeastIdleShare) return {};
+  if (checked.ShareOf(time) < kLeastIdleShare) return {};
   const bool is_overhead = largest.second > typical.between;
-  if (subject.network.lacks_layers && !is_overhead) return UntimedWork(subject, typical.between);
+  if (checked.network.lacks_layers && !is_overhead) return UntimedWork(checked, typical.between);
   if (time < kLeastIdleTime) return {};
 
   return Finding{
       .code = "between-workloads",
       .message = fmt::format(
-          "{} of an inference ({}) passes between layers{}.", FormatPercent(subject.ShareOf(time)),
+          "{} of an inference ({}) passes between layers{}.", FormatPercent(checked.ShareOf(time)),
           FormatDuration(time),
           is_overhead
               ? fmt::format("; {} of it is {}", FormatDuration(largest.second), largest.first)
               : ""),
       .advice =
           is_overhead
-              ? subject.Tip("overhead",
+              ? checked.Tip("overhead",
                             "Run several inferences, since the first one also allocates memory.")
-              : subject.Tip("between-workloads",
+              : checked.Tip("between-workloads",
                             "Time the network with profiling off, since recording costs time "
                             "at every layer, and check that no other thread takes turns on "
                             "the same core."),
-      .evidence = {{"between_ns", time}, {"share", subject.ShareOf(time)}}};
+      .evidence = {{"between_ns", time}, {"share", checked.ShareOf(time)}}};
 }
 
 }  // namespace inferlap::findings
