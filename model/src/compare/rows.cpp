@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gate/network_matching.hpp"
+#include "gate/match_networks.hpp"
 #include "gate/numbers.hpp"
 #include "inferlap/model/operators.hpp"
 
@@ -10,7 +10,7 @@ namespace inferlap::compare {
 namespace {
 
 // Runtimes name their layers as they like, but all name a model's nodes alike.
-gate::LayerKey KeyOf(const Outlined& layer, bool by_nodes) {
+gate::LayerKey KeyOf(const ComparedLayer& layer, bool by_nodes) {
   gate::LayerKey key{layer.stable_name, layer.op, gate::LogTime(layer.time.value_or(0))};
   if (!by_nodes || layer.nodes.empty()) return key;
   const auto own =
@@ -25,9 +25,9 @@ gate::LayerKey KeyOf(const Outlined& layer, bool by_nodes) {
 
 class RowLister {
  public:
-  explicit RowLister(std::span<const ProfileOutline> profiles)
+  explicit RowLister(std::span<const ComparedProfile> profiles)
       : profiles_(profiles),
-        by_nodes_(std::ranges::all_of(profiles, &ProfileOutline::has_model_file)) {}
+        by_nodes_(std::ranges::all_of(profiles, &ComparedProfile::has_model_file)) {}
 
   std::vector<NetworkRows> List() && {
     for (std::size_t input = 0; input < profiles_.size(); ++input) Add(input);
@@ -36,7 +36,7 @@ class RowLister {
 
  private:
   // A layer that has no row yet gets one after that of the layer before it.
-  void Merge(NetworkRows& network, std::size_t input, const std::vector<Outlined>& layers,
+  void Merge(NetworkRows& network, std::size_t input, const std::vector<ComparedLayer>& layers,
              const gate::Matches& matches) {
     std::vector<std::vector<LayerRow>> inserted(network.rows.size() + 1);
     std::size_t place = 0;
@@ -48,7 +48,7 @@ class RowLister {
       row.by_order.resize(profiles_.size());
       if (match) {
         const std::string_view name = KeyOf(layers[i], by_nodes_).name;
-        row.by_order[input] = name.empty() || name != KeyOf(NamesakeOf(row), by_nodes_).name;
+        row.by_order[input] = name.empty() || name != KeyOf(NamingLayerOf(row), by_nodes_).name;
       }
       row.layers[input] = &layers[i];
     }
@@ -61,15 +61,16 @@ class RowLister {
   }
 
   void Add(std::size_t input) {
-    const std::vector<ProfileOutline::Network>& networks = profiles_[input].networks;
+    const std::vector<ComparedProfile::Network>& networks = profiles_[input].networks;
     std::vector<std::vector<gate::LayerKey>> known(networks_.size());
     for (std::size_t i = 0; i < known.size(); ++i) {
       for (const LayerRow& row : networks_[i].rows)
-        known[i].push_back(KeyOf(NamesakeOf(row), by_nodes_));
+        known[i].push_back(KeyOf(NamingLayerOf(row), by_nodes_));
     }
     std::vector<std::vector<gate::LayerKey>> keys(networks.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      for (const Outlined& layer : networks[i].layers) keys[i].push_back(KeyOf(layer, by_nodes_));
+      for (const ComparedLayer& layer : networks[i].layers)
+        keys[i].push_back(KeyOf(layer, by_nodes_));
     }
     // With one network each, the user has already said which go together.
     const std::vector<gate::NetworkMatch> matches =
@@ -86,22 +87,23 @@ class RowLister {
     }
   }
 
-  std::span<const ProfileOutline> profiles_;
+  std::span<const ComparedProfile> profiles_;
   bool by_nodes_;
   std::vector<NetworkRows> networks_;
 };
 
 }  // namespace
 
-const Outlined& NamesakeOf(const LayerRow& row) {
-  const auto named = std::ranges::find_if(row.layers, [](const Outlined* layer) {
+const ComparedLayer& NamingLayerOf(const LayerRow& row) {
+  const auto named = std::ranges::find_if(row.layers, [](const ComparedLayer* layer) {
     return layer != nullptr && !layer->stable_name.empty();
   });
   if (named != row.layers.end()) return **named;
-  return **std::ranges::find_if(row.layers, [](const Outlined* layer) { return layer != nullptr; });
+  return **std::ranges::find_if(row.layers,
+                                [](const ComparedLayer* layer) { return layer != nullptr; });
 }
 
-std::vector<NetworkRows> LineUpLayers(std::span<const ProfileOutline> profiles) {
+std::vector<NetworkRows> MatchRows(std::span<const ComparedProfile> profiles) {
   return RowLister(profiles).List();
 }
 

@@ -1,4 +1,4 @@
-// Lines up the layers of several profiles, with the gate's matching.
+// Puts the layers that several profiles have in common in one row. It uses the gate's matching.
 #pragma once
 
 #include <span>
@@ -9,11 +9,12 @@
 
 namespace inferlap::compare {
 
-using Outlined = ProfileOutline::Layer;
+using ComparedLayer = ComparedProfile::Layer;
 
 struct LayerRow {
-  std::vector<const Outlined*> layers;  // One for each input, null where it has none.
-  std::vector<bool> by_order;
+  std::vector<const ComparedLayer*> layers;  // One for each input, null where it has none.
+  std::vector<bool>
+      by_order;  // For each input, whether its layer was matched by order and not by name.
 };
 
 struct NetworkRows {
@@ -21,9 +22,9 @@ struct NetworkRows {
   std::vector<LayerRow> rows;  // In the order in which they run.
 };
 
-std::vector<NetworkRows> LineUpLayers(std::span<const ProfileOutline> profiles);
+std::vector<NetworkRows> MatchRows(std::span<const ComparedProfile> profiles);
 
-// The layer that gives a row its name: the first with a name of its own, or else the first.
-const Outlined& NamesakeOf(const LayerRow& row);
+// The layer that gives a row its name. It is the first with a name of its own, or else the first.
+const ComparedLayer& NamingLayerOf(const LayerRow& row);
 
 }  // namespace inferlap::compare

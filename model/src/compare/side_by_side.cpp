@@ -17,42 +17,42 @@ constexpr std::string_view kAnyConvolution = "Convolution";
 constexpr std::string_view kDepthwise = "DepthwiseConvolution";
 
 template <typename Test>
-bool AnyLayer(const ProfileOutline& profile, Test test) {
-  return std::ranges::any_of(profile.networks, [&](const ProfileOutline::Network& network) {
+bool AnyLayer(const ComparedProfile& profile, Test test) {
+  return std::ranges::any_of(profile.networks, [&](const ComparedProfile::Network& network) {
     return std::ranges::any_of(network.layers, test);
   });
 }
 
-// Some runtimes have an operator for depthwise convolutions, and in the others only shapes tell
-// them. They are kept apart only if every input can.
-void AgreeOnDepthwise(std::vector<ProfileOutline>& profiles) {
-  const bool all_tell = std::ranges::all_of(profiles, [](const ProfileOutline& profile) {
-    return AnyLayer(profile, [](const Outlined& layer) { return layer.op == kDepthwise; }) ||
-           !AnyLayer(profile, [](const Outlined& layer) {
+// Some runtimes have an operator for depthwise convolutions, and in the others only the shapes show
+// them. They are kept apart from other convolutions only if that is possible in every input.
+void NameDepthwiseAlike(std::vector<ComparedProfile>& profiles) {
+  const bool all_know = std::ranges::all_of(profiles, [](const ComparedProfile& profile) {
+    return AnyLayer(profile, [](const ComparedLayer& layer) { return layer.op == kDepthwise; }) ||
+           !AnyLayer(profile, [](const ComparedLayer& layer) {
              return layer.op == kAnyConvolution && !layer.product;
            });
   });
-  const bool one_runtime = std::ranges::all_of(profiles, [&](const ProfileOutline& profile) {
+  const bool one_runtime = std::ranges::all_of(profiles, [&](const ComparedProfile& profile) {
     return profile.runtime == profiles.front().runtime;
   });
-  for (ProfileOutline& profile : profiles) {
-    for (ProfileOutline::Network& network : profile.networks) {
-      for (Outlined& layer : network.layers) {
-        if (all_tell && layer.op == kAnyConvolution && layer.product == ProductKind::kDepthwise)
+  for (ComparedProfile& profile : profiles) {
+    for (ComparedProfile::Network& network : profile.networks) {
+      for (ComparedLayer& layer : network.layers) {
+        if (all_know && layer.op == kAnyConvolution && layer.product == ProductKind::kDepthwise)
           layer.op = kDepthwise;
-        if (!all_tell && !one_runtime && layer.op == kDepthwise) layer.op = kAnyConvolution;
+        if (!all_know && !one_runtime && layer.op == kDepthwise) layer.op = kAnyConvolution;
       }
     }
   }
 }
 
-// Who does the work of which name in one input: by its nodes, or by the parts of a joined name
-// such as "a + b" or "fused-b-into-a".
-std::unordered_map<std::string_view, const Outlined*> FusedNames(const NetworkRows& network,
-                                                                 std::size_t input) {
-  std::unordered_map<std::string_view, const Outlined*> owners;
+// Maps each name to the layer of one input that does its work. The names are those of the layer's
+// nodes, and the parts of a joined name such as "a + b" or "fused-b-into-a".
+std::unordered_map<std::string_view, const ComparedLayer*> FusedNames(const NetworkRows& network,
+                                                                      std::size_t input) {
+  std::unordered_map<std::string_view, const ComparedLayer*> owners;
   for (const LayerRow& row : network.rows) {
-    const Outlined* const layer = row.layers[input];
+    const ComparedLayer* const layer = row.layers[input];
     if (layer == nullptr) continue;
     for (const SourceNode& node : layer->nodes) owners.emplace(node.name, layer);
     for (std::string_view rest = layer->name; !rest.empty();) {
@@ -64,37 +64,39 @@ std::unordered_map<std::string_view, const Outlined*> FusedNames(const NetworkRo
   return owners;
 }
 
-bool CanHost(const Outlined& layer) {
+bool CanAbsorbOthers(const ComparedLayer& layer) {
   return Among(layer.op,
                {kAnyConvolution, kDepthwise, "TransposeConvolution", "FullyConnected",
                 "MatrixMultiplication", "Addition", "Multiplication", "BatchNormalization"});
 }
 
-// `rows` are those of the network.
+// Marks the layers that `input` lacks because it fused them into another. `rows` are those of the
+// network.
 void MarkFused(const NetworkRows& network, std::size_t input, std::span<SideBySide::Row> rows) {
   const auto owners = FusedNames(network, input);
-  // For each other input, this one's layer that does the work of that one's last.
-  std::vector<const Outlined*> hosts(rows.empty() ? 0 : rows.front().cells.size());
+  // For each input, the layer of `input` that does the work of that input's latest layer so far.
+  std::vector<const ComparedLayer*> fused_into(rows.empty() ? 0 : rows.front().cells.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::vector<const Outlined*>& layers = network.rows[i].layers;
-    const Outlined* host = layers[input];
-    const Outlined& missing = NamesakeOf(network.rows[i]);
-    if (host == nullptr && !missing.is_added) {
+    const std::vector<const ComparedLayer*>& layers = network.rows[i].layers;
+    const ComparedLayer* worker = layers[input];
+    const ComparedLayer& missing = NamingLayerOf(network.rows[i]);
+    if (worker == nullptr && !missing.is_added) {
       SideBySide::Cell& cell = rows[i].cells[input];
       const auto owner =
           owners.find(missing.nodes.empty() ? missing.stable_name : missing.nodes.front().name);
-      const Outlined* const before = hosts[std::ranges::find(layers, &missing) - layers.begin()];
+      const ComparedLayer* const before =
+          fused_into[std::ranges::find(layers, &missing) - layers.begin()];
       if (owner != owners.end()) {
-        host = owner->second;
-        cell = {.presence = Presence::kFused, .name = host->name};
-      } else if (before != nullptr && CanHost(*before) &&
+        worker = owner->second;
+        cell = {.presence = Presence::kFused, .name = worker->name};
+      } else if (before != nullptr && CanAbsorbOthers(*before) &&
                  Among(missing.op, {"Activation", "BatchNormalization", "Addition"})) {
-        host = before;
-        cell = {.presence = Presence::kProbablyFused, .name = host->name};
+        worker = before;
+        cell = {.presence = Presence::kProbablyFused, .name = worker->name};
       }
     }
     for (std::size_t other = 0; other < layers.size(); ++other) {
-      if (layers[other] != nullptr) hosts[other] = host;
+      if (layers[other] != nullptr) fused_into[other] = worker;
     }
   }
 }
@@ -104,11 +106,11 @@ std::vector<SideBySide::Row> RowsOfLayers(const std::vector<NetworkRows>& networ
   std::vector<SideBySide::Row> rows;
   for (const NetworkRows& network : networks) {
     for (const LayerRow& source : network.rows) {
-      const Outlined& namesake = NamesakeOf(source);
-      SideBySide::Row row{namesake.name, namesake.op, networks.size() > 1 ? network.name : ""};
+      const ComparedLayer& naming = NamingLayerOf(source);
+      SideBySide::Row row{naming.name, naming.op, networks.size() > 1 ? network.name : ""};
       row.cells.resize(inputs);
       for (std::size_t input = 0; input < inputs; ++input) {
-        const Outlined* const layer = source.layers[input];
+        const ComparedLayer* const layer = source.layers[input];
         if (layer == nullptr) continue;
         if (row.op.empty()) row.op = layer->op;
         row.cells[input] = {Presence::kPresent, layer->time,    {},
@@ -123,29 +125,29 @@ std::vector<SideBySide::Row> RowsOfLayers(const std::vector<NetworkRows>& networ
   return rows;
 }
 
-// An input that names no operators at all, or no modules, takes those of the layers that it
-// matches.
+// If an input names no operators at all, or no modules, its layers take those of their matches.
 std::vector<SideBySide::Row> RowsOfGroups(const std::vector<NetworkRows>& networks,
-                                          std::span<const ProfileOutline> profiles, GroupBy by,
+                                          std::span<const ComparedProfile> profiles, GroupBy by,
                                           std::size_t depth) {
-  const auto part = by == GroupBy::kOperator ? &Outlined::op
-                    : by == GroupBy::kModule ? &Outlined::module
-                                             : &Outlined::backend;
-  const auto tells = [&](const Outlined& layer) { return !(layer.*part).empty(); };
+  const auto part = by == GroupBy::kOperator ? &ComparedLayer::op
+                    : by == GroupBy::kModule ? &ComparedLayer::module
+                                             : &ComparedLayer::backend;
+  const auto is_known = [&](const ComparedLayer& layer) { return !(layer.*part).empty(); };
   std::vector<bool> borrows;
-  for (const ProfileOutline& profile : profiles)
-    borrows.push_back(by != GroupBy::kBackend && !AnyLayer(profile, tells));
+  for (const ComparedProfile& profile : profiles)
+    borrows.push_back(by != GroupBy::kBackend && !AnyLayer(profile, is_known));
   std::vector<SideBySide::Row> rows;
   std::unordered_map<std::string, std::size_t> positions;
   for (const NetworkRows& network : networks) {
     for (const LayerRow& source : network.rows) {
-      const auto teller = std::ranges::find_if(
-          source.layers, [&](const Outlined* layer) { return layer != nullptr && tells(*layer); });
+      const auto known_in = std::ranges::find_if(source.layers, [&](const ComparedLayer* layer) {
+        return layer != nullptr && is_known(*layer);
+      });
       for (std::size_t input = 0; input < profiles.size(); ++input) {
-        const Outlined* const layer = source.layers[input];
+        const ComparedLayer* const layer = source.layers[input];
         if (layer == nullptr || !layer->time) continue;
         const std::string& whole =
-            (borrows[input] && teller != source.layers.end() ? **teller : *layer).*part;
+            (borrows[input] && known_in != source.layers.end() ? **known_in : *layer).*part;
         const auto [at, added] = positions.try_emplace(
             by == GroupBy::kModule ? CutPath(whole, depth) : whole, rows.size());
         if (added)
@@ -156,11 +158,12 @@ std::vector<SideBySide::Row> RowsOfGroups(const std::vector<NetworkRows>& networ
       }
     }
   }
-  if (by != GroupBy::kModule)
-    std::ranges::stable_sort(rows, std::greater(), &SideBySide::Row::Longest);
-  if (by == GroupBy::kModule)
+  if (by == GroupBy::kModule) {
     std::stable_partition(rows.begin(), rows.end(),
                           [](const auto& row) { return !row.name.empty(); });
+  } else {
+    std::ranges::stable_sort(rows, std::greater(), &SideBySide::Row::Longest);
+  }
   return rows;
 }
 
@@ -177,23 +180,24 @@ double SideBySide::Row::Longest() const {
   return longest;
 }
 
-SideBySide LaySideBySide(std::vector<ProfileOutline> profiles, GroupBy by,
+SideBySide LaySideBySide(std::vector<ComparedProfile> profiles, GroupBy by,
                          std::optional<std::size_t> depth) {
   using namespace compare;
-  AgreeOnDepthwise(profiles);
+  NameDepthwiseAlike(profiles);
   SideBySide table{by};
-  for (const ProfileOutline& profile : profiles) {
+  for (const ComparedProfile& profile : profiles) {
     SideBySide::Input input{
         profile.name,           profile.runtime,        0, {Presence::kPresent, profile.latency},
         profile.has_only_means, profile.has_queue_times};
-    for (const ProfileOutline::Network& network : profile.networks)
+    for (const ComparedProfile::Network& network : profile.networks)
       input.layers += network.layers.size();
     table.inputs.push_back(std::move(input));
     SetRatio(table.inputs.back().inference, table.inputs.front().inference);
-    if (!depth && AnyLayer(profile, [](const Outlined& layer) { return !layer.module.empty(); }))
+    if (!depth &&
+        AnyLayer(profile, [](const ComparedLayer& layer) { return !layer.module.empty(); }))
       depth = profile.depth;
   }
-  const std::vector<NetworkRows> networks = LineUpLayers(profiles);
+  const std::vector<NetworkRows> networks = MatchRows(profiles);
   table.rows = by == GroupBy::kLayer ? RowsOfLayers(networks, profiles.size())
                                      : RowsOfGroups(networks, profiles, by, depth.value_or(1));
   for (SideBySide::Row& row : table.rows) {
@@ -202,9 +206,9 @@ SideBySide LaySideBySide(std::vector<ProfileOutline> profiles, GroupBy by,
   return table;
 }
 
-LayerChanges ChangesOf(const SideBySide& table, std::size_t input) {
+InputChanges ChangesOf(const SideBySide& table, std::size_t input) {
   using Presence = SideBySide::Presence;
-  LayerChanges changes;
+  InputChanges changes;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
     const SideBySide::Cell& cell = table.rows[i].cells[input];
     const Presence first = table.rows[i].cells.front().presence;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "gate/numbers.hpp"
 
 namespace inferlap::gate {
 namespace {
 
+// The values of Estimate::risk and Estimate::assumed_deviation for added work.
 constexpr double kAddedWorkRisk = 0.01;
 constexpr double kAddedWorkDeviation = 0.03;
 
@@ -17,26 +17,27 @@ bool IsOnOneSide(const LayerComparison& layer) {
          layer.time.verdict == ChangeVerdict::kRemoved;
 }
 
-// Whether its work is set against that of the layers that both builds have alike.
-bool IsTraded(const LayerComparison& layer) {
+// Whether the layer adds or saves work. The other layers are the measure of how much that is.
+bool ChangesTheWork(const LayerComparison& layer) {
   return IsOnOneSide(layer) || layer.time.verdict == ChangeVerdict::kFaster;
 }
 
-// For each run, the logarithm of all layers' time over that of the layers that are not traded. The
-// machine's speed cancels in it.
-Values WorkOfRuns(const std::vector<const NetworkSample*>& runs,
-                  const std::unordered_map<const LayerSample*, const LayerComparison*>& layers) {
+// Returns, for each run, the logarithm of the time of all layers over the time of those that do not
+// change the work. The machine's speed cancels out in this ratio.
+Values WorkOfRuns(const std::vector<const NetworkSample*>& runs, const MatchedNetwork& matched,
+                  const NetworkComparison& network) {
+  const auto positions = PositionsOfSamples(matched);
   Values work;
   for (const NetworkSample* run : runs) {
     if (run->inference.count == 0) continue;
     double all = 0;
     double kept = 0;
     for (const LayerSample& sample : run->layers) {
-      const LayerComparison& layer = *layers.at(&sample);
+      const LayerComparison& layer = network.layers[positions.at(&sample)];
       if (layer.ignored || layer.queue_time || sample.time.count == 0) continue;
       const double time = std::exp(sample.steady) * static_cast<double>(sample.time.count);
       all += time;
-      if (!IsTraded(layer)) kept += time;
+      if (!ChangesTheWork(layer)) kept += time;
     }
     if (kept == 0) return {};
     work.push_back(std::log(all / kept));
@@ -66,28 +67,24 @@ void AllowForFusion(NetworkComparison& network) {
   }
 }
 
-void JudgeAddedWork(const Lineup& lineup, const Case& inference, NetworkComparison& network) {
+void JudgeAddedWork(const MatchedNetwork& matched, const TimeTest& inference,
+                    NetworkComparison& network) {
   const auto is_added = [](const LayerComparison& layer) {
     return layer.time.verdict == ChangeVerdict::kAdded && layer.time.after.count != 0 &&
            !layer.ignored && !layer.queue_time;
   };
   if (std::none_of(network.layers.begin(), network.layers.end(), is_added)) return;
-  std::unordered_map<const LayerSample*, const LayerComparison*> layers;
-  for (std::size_t i = 0; i < lineup.tracks.size(); ++i) {
-    for (const LayerSample* run : lineup.tracks[i].before) layers[run] = &network.layers[i];
-    for (const LayerSample* run : lineup.tracks[i].after) layers[run] = &network.layers[i];
-  }
-  const Values before = WorkOfRuns(lineup.runs.before, layers);
-  const Values after = WorkOfRuns(lineup.runs.after, layers);
+  const Values before = WorkOfRuns(matched.runs.before, matched, network);
+  const Values after = WorkOfRuns(matched.runs.after, matched, network);
   if (before.empty() || after.empty()) return;
 
-  Evidence work = CompareMeans(before, after);
+  Estimate work = CompareMeans(before, after);
   work.assumed_deviation = kAddedWorkDeviation;
   work.risk = kAddedWorkRisk;
-  // New layers often come with faster ones, as in quantising. If all the others got faster, that
-  // shows only in the whole inference.
-  const Evidence& whole = inference.Deciding();
-  if (whole.shift + whole.Radius() < inference.margin) return;
+  // New layers often make the others faster, as when a model is quantised. If all the others got
+  // faster alike, only the whole inference shows it.
+  const Estimate& whole = inference.Deciding();
+  if (whole.shift + whole.IntervalRadius() < inference.margin) return;
   network.added_work = std::expm1(work.shift);
   if (work.Confirms(inference.margin) <= 0) return;
   for (LayerComparison& layer : network.layers)

@@ -2,26 +2,27 @@
 
 #include <fmt/format.h>
 
-#include "gate/caveats.hpp"
-#include "gate/rules.hpp"
-#include "gate/subjects.hpp"
+#include "gate/input_checks.hpp"
+#include "gate/layer_rules.hpp"
+#include "gate/naming.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::gate {
 namespace {
 
-void CheckBudget(const Budget& budget, const Lineup& lineup, BudgetCheck check,
+void CheckBudget(const Budget& budget, const MatchedNetwork& matched, BudgetCheck check,
                  Comparison& comparison) {
   const NetworkComparison& network = comparison.networks[check.network];
   const LayerComparison* layer = check.layer ? &network.layers[*check.layer] : nullptr;
   const Distribution& times = layer != nullptr ? layer->time.after : network.inference.after;
-  const std::string what = fmt::format(
-      "The {} of {}", NameOf(budget.statistic),
-      Subject(comparison, network, layer != nullptr ? DisplayName(*layer) : "the whole inference"));
+  const std::string what =
+      fmt::format("The {} of {}", NameOf(budget.statistic),
+                  NameInNetwork(comparison, network,
+                                layer != nullptr ? DisplayName(*layer) : "the whole inference"));
   const double measured = budget.statistic == BudgetStatistic::kMedian ? times.median : times.p99;
   check.statistic = budget.statistic;
   check.limit = budget.limit;
-  if (check.layer && HasQueueTimes(lineup.tracks[*check.layer].after)) {
+  if (check.layer && HasQueueTimes(matched.layers[*check.layer].after)) {
     comparison.obstacles.push_back(
         {"budget-unchecked",
          what +
@@ -47,21 +48,22 @@ void CheckBudget(const Budget& budget, const Lineup& lineup, BudgetCheck check,
 
 }  // namespace
 
-void CheckBudgets(const GateSettings& settings, std::span<const Lineup> lineups,
+void CheckBudgets(const GateSettings& settings, std::span<const MatchedNetwork> matched,
                   Comparison& comparison) {
   for (const Budget& budget : settings.budgets) {
     const std::size_t checks = comparison.budgets.size();
-    for (std::size_t n = 0; n < lineups.size(); ++n) {
-      if (lineups[n].runs.after.empty()) continue;
+    for (std::size_t n = 0; n < matched.size(); ++n) {
+      if (matched[n].runs.after.empty()) continue;
       if (!budget.pattern) {
-        CheckBudget(budget, lineups[n], {.network = n}, comparison);
+        CheckBudget(budget, matched[n], {.network = n}, comparison);
         continue;
       }
-      for (std::size_t i = 0; i < lineups[n].tracks.size(); ++i) {
+      for (std::size_t i = 0; i < matched[n].layers.size(); ++i) {
+        const LayerComparison& layer = comparison.networks[n].layers[i];
         // Some layers, such as constants, never run.
-        if (comparison.networks[n].layers[i].time.after.count != 0 &&
-            PatternFits(*budget.pattern, comparison.networks[n].layers[i])) {
-          CheckBudget(budget, lineups[n], {.network = n, .layer = i}, comparison);
+        if (layer.time.after.count != 0 &&
+            PatternFits(*budget.pattern, layer.name, layer.occurrence)) {
+          CheckBudget(budget, matched[n], {.network = n, .layer = i}, comparison);
         }
       }
     }

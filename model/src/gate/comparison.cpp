@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "gate/naming.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap {
@@ -25,7 +26,7 @@ std::string_view NameOf(BudgetStatistic statistic) {
 }
 
 std::string DisplayName(const LayerComparison& layer) {
-  return layer.occurrence == 0 ? layer.name : fmt::format("{} #{}", layer.name, layer.occurrence);
+  return gate::NumberedName(layer.name, layer.occurrence);
 }
 
 std::string FormatChange(double fraction) {

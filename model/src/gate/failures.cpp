@@ -5,14 +5,14 @@
 
 #include <map>
 
-#include "gate/subjects.hpp"
+#include "gate/naming.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::gate {
 namespace {
 
-std::string DescribeSlowdown(const std::string& subject, const Difference& time) {
-  return fmt::format("Slower: {}, from {}.", subject, DescribeChange(time));
+std::string DescribeSlowdown(const std::string& name, const Difference& time) {
+  return fmt::format("Slower: {}, from {}.", name, DescribeChange(time));
 }
 
 std::string DescribeOtherChanges(const LayerComparison& layer) {
@@ -22,23 +22,22 @@ std::string DescribeOtherChanges(const LayerComparison& layer) {
   return changes.empty() ? "" : fmt::format(" It also changed its {}.", fmt::join(changes, "; "));
 }
 
-// The tail or the first inference. `kind` is its word in the flag and in the codes.
-void ReportOptional(const std::optional<Difference>& time, bool has_threshold,
-                    std::string_view kind, const std::string& subject, std::string_view why_unknown,
-                    Comparison& comparison) {
+// `kind` is "tail" or "first", as in the names of the flags and in the codes.
+void ReportTailOrFirst(const std::optional<Difference>& time, bool has_threshold,
+                       std::string_view kind, const std::string& name, std::string_view why_unknown,
+                       Comparison& comparison) {
   if (!time) {
     if (!has_threshold) return;
     comparison.obstacles.push_back(
         {fmt::format("{}-unchecked", kind),
          fmt::format("The settings have a threshold for {}, but it cannot be checked, because {}.",
-                     subject, why_unknown)});
+                     name, why_unknown)});
   } else if (time->fails) {
-    comparison.failures.push_back(
-        {fmt::format("slower-{}", kind), DescribeSlowdown(subject, *time)});
+    comparison.failures.push_back({fmt::format("slower-{}", kind), DescribeSlowdown(name, *time)});
   } else if (time->verdict == ChangeVerdict::kSlower && comparison.failures.empty()) {
     comparison.notes.push_back({fmt::format("slower-{}", kind),
                                 fmt::format("{} That fails the gate only with --{}-threshold.",
-                                            DescribeSlowdown(subject, *time), kind)});
+                                            DescribeSlowdown(name, *time), kind)});
   }
 }
 
@@ -46,18 +45,20 @@ void ReportOptional(const std::optional<Difference>& time, bool has_threshold,
 
 void ReportFailures(const GateSettings& settings, const NetworkComparison& network,
                     Comparison& comparison) {
-  const auto subject = [&](const std::string& name) { return Subject(comparison, network, name); };
+  const auto in_network = [&](const std::string& name) {
+    return NameInNetwork(comparison, network, name);
+  };
   std::vector<GateMessage>& failures = comparison.failures;
   if (network.inference.fails) {
-    failures.push_back(
-        {"slower-inference", DescribeSlowdown(subject("the whole inference"), network.inference)});
+    failures.push_back({"slower-inference",
+                        DescribeSlowdown(in_network("the whole inference"), network.inference)});
   }
   std::vector<std::size_t> added;
   std::map<std::string_view, std::vector<std::size_t>> misplaced;
   for (const std::size_t i : network.ranking) {
     const LayerComparison& layer = network.layers[i];
     if (!layer.time.fails) break;
-    const std::string name = subject(DisplayName(layer));
+    const std::string name = in_network(DisplayName(layer));
     if (layer.on_wrong_backend) misplaced[layer.backend_after].push_back(i);
     if (layer.fell_back && !settings.allow_fallback) {
       failures.push_back(
@@ -75,20 +76,20 @@ void ReportFailures(const GateSettings& settings, const NetworkComparison& netwo
     failures.push_back(
         {"added-work", fmt::format("New layers add {} to the work of an inference: {}.",
                                    FormatPercent(network.added_work.value_or(0)),
-                                   subject(ListLayers(network, added)))});
+                                   in_network(ListLayers(network, added)))});
   }
   for (const auto& [backend, layers] : misplaced) {
     failures.push_back(
         {"wrong-backend", fmt::format("{} ran on {}, but the settings require {}.",
-                                      subject(ListLayers(network, layers)), backend,
+                                      in_network(ListLayers(network, layers)), backend,
                                       fmt::join(settings.required_backends, " or "))});
   }
-  if (!network.inference.detectable) return;  // Its times were not compared at all.
-  ReportOptional(network.tail, settings.tail_threshold.has_value(), "tail",
-                 subject("the tail latency"), "a run has too few inferences or holds only averages",
-                 comparison);
-  ReportOptional(network.first_inference, settings.first_threshold.has_value(), "first",
-                 subject("the first inference"), "not every run has its time", comparison);
+  if (!network.inference.detectable) return;  // The network's times were not compared at all.
+  ReportTailOrFirst(network.tail, settings.tail_threshold.has_value(), "tail",
+                    in_network("the tail latency"),
+                    "a run has too few inferences or holds only averages", comparison);
+  ReportTailOrFirst(network.first_inference, settings.first_threshold.has_value(), "first",
+                    in_network("the first inference"), "not every run has its time", comparison);
 }
 
 }  // namespace inferlap::gate

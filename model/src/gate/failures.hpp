@@ -6,7 +6,8 @@
 
 namespace inferlap::gate {
 
-// Adds a failure for each time that fails. `network` is one of the comparison's, and is ranked.
+// Adds a message for each failure. `network` is one of the comparison's networks, and its layers
+// must have been ranked.
 void ReportFailures(const GateSettings& settings, const NetworkComparison& network,
                     Comparison& comparison);
 

@@ -13,7 +13,7 @@ double Mean(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-double Scatter(std::span<const double> values) {
+double SumOfSquares(std::span<const double> values) {
   const double mean = Mean(values);
   double sum = 0;
   for (const double value : values) sum += (value - mean) * (value - mean);
@@ -23,6 +23,12 @@ double Scatter(std::span<const double> values) {
 double QuantileOf(Values values, double fraction) { return Quantile(std::span(values), fraction); }
 
 double Median(Values values) { return QuantileOf(std::move(values), 0.5); }
+
+double MedianDeviation(Values values) {
+  const double median = Median(values);
+  for (double& value : values) value = std::abs(value - median);
+  return Median(std::move(values));
+}
 
 Values EvenQuantiles(Values values, std::size_t count) {
   std::sort(values.begin(), values.end());

@@ -8,8 +8,8 @@
 #include <numbers>
 #include <set>
 
-#include "gate/machine.hpp"
-#include "gate/outline.hpp"
+#include "gate/machine_speed.hpp"
+#include "gate/time_sample.hpp"
 #include "inferlap/model/gate.hpp"
 #include "inferlap/model/layer_time.hpp"
 #include "inferlap/model/summary.hpp"
@@ -18,9 +18,9 @@ namespace inferlap::gate {
 namespace {
 
 constexpr std::size_t kKeptTimes = 201;
-// More inferences than this no longer sharpen a run's usual times, so the rest are skipped.
-constexpr std::size_t kSteadiedInferences = 1000;
-// The quantiles that are a layer's usual time and its slow times. The first is below the median,
+// More inferences than this do not make a run's usual times any surer, so the rest are skipped.
+constexpr std::size_t kMostInferencesUsed = 1000;
+// These quantiles are a layer's usual time and its slow time. The usual one is below the median,
 // because interruptions only ever add time, and can hit the same layer in half of the inferences.
 constexpr double kUsual = 0.25;
 constexpr double kSlow = 0.8;
@@ -38,18 +38,11 @@ TimeSample SampleTimes(Values times) {
   return sample;
 }
 
-TimeSample SampleAverage(double time, std::uint64_t inferences) {
-  TimeSample sample = SingleTime(time);
-  sample.count = std::max<std::uint64_t>(inferences, 1);
-  sample.is_average = true;
-  return sample;
-}
-
-// The places of the kept times follow the golden ratio, so that they cannot fall in with
-// something that happens in every n-th inference.
+// The kept times are spaced by the golden ratio, so that they cannot coincide with something that
+// happens in every n-th inference.
 Values ThinnedLogs(const Values& times) {
-  if (times.size() <= kSteadiedInferences) return Each(times, LogTime);
-  Values logs(kSteadiedInferences);
+  if (times.size() <= kMostInferencesUsed) return Each(times, LogTime);
+  Values logs(kMostInferencesUsed);
   for (std::size_t i = 0; i < logs.size(); ++i) {
     const double place = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
     logs[i] = LogTime(times[static_cast<std::size_t>(place * static_cast<double>(times.size()))]);
@@ -57,32 +50,32 @@ Values ThinnedLogs(const Values& times) {
   return logs;
 }
 
-void SetSteadyTimes(const Values& logs, LayerSample& layer) {
+void SetUsualTime(const Values& logs, LayerSample& layer) {
   layer.steady = QuantileOf(logs, kUsual);
   layer.slow_excess = QuantileOf(logs, kSlow) - layer.steady;
-  // A quantile is as unsure as the times around it are far apart.
+  // The further apart the times around a quantile lie, the less sure it is.
   const double width = QuantileOf(logs, kUsual + 0.15) - QuantileOf(logs, kUsual - 0.15);
   layer.steady_error = 2 * width / std::sqrt(static_cast<double>(logs.size()));
 }
 
 // The layers that ran in every inference on one back end share its speed from moment to moment.
-void Steady(const std::vector<Values>& times, NetworkSample& network) {
+void SetUsualTimes(const std::vector<Values>& times, NetworkSample& network) {
   std::map<std::string_view, std::vector<std::size_t>> by_backend;
   for (std::size_t i = 0; i < times.size(); ++i) {
     if (times[i].empty()) continue;
     if (times[i].size() == network.inference.count && !network.layers[i].queue_time) {
       by_backend[network.layers[i].backend].push_back(i);
     } else {
-      SetSteadyTimes(ThinnedLogs(times[i]), network.layers[i]);
+      SetUsualTime(ThinnedLogs(times[i]), network.layers[i]);
     }
   }
   for (const auto& [backend, members] : by_backend) {
     std::vector<Values> logs;
     for (const std::size_t i : members) logs.push_back(ThinnedLogs(times[i]));
     const auto usual = [](const Values& layer) { return std::exp(QuantileOf(layer, kUsual)); };
-    if (members.size() >= kLeastPeers) RemoveSpeed(logs, SpeedLayers(Each(logs, usual)), kUsual);
+    if (members.size() >= kFewestPeers) RemoveSpeed(logs, SpeedLayers(Each(logs, usual)), kUsual);
     for (std::size_t i = 0; i < members.size(); ++i)
-      SetSteadyTimes(logs[i], network.layers[members[i]]);
+      SetUsualTime(logs[i], network.layers[members[i]]);
   }
 }
 
@@ -110,12 +103,12 @@ class Sampler {
     }
     if (network.average)
       sample.inference =
-          SampleAverage(network.average->per_inference, network.average->count.value_or(1));
+          AverageTime(network.average->per_inference, network.average->count.value_or(1));
     if (!network.inferences.empty()) AddInferences(network, warmup, sample);
     for (const LayerId id : network.layers) {
       if (!model_.layers[id].average) continue;
       LayerSample& layer = sample.layers[positions_[id]];
-      layer.time = SampleAverage(averages_[id], sample.inference.count);
+      layer.time = AverageTime(averages_[id], sample.inference.count);
       layer.steady = LogTime(averages_[id]);
     }
     return sample;
@@ -165,7 +158,7 @@ class Sampler {
       }
     }
     sample.inference = SampleTimes(std::move(totals));
-    Steady(times, sample);
+    SetUsualTimes(times, sample);
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (!times[i].empty()) sample.layers[i].time = SampleTimes(std::move(times[i]));
     }
@@ -175,7 +168,7 @@ class Sampler {
   LayerTimes layer_times_;
   Table<double, Layer> averages_;
   Table<TimeMeaning, Layer> meanings_;
-  Table<std::size_t, Layer> positions_;  // Each in its own network.
+  Table<std::size_t, Layer> positions_;  // Each layer's position in its own network.
   Table<std::set<std::string_view>, Layer> kernels_;
 };
 

@@ -19,10 +19,11 @@ using SettingsJson = nlohmann::json;
 
 constexpr std::string_view kSettingsSchema = "inferlap.gate/1";
 
-// One JSON object, whose errors say where it is.
-class Section {
+// Reads the keys of one JSON object. Its errors say where in the file the object is.
+class SettingsObject {
  public:
-  Section(const SettingsJson& json, std::string path, std::initializer_list<std::string_view> keys)
+  SettingsObject(const SettingsJson& json, std::string path,
+                 std::initializer_list<std::string_view> keys)
       : json_(json), path_(std::move(path)) {
     const std::string place = path_.empty() ? "the top level" : path_;
     if (!json.is_object()) throw Error(fmt::format("{} must be an object", place));
@@ -33,7 +34,7 @@ class Section {
     }
   }
 
-  // Null if it is absent.
+  // Returns null if the key is absent.
   [[nodiscard]] const SettingsJson* Find(const char* key) const {
     const auto found = json_.find(key);
     return found == json_.end() ? nullptr : &*found;
@@ -61,7 +62,7 @@ class Section {
     return text;
   }
 
-  // One name, or a list of them.
+  // Reads one name, or a list of names.
   [[nodiscard]] std::vector<std::string> Names(const char* key) const {
     std::vector<std::string> names;
     const SettingsJson* value = Find(key);
@@ -106,7 +107,7 @@ class Section {
   std::string path_;
 };
 
-void ReadBudgets(const Section& section, const std::optional<std::string>& pattern,
+void ReadBudgets(const SettingsObject& section, const std::optional<std::string>& pattern,
                  GateSettings& settings) {
   if (const auto limit = section.Amount("median", ParseTimeLimit)) {
     settings.budgets.push_back({pattern, BudgetStatistic::kMedian, *limit});
@@ -117,8 +118,8 @@ void ReadBudgets(const Section& section, const std::optional<std::string>& patte
 }
 
 void ReadLayerEntry(const SettingsJson& json, std::size_t position, GateSettings& settings) {
-  const Section entry(json, fmt::format("layers[{}]", position),
-                      {"match", "threshold", "ignore", "median", "p99"});
+  const SettingsObject entry(json, fmt::format("layers[{}]", position),
+                             {"match", "threshold", "ignore", "median", "p99"});
   const std::optional<std::string> pattern = entry.Text("match");
   if (!pattern) entry.Fail("match", "is missing; give a layer's name or a pattern");
   if (json.size() == 1) entry.Fail("match", "sets nothing; add threshold, ignore, median or p99");
@@ -128,9 +129,9 @@ void ReadLayerEntry(const SettingsJson& json, std::size_t position, GateSettings
 }
 
 GateSettings ReadSettings(const SettingsJson& json) {
-  const Section top(json, "",
-                    {"$schema", "schema", "threshold", "min_impact", "allow_fallback", "warmup",
-                     "inference", "layers", "require_backend"});
+  const SettingsObject top(json, "",
+                           {"$schema", "schema", "threshold", "min_impact", "allow_fallback",
+                            "warmup", "inference", "layers", "require_backend"});
   if (const auto schema = top.Text("schema"); schema && *schema != kSettingsSchema) {
     top.Fail("schema", fmt::format("must be \"{}\"", kSettingsSchema));
   }
@@ -141,8 +142,8 @@ GateSettings ReadSettings(const SettingsJson& json) {
   settings.warmup = top.Count("warmup");
   settings.required_backends = top.Names("require_backend");
   if (const SettingsJson* value = top.Find("inference")) {
-    const Section inference(*value, "inference",
-                            {"threshold", "median", "p99", "tail_threshold", "first_threshold"});
+    const SettingsObject inference(
+        *value, "inference", {"threshold", "median", "p99", "tail_threshold", "first_threshold"});
     settings.inference_threshold = inference.Amount("threshold", ParsePercentage);
     settings.tail_threshold = inference.Amount("tail_threshold", ParsePercentage);
     settings.first_threshold = inference.Amount("first_threshold", ParsePercentage);

@@ -1,4 +1,4 @@
-// The values of gate settings, as they are written in flags and in files.
+// Reads the values of the gate's settings, as they are written in flags and in files.
 #include <fmt/format.h>
 
 #include <charconv>
@@ -22,7 +22,7 @@ std::string_view WithoutSpaces(std::string_view text) {
   return text;
 }
 
-// A number that is neither negative nor absurd, and whatever follows it.
+// Splits the text into a number and what follows it. A negative or absurd number gives nothing.
 std::optional<Quantity> ReadQuantity(std::string_view text) {
   constexpr double kLargest = 1e15;
   text = WithoutSpaces(text);

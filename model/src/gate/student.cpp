@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "gate/evidence.hpp"
+#include "gate/estimate.hpp"
 
 namespace inferlap::gate {
 

@@ -8,17 +8,12 @@
 
 namespace inferlap::history {
 
-// It leaves HistoryEvent::network and ::time unset. `builds` is how many the series has.
+// Leaves HistoryEvent::network and HistoryEvent::time unset. `builds` is the length of the series.
 std::vector<HistoryEvent> EventsOf(const NetworkTrack& network, std::size_t builds);
 
-// What differs between them other than the time, as a comparison would list it.
-std::vector<LayerChange> DifferencesOf(const LayerSample& before, const LayerSample& after);
-// What differs in the layer between two builds. Each stands for the last up to it that has the
-// layer.
-std::vector<LayerChange> DifferencesOf(const LayerTrack& track, std::size_t before,
-                                       std::size_t after);
-
-// Whether they are more than a new name.
-bool MeanOtherWork(const std::vector<LayerChange>& differences);
+// Lists what differs in the layer between two builds, other than its time. If a build lacks the
+// layer, the last earlier one that has it is used.
+std::vector<LayerChange> DifferencesBetween(const LayerTrack& track, std::size_t before,
+                                            std::size_t after);
 
 }  // namespace inferlap::history

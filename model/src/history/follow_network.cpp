@@ -4,29 +4,33 @@
 #include <cmath>
 #include <map>
 
+#include "gate/layer_differences.hpp"
+#include "gate/naming.hpp"
 #include "gate/numbers.hpp"
-#include "history/blame.hpp"
 #include "history/events.hpp"
-#include "history/inference.hpp"
-#include "history/machine.hpp"
+#include "history/machine_or_build.hpp"
+#include "history/machine_slowness.hpp"
 #include "history/movements.hpp"
+#include "history/whole_inference.hpp"
 
 namespace inferlap::history {
 namespace {
 
-// The risks of a false change in a series, were the noise normal. Real noise has longer tails.
+// The risks of a false change in a whole series if the noise were normal. They are low because real
+// noise has longer tails.
 constexpr double kLayersRisk = 0.005;
 constexpr double kInferenceRisk = 0.001;
 constexpr double kMachineRisk = 0.01;
+// A smaller change of the machine's speed is not reported.
 constexpr double kMachineMargin = 0.1;
 
 class NetworkFollower {
  public:
-  NetworkFollower(NetworkTrack track, const NetworkComparison& rules, double min_impact,
+  NetworkFollower(NetworkTrack track, const GateSettings& settings, gate::LayerRules& rules,
                   double risk_share, History& history)
       : track_(std::move(track)),
+        settings_(settings),
         rules_(rules),
-        min_impact_(min_impact),
         risk_share_(risk_share),
         history_(history),
         index_(history.networks.size()),
@@ -36,7 +40,7 @@ class NetworkFollower {
   void Run() && {
     network_.name = track_.runs.back().times->name;
     std::vector<HistoryEvent> events = EventsOf(track_, history_.builds.size());
-    for (const HistoryEvent& event : events) suspects_.insert(event.build);
+    for (const HistoryEvent& event : events) changed_builds_.insert(event.build);
 
     FollowMachine();
     const std::vector<Reading> inferences = InferenceReadings(track_);
@@ -44,6 +48,7 @@ class NetworkFollower {
     SetVariances({&inference, 1});
     network_.inference = CourseOf(inferences, inference, {});
     levels_.load = LoadOf(inferences);
+    DescribeLayers();
     for (std::size_t i = 0; i < track_.layers.size(); ++i) FollowLayer(i);
     for (HistoryEvent& event : events) AddEvent(event);
     FollowInference(inferences, inference);
@@ -57,14 +62,16 @@ class NetworkFollower {
     SetVariances(levels_.layers);
   }
 
-  // When most of the work changes, the correction takes that for the machine. If the machine is
-  // steady and the other layers' measured times stood still, it was the build after all.
-  bool GiveBackToLayers(const Movement& movement, const Levels& machine) {
+  // When most of the work changes, the correction takes that for a change of the machine. If the
+  // machine is steady and the other layers' measured times stood still, the build caused it after
+  // all. Returns whether it undid the correction.
+  bool UndoFalseCorrection(const Movement& movement, const Levels& machine) {
     constexpr double kSteadiness = 4;
-    const double unrest = std::max(std::sqrt(machine.run_variance), Swing(track_, 0.9) / 2);
+    const double machine_noise =
+        std::max(std::sqrt(machine.run_variance), VariationWithinRuns(track_, 0.9) / 2);
     if (movement.kind != HistoryChangeKind::kStep) return false;
-    if (std::abs(movement.Size()) < kSteadiness * unrest) return false;
-    const std::optional<double> shift = StragglersOf(movement, levels_.layers).shift;
+    if (std::abs(movement.Size()) < kSteadiness * machine_noise) return false;
+    const std::optional<double> shift = FindLayersLeftBehind(movement, levels_.layers).shift;
     if (!shift) return false;
     const auto add = [&](std::vector<Reading>& readings, float Reading::*field) {
       for (Reading& reading : readings) {
@@ -85,23 +92,24 @@ class NetworkFollower {
       SetVariances({&levels, 1});
       return FindMovements(levels, {kMachineMargin, kMachineRisk});
     };
-    Course course = find_movements();
+    FittedMovements found = find_movements();
     bool changed = false;
-    for (const Movement& movement : course.movements) changed |= GiveBackToLayers(movement, levels);
-    if (changed) course = find_movements();
+    for (const Movement& movement : found.movements)
+      changed |= UndoFalseCorrection(movement, levels);
+    if (changed) found = find_movements();
     if (machine_.empty()) {
-      extra_margin_ = Swing(track_, 0.5) / 2;
+      extra_margin_ = VariationWithinRuns(track_, 0.5) / 2;
       return;
     }
 
-    offset_ = -course.fitted.back();
+    offset_ = -found.fitted.back();
     for (Reading& run : machine_) run.median = static_cast<float>(TimeOf(run.usual));
-    network_.machine = CourseOf(machine_, levels, course.fitted);
-    offset_ = course.fitted.back();
-    for (const Movement& movement : course.movements) {
+    network_.machine = CourseOf(machine_, levels, found.fitted);
+    offset_ = found.fitted.back();
+    for (const Movement& movement : found.movements) {
       history_.machine_changes.push_back({movement.kind, movement.builds.first,
                                           movement.builds.last, index_, std::expm1(movement.Size()),
-                                          StragglersOf(movement, levels_.layers).count});
+                                          FindLayersLeftBehind(movement, levels_.layers).count});
     }
   }
 
@@ -132,31 +140,38 @@ class NetworkFollower {
             layer,         TimeOf(movement.from), TimeOf(movement.to)};
   }
 
+  // A layer is described, and the settings find it, as the latest build that has it names it.
+  void DescribeLayers() {
+    for (const LayerTrack& track : track_.layers) {
+      const Appearance& latest = track.appearances.back();
+      network_.layers.push_back({.name = latest.layer->name,
+                                 .op = latest.layer->op,
+                                 .backend = latest.layer->backend,
+                                 .removed = latest.build != track_.runs.back().build,
+                                 .queue_time = latest.layer->queue_time});
+    }
+    gate::NumberRepeatedNames(network_.layers);
+  }
+
   void FollowLayer(std::size_t index) {
     const LayerTrack& track = track_.layers[index];
-    const LayerSample& latest = *track.appearances.back().layer;
-    const LayerComparison& rules = rules_.layers[index];
-    const double margin = std::log1p(rules.time.threshold) + extra_margin_;
+    LayerHistory& layer = network_.layers[index];
+    const gate::LayerSettings own = rules_.For(layer.name, layer.occurrence);
+    const double margin = std::log1p(own.threshold) + extra_margin_;
     const double risk = kLayersRisk * risk_share_ / static_cast<double>(levels_.layers.size());
-    const Course course = FindMovements(levels_.layers[index], {margin, risk, &suspects_});
-    network_.layers.push_back(
-        {.name = latest.name,
-         .occurrence = rules.occurrence,
-         .op = latest.op,
-         .backend = latest.backend,
-         .removed = track.appearances.back().build != track_.runs.back().build,
-         .queue_time = latest.queue_time,
-         .time = CourseOf(track.readings, levels_.layers[index], course.fitted)});
-    if (rules.ignored || latest.queue_time) return;
-    for (const Movement& movement : course.movements) {
+    const FittedMovements found =
+        FindMovements(levels_.layers[index], {margin, risk, &changed_builds_});
+    layer.time = CourseOf(track.readings, levels_.layers[index], found.fitted);
+    if (own.ignored || layer.queue_time) return;
+    for (const Movement& movement : found.movements) {
       HistoryChange change = ChangeOf(movement, index);
       if (!network_.inference.builds.empty()) {
         const double whole = LastUpTo(network_.inference.builds, change.build - 1).usual;
-        if (std::abs(change.after - change.before) < min_impact_ * whole) continue;
+        if (std::abs(change.after - change.before) < settings_.min_impact * whole) continue;
       }
-      change.differences = DifferencesOf(track, change.build - 1, change.last_build);
-      const Suspect suspect{index, margin, MeanOtherWork(change.differences)};
-      if (MachineMayExplain(movement, suspect, levels_)) continue;
+      change.differences = DifferencesBetween(track, change.build - 1, change.last_build);
+      const MovedLayer moved{index, margin, gate::DoesOtherWork(change.differences)};
+      if (MachineMayExplain(movement, moved, levels_)) continue;
       history_.changes.push_back(std::move(change));
     }
   }
@@ -186,13 +201,14 @@ class NetworkFollower {
       for (std::size_t build = change.build; build <= change.last_build; ++build) {
         layer_deltas_[build] += (change.after - change.before) / builds;
       }
-      if (change.kind == HistoryChangeKind::kStep) suspects_.insert(change.build);
+      if (change.kind == HistoryChangeKind::kStep) changed_builds_.insert(change.build);
     }
-    const double threshold = rules_.inference.threshold;
-    const Course course = FindMovements(
-        levels, {std::log1p(threshold) + extra_margin_, kInferenceRisk * risk_share_, &suspects_});
-    network_.inference = CourseOf(readings, levels, course.fitted);
-    for (const Movement& movement : course.movements) {
+    const double threshold = settings_.inference_threshold.value_or(settings_.threshold);
+    const FittedMovements found = FindMovements(
+        levels,
+        {std::log1p(threshold) + extra_margin_, kInferenceRisk * risk_share_, &changed_builds_});
+    network_.inference = CourseOf(readings, levels, found.fitted);
+    for (const Movement& movement : found.movements) {
       const HistoryChange change = ChangeOf(movement, {});
       if (LayersAccountFor(change) || !MachineMayExplain(movement, levels)) {
         history_.changes.push_back(change);
@@ -206,8 +222,8 @@ class NetworkFollower {
   }
 
   NetworkTrack track_;
-  const NetworkComparison& rules_;
-  double min_impact_;
+  const GateSettings& settings_;
+  gate::LayerRules& rules_;
   double risk_share_;
   History& history_;
   std::size_t index_;
@@ -215,18 +231,18 @@ class NetworkFollower {
   std::size_t first_change_;
 
   std::vector<Reading> machine_;
-  Surroundings levels_;
+  NetworkLevels levels_;
   double offset_ = 0;        // Brings a corrected time to the newest builds' machine.
-  double extra_margin_ = 0;  // For the machine, where it cannot be taken out.
-  std::set<std::size_t> suspects_;
+  double extra_margin_ = 0;  // Allows for the machine where its speed cannot be taken out.
+  std::set<std::size_t> changed_builds_;
   std::map<std::size_t, double> layer_deltas_;  // What the layers' changes add at each build.
 };
 
 }  // namespace
 
-void FollowNetwork(NetworkTrack track, const NetworkComparison& rules, double min_impact,
+void FollowNetwork(NetworkTrack track, const GateSettings& settings, gate::LayerRules& rules,
                    double risk_share, History& history) {
-  NetworkFollower(std::move(track), rules, min_impact, risk_share, history).Run();
+  NetworkFollower(std::move(track), settings, rules, risk_share, history).Run();
 }
 
 }  // namespace inferlap::history

@@ -4,10 +4,11 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <tuple>
 
-#include "gate/outline.hpp"
-#include "gate/rules.hpp"
+#include "gate/layer_rules.hpp"
+#include "gate/naming.hpp"
 #include "history/follow_network.hpp"
 #include "history/tracks.hpp"
 
@@ -15,25 +16,10 @@ namespace inferlap {
 namespace history {
 namespace {
 
-// The settings apply as they would in a comparison that had every layer under its latest name.
-Comparison RulesFor(const std::vector<NetworkTrack>& tracks, const GateSettings& settings) {
-  Comparison comparison;
-  for (const NetworkTrack& track : tracks) {
-    const NetworkSample network;
-    gate::Lineup latest{.runs = {.after = {&network}}};
-    for (const LayerTrack& layer : track.layers) {
-      latest.tracks.push_back({.after = {layer.appearances.back().layer}});
-    }
-    comparison.networks.push_back(gate::OutlineOf(latest, false));
-  }
-  gate::ApplyRules(settings, comparison);
-  return comparison;
-}
-
 double AmountOf(const HistoryChange& change) { return std::abs(change.after - change.before); }
 
-// A step shares with the steps and the added and removed layers of its build, and creep with the
-// creep that overlaps it.
+// A step's share is of all the steps and the added and removed layers at its build. A creep's share
+// is of all the creep that overlaps it.
 void SetShares(History& history) {
   std::map<std::pair<std::size_t, std::size_t>, double> steps;  // By network and build.
   std::vector<const HistoryChange*> creeps;
@@ -62,8 +48,9 @@ void SetShares(History& history) {
   }
 }
 
-// Returns the factor. A time of zero counts as 1 ns, so that a change is still a ratio.
-double Anchor(TimeCourse& course) {
+// Returns the factor that it scaled by. A time of zero counts as 1 ns, so that a change is still a
+// ratio.
+double ScaleToMeasuredTime(TimeCourse& course) {
   if (course.builds.empty()) return 1;
   const double factor = std::max(course.builds.back().measured, 1.0) / course.builds.back().fitted;
   for (RunPoint& run : course.runs) run.usual *= factor;
@@ -76,13 +63,13 @@ double Anchor(TimeCourse& course) {
 
 // Changes are found in times that have the noise taken out, and those can be shorter than any that
 // was measured. So each course is scaled to end at its measured time, which keeps its ratios.
-void AnchorToMeasuredTimes(History& history) {
+void ScaleToMeasuredTimes(History& history) {
   std::map<std::pair<std::size_t, std::optional<std::size_t>>, double> factors;
   for (std::size_t n = 0; n < history.networks.size(); ++n) {
     NetworkHistory& network = history.networks[n];
-    factors[{n, std::nullopt}] = Anchor(network.inference);
+    factors[{n, std::nullopt}] = ScaleToMeasuredTime(network.inference);
     for (std::size_t i = 0; i < network.layers.size(); ++i) {
-      factors[{n, i}] = Anchor(network.layers[i].time);
+      factors[{n, i}] = ScaleToMeasuredTime(network.layers[i].time);
     }
   }
   for (HistoryChange& change : history.changes) {
@@ -95,12 +82,6 @@ void AnchorToMeasuredTimes(History& history) {
   }
 }
 
-template <typename Item, typename Key>
-void SortBy(std::vector<Item>& items, Key key) {
-  std::stable_sort(items.begin(), items.end(),
-                   [&](const Item& a, const Item& b) { return key(a) < key(b); });
-}
-
 }  // namespace
 }  // namespace history
 
@@ -109,21 +90,40 @@ History FollowBuilds(const SeriesTimes& series, const GateSettings& settings) {
   for (const RunTimes& run : series.runs) result.runs.push_back({run.build, run.name});
   std::vector<history::NetworkTrack> tracks = history::TracksOf(series);
   const auto networks = static_cast<double>(tracks.size());
-  const Comparison rules = history::RulesFor(tracks, settings);
-  result.notes = rules.notes;
-  for (std::size_t i = 0; i < tracks.size(); ++i) {
-    history::FollowNetwork(std::move(tracks[i]), rules.networks[i], settings.min_impact,
-                           1 / networks, result);
+  gate::LayerRules rules(settings);
+  for (history::NetworkTrack& track : tracks) {
+    history::FollowNetwork(std::move(track), settings, rules, 1 / networks, result);
   }
+  rules.NoteUnmatchedPatterns(result.notes);
   history::SetShares(result);
-  history::SortBy(result.changes, [](const HistoryChange& change) {
+  std::ranges::stable_sort(result.changes, {}, [](const HistoryChange& change) {
     return std::tuple(change.build, change.network, change.layer.has_value(),
                       -history::AmountOf(change));
   });
-  history::SortBy(result.machine_changes, [](const MachineChange& change) { return change.build; });
-  history::SortBy(result.events, [](const HistoryEvent& event) { return event.build; });
-  history::AnchorToMeasuredTimes(result);
+  std::ranges::stable_sort(result.machine_changes, {}, &MachineChange::build);
+  std::ranges::stable_sort(result.events, {}, &HistoryEvent::build);
+  history::ScaleToMeasuredTimes(result);
   return result;
+}
+
+ChangeTotals ChangeTotalsOf(const History& history, std::size_t network) {
+  const std::vector<LayerHistory>& layers = history.networks.at(network).layers;
+  ChangeTotals totals{.layers = std::vector<ChangeTotal>(layers.size()),
+                      .ranking = std::vector<std::size_t>(layers.size())};
+  for (const HistoryChange& change : history.changes) {
+    if (change.network != network) continue;
+    ChangeTotal& total = change.layer ? totals.layers[*change.layer] : totals.inference;
+    ++total.changes;
+    total.factor *= 1 + change.Change();
+    total.amount += history::AmountOf(change);
+  }
+  std::iota(totals.ranking.begin(), totals.ranking.end(), std::size_t{0});
+  std::ranges::stable_sort(totals.ranking, std::greater(), [&](std::size_t i) {
+    const std::vector<BuildPoint>& builds = layers[i].time.builds;
+    return std::tuple(totals.layers[i].amount, !layers[i].removed,
+                      builds.empty() ? 0 : builds.back().fitted);
+  });
+  return totals;
 }
 
 std::string_view NameOf(HistoryChangeKind kind) {
@@ -136,7 +136,7 @@ std::string_view NameOf(HistoryEventKind kind) {
 }
 
 std::string DisplayName(const LayerHistory& layer) {
-  return DisplayName(LayerComparison{.name = layer.name, .occurrence = layer.occurrence});
+  return gate::NumberedName(layer.name, layer.occurrence);
 }
 
 }  // namespace inferlap

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gate/machine.hpp"
+#include "gate/machine_speed.hpp"
 
 namespace inferlap::history {
 namespace {
@@ -12,40 +12,44 @@ namespace {
 constexpr double kLeastBuildDeviation = 0.007;
 // The deviation between runs to assume before any is observed. It fades as runs are added.
 constexpr double kAssumedRunDeviation = 0.15;
-// Noise comes in spells, so each build is also held to that of this many on either side.
+// Noise comes in spells, so no build is taken to be steadier than this many builds on either side
+// of it.
 constexpr std::size_t kNeighbours = 5;
 
-// In a shorter series half of the differences between builds may well be real changes, so they are
-// believed to be noise only as far as the runs bear that out.
+// In a shorter series, half of the differences between builds may be real changes. So they count as
+// noise only up to the variance between runs.
 constexpr std::size_t kLongSeries = 10;
 
 double Square(double value) { return value * value; }
 
-// Without the highest and the lowest, where enough are left. Reorders `values`.
+// Leaves out the highest and the lowest value if there are at least four. It reorders `values`.
 double TrimmedMean(std::vector<double>& values) {
   std::sort(values.begin(), values.end());
   const std::size_t cut = values.size() >= 4 ? 1 : 0;
   return gate::Mean(std::span(values).subspan(cut, values.size() - 2 * cut));
 }
 
-// What a lone run's distance from its neighbours is worth.
-constexpr double kLoneFreedom = 0.25;
+// The variance of a build with one run is only a guess from its neighbours, so it counts for
+// little.
+constexpr double kLoneRunDegreesOfFreedom = 0.25;
 
-double FreedomOf(const Level& level) { return std::max(level.runs - 1, kLoneFreedom); }
+double DegreesOfFreedom(const Level& level) {
+  return std::max(level.runs - 1, kLoneRunDegreesOfFreedom);
+}
 
 double PooledVariance(std::span<const Level> levels) {
   double scatter = 0;
-  double freedom = 0;
+  double degrees_of_freedom = 0;
   for (const Level& level : levels) {
-    scatter += level.run_variance * FreedomOf(level);
-    freedom += FreedomOf(level);
+    scatter += level.run_variance * DegreesOfFreedom(level);
+    degrees_of_freedom += DegreesOfFreedom(level);
   }
-  return scatter / freedom;
+  return scatter / degrees_of_freedom;
 }
 
-// A lone run has only its neighbours to be held against. Taking the nearer one keeps a step sharp,
-// and gives a run that is unlike both next to no weight.
-void JudgeLoneRuns(std::vector<Level>& levels) {
+// A build's only run can be compared only with the neighbouring builds. Taking the nearer of the
+// two keeps a step sharp, and gives almost no weight to a run that is unlike both.
+void EstimateLoneRunVariances(std::vector<Level>& levels) {
   constexpr double kNearestToVariance = 1.5;
   for (std::size_t i = 0; i < levels.size() && levels.size() > 1; ++i) {
     if (levels[i].runs > 1) continue;
@@ -56,8 +60,9 @@ void JudgeLoneRuns(std::vector<Level>& levels) {
   }
 }
 
-// The variance of a build as its differences from the next show it. Unlike that between runs, it
-// holds what a build's runs have in common. Medians keep steps and creep out of it.
+// Estimates the variance of a build from the differences between successive builds. Unlike the
+// variance between runs, this includes noise that all of a build's runs share. It uses medians, so
+// that steps and creep do not count as noise.
 double VarianceBetweenBuilds(const std::vector<Level>& levels) {
   constexpr double kMadToDeviation = 1.4826;
   constexpr std::size_t kFewestBuilds = 6;
@@ -66,14 +71,12 @@ double VarianceBetweenBuilds(const std::vector<Level>& levels) {
   for (std::size_t i = 1; i < levels.size(); ++i) {
     differences.push_back(levels[i].value - levels[i - 1].value);
   }
-  const double centre = gate::Median(differences);
-  for (double& difference : differences) difference = std::abs(difference - centre);
-  return Square(kMadToDeviation * gate::Median(std::move(differences))) / 2;
+  return Square(kMadToDeviation * gate::MedianDeviation(std::move(differences))) / 2;
 }
 
 void SetOwnVariances(Levels& levels, double least_run_variance) {
   const double overall = std::max({levels.run_variance, least_run_variance,
-                                   Square(kAssumedRunDeviation / (1 + levels.freedom))});
+                                   Square(kAssumedRunDeviation / (1 + levels.degrees_of_freedom))});
   double between_builds = VarianceBetweenBuilds(levels.builds);
   if (levels.builds.size() < kLongSeries) between_builds = std::min(between_builds, overall);
   const double least = std::max(between_builds, Square(kLeastBuildDeviation));
@@ -120,18 +123,18 @@ Levels LevelsOf(std::span<const Reading> readings) {
       values.push_back(run.Corrected());
       level.machine += run.machine / level.runs;
     }
-    level.run_variance = gate::Scatter(values) / FreedomOf(level);
+    level.run_variance = gate::SumOfSquares(values) / DegreesOfFreedom(level);
     level.value = TrimmedMean(values);
-    levels.freedom += FreedomOf(level);
+    levels.degrees_of_freedom += DegreesOfFreedom(level);
     levels.builds.push_back(level);
   });
-  JudgeLoneRuns(levels.builds);
+  EstimateLoneRunVariances(levels.builds);
   if (!levels.builds.empty()) levels.run_variance = PooledVariance(levels.builds);
   return levels;
 }
 
 void SetVariances(std::span<Levels> layers) {
-  constexpr std::size_t kLikeLayers = 9;
+  constexpr std::size_t kSimilarLayers = 9;
   std::vector<Levels*> timed;
   for (Levels& layer : layers) {
     if (!layer.builds.empty()) timed.push_back(&layer);
@@ -140,11 +143,10 @@ void SetVariances(std::span<Levels> layers) {
   const auto time_of = [](const Levels* layer) { return std::exp(layer->builds.back().value); };
   std::sort(timed.begin(), timed.end(), [&](auto a, auto b) { return time_of(a) > time_of(b); });
   const auto typical = [&](std::size_t first, std::size_t count) {
-    return gate::Median(gate::Each(std::span(timed).subspan(first, count),
-                                   [](const Levels* layer) { return layer->run_variance; }));
+    return gate::Median(gate::Each(std::span(timed).subspan(first, count), &Levels::run_variance));
   };
   const double of_longest = typical(0, gate::SpeedLayers(gate::Each(timed, time_of)).size());
-  const std::size_t count = std::min(kLikeLayers, timed.size());
+  const std::size_t count = std::min(kSimilarLayers, timed.size());
   for (std::size_t i = 0; i < timed.size(); ++i) {
     const std::size_t first = std::min(i - std::min(i, count / 2), timed.size() - count);
     SetOwnVariances(*timed[i], std::max(of_longest, typical(first, count)));

@@ -1,5 +1,5 @@
-// Reduces the runs of each build to one value, and says how far that can be trusted. All is in
-// natural logarithms of time.
+// Reduces the runs of each build to one value, its level, and says how far that can be trusted. All
+// times here are natural logarithms.
 #pragma once
 
 #include <cstddef>
@@ -18,19 +18,19 @@ struct Level {
   double machine = 0;
   bool on_other_backend = false;
   double runs = 0;
-  double run_variance = 0;  // Between its runs, as observed.
+  double run_variance = 0;  // The variance that was observed between its runs.
 };
 
 struct Levels {
   std::vector<Level> builds;
-  double run_variance = 0;  // Over all builds.
-  double freedom = 0;       // The degrees of freedom of that.
+  double run_variance = 0;  // The variance between the runs of a build, pooled over all builds.
+  double degrees_of_freedom = 0;  // Of `run_variance`.
 };
 
-// Leaves Level::variance to SetVariances.
+// Does not set Level::variance. SetVariances does that.
 Levels LevelsOf(std::span<const Reading> readings);
-// A few runs may agree by luck, so no layer is taken to be steadier than the longest ones usually
-// are, or than those of about its own time.
+// Sets Level::variance. A few runs may agree by luck, so no layer is taken to be steadier than the
+// longest layers usually are, or than layers that take about as long.
 void SetVariances(std::span<Levels> layers);
 
 // The builds from `first` to `last`.
@@ -47,7 +47,7 @@ struct Shift {
   double time = 0;     // The longer of the two.
 };
 
-// None if either range has no time.
+// Returns nothing if either range has no time.
 std::optional<Shift> ShiftBetween(const Levels& levels, BuildRange before, BuildRange after);
 
 }  // namespace inferlap::history

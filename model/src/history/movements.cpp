@@ -3,36 +3,40 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gate/evidence.hpp"
-#include "history/fit.hpp"
+#include "gate/estimate.hpp"
+#include "history/piecewise_fit.hpp"
 
 namespace inferlap::history {
 namespace {
 
-// What the variances taken from other layers and from assumption are worth, in degrees of freedom.
-constexpr double kBorrowedFreedom = 8;
-// As parts of the penalty for a cut. A slope costs less, as it has no place to be chosen.
+// The variances that are assumed, or taken from other layers, count as this many degrees of
+// freedom.
+constexpr double kBorrowedDegreesOfFreedom = 8;
+// These penalties are parts of that for a cut. A slope costs less, because unlike a cut it has no
+// place that could be chosen to fit the noise.
 constexpr double kSlopePenalty = 0.75;
-constexpr double kSuspectPenalty = 0.5;
+constexpr double kChangedBuildPenalty = 0.5;
 // A cut may be there only because a slope begins, so the jump across it is tested too.
-constexpr double kJumpEvidence = 0.7;
+constexpr double kJumpPenalty = 0.7;
 constexpr std::size_t kComparedBuilds = 10;
 
 class MovementFinder {
  public:
-  MovementFinder(const Levels& levels, const Search& search)
+  MovementFinder(const Levels& levels, const MovementSearch& search)
       : levels_(levels.builds), margin_(search.margin) {
     const double places = static_cast<double>(levels_.size());
-    const double t = gate::CriticalT(levels.freedom + kBorrowedFreedom, search.risk / places / 2);
+    const double t = gate::CriticalT(levels.degrees_of_freedom + kBorrowedDegreesOfFreedom,
+                                     search.risk / places / 2);
     slope_penalty_ = kSlopePenalty * t * t;
     for (const Level& level : levels_) {
-      const bool suspect = search.suspects != nullptr && search.suspects->contains(level.build);
-      cut_penalties_.push_back((suspect ? kSuspectPenalty : 1) * t * t);
+      const bool changed =
+          search.changed_builds != nullptr && search.changed_builds->contains(level.build);
+      cut_penalties_.push_back((changed ? kChangedBuildPenalty : 1) * t * t);
     }
     fitted_ = FitPieces(levels_, cut_penalties_, slope_penalty_);
   }
 
-  Course Run() && {
+  FittedMovements Run() && {
     std::size_t last_step = 0;
     for (std::size_t i = 1; i < fitted_.size(); ++i) {
       if (fitted_[i].begin != i || !SurelyApart(i - 1, i, cut_penalties_[i])) continue;
@@ -59,7 +63,7 @@ class MovementFinder {
   [[nodiscard]] bool SurelyApart(std::size_t from, std::size_t to, double penalty) const {
     const double rise = Rise(from, to);
     const double variance = fitted_[from].variance + fitted_[to].variance;
-    return std::abs(rise) > margin_ && rise * rise > kJumpEvidence * penalty * variance;
+    return std::abs(rise) > margin_ && rise * rise > kJumpPenalty * penalty * variance;
   }
 
   void Add(HistoryChangeKind kind, std::size_t from, std::size_t to, BuildRange before,
@@ -69,7 +73,8 @@ class MovementFinder {
                                  levels_[from].on_other_backend || levels_[to].on_other_backend});
   }
 
-  // Slopes and small steps add up. A swing ends where the fit turns back by more than the margin.
+  // Adds up slopes and small steps. A stretch of creep ends where the fit turns back by more than
+  // the margin.
   void AddCreep(std::size_t begin, std::size_t end) {
     std::size_t low = begin;
     std::size_t high = begin;
@@ -96,13 +101,13 @@ class MovementFinder {
   double slope_penalty_ = 0;
   std::vector<double> cut_penalties_;
   std::vector<Fitted> fitted_;
-  Course course_;
+  FittedMovements course_;
 };
 
 }  // namespace
 
-Course FindMovements(const Levels& levels, const Search& search) {
-  return levels.builds.empty() ? Course{} : MovementFinder(levels, search).Run();
+FittedMovements FindMovements(const Levels& levels, const MovementSearch& search) {
+  return levels.builds.empty() ? FittedMovements{} : MovementFinder(levels, search).Run();
 }
 
 }  // namespace inferlap::history

@@ -1,4 +1,5 @@
-// Finds the steps and the creep in one row of builds. Whom to blame is decided elsewhere.
+// Finds the steps and the creep in one time over the builds. machine_or_build.hpp decides what
+// caused them.
 #pragma once
 
 #include <cstddef>
@@ -12,10 +13,10 @@ namespace inferlap::history {
 
 struct Movement {
   HistoryChangeKind kind = HistoryChangeKind::kStep;
-  BuildRange builds;  // From the first that has any of it to the first that has all of it.
+  BuildRange builds;  // From the first build that has any of it to the first that has all of it.
   double from = 0;
   double to = 0;
-  // The builds that show its two ends best, in which to look at other layers.
+  // The builds that best show the time before it and after it. Other layers are compared there.
   BuildRange before;
   BuildRange after;
   bool on_other_backend = false;
@@ -23,18 +24,18 @@ struct Movement {
   [[nodiscard]] double Size() const { return to - from; }
 };
 
-struct Search {
+struct MovementSearch {
   double margin = 0;  // The smallest movement to report.
-  double risk = 0;    // Of finding any in a row that never changed.
+  double risk = 0;    // The risk of finding a movement in a time that never changed.
   // Builds at which something else is known to have changed. A step there needs less evidence.
-  const std::set<std::size_t>* suspects = nullptr;
+  const std::set<std::size_t>* changed_builds = nullptr;
 };
 
-struct Course {
+struct FittedMovements {
   std::vector<double> fitted;  // One for each level.
   std::vector<Movement> movements;
 };
 
-Course FindMovements(const Levels& levels, const Search& search);
+FittedMovements FindMovements(const Levels& levels, const MovementSearch& search);
 
 }  // namespace inferlap::history

@@ -1,4 +1,5 @@
-// Chooses the stored runs against which `diff --history` holds a new build.
+// Chooses the stored runs that are the base of `diff --history`, and compares a new build with
+// them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,7 +26,7 @@ LastChange LastChangeIn(const History& history) {
   const auto name_of = [&](std::size_t network, std::optional<std::size_t> layer) {
     return layer ? DisplayName(history.networks[network].layers[*layer]) : "";
   };
-  // Of the changes at one build, the largest in a layer says most.
+  // Of the changes at one build, the largest in a layer is the most useful to name.
   for (const bool of_layer : {true, false}) {
     for (const HistoryChange& change : history.changes) {
       if (change.last_build <= last.build || change.layer.has_value() != of_layer) continue;
@@ -85,6 +86,25 @@ HistoryBase RecentBase(const HistoryStore& store, const std::string& series,
         fmt::format(" It leaves out {} that lost data.", FormatCount(left_out, "run"));
   }
   return base;
+}
+
+Comparison CompareWithHistory(const HistoryStore& store, const std::string& series,
+                              std::span<const RunSample> new_runs,
+                              std::span<const std::string> digests, const GateSettings& settings) {
+  const HistoryBase base = RecentBase(store, series, settings);
+  Comparison comparison = Compare(base.runs, new_runs, settings);
+  comparison.notes.insert(comparison.notes.begin(), {"history-base", base.description});
+  for (std::size_t i = 0; i < std::min(new_runs.size(), digests.size()); ++i) {
+    const std::string build = store.BuildWithRun(series, digests[i]);
+    if (build.empty()) continue;
+    comparison.notes.push_back(
+        {"copied-run",
+         fmt::format(
+             "{} is in the history already, in build {}. Compare a build before you add it.",
+             new_runs[i].name, build)});
+    break;
+  }
+  return comparison;
 }
 
 }  // namespace inferlap

@@ -4,13 +4,14 @@
 #include <map>
 #include <unordered_map>
 
-#include "gate/lineup.hpp"
+#include "gate/match_runs.hpp"
 #include "gate/numbers.hpp"
 
 namespace inferlap::history {
 namespace {
 
-// Most runs have the very same networks as others. Each such layout is matched only once.
+// A layout is the list of networks in a run. Most runs have the same layout as others, so each one
+// is matched only once.
 struct Layouts {
   std::vector<RunSample> samples;   // In the order in which they first occur.
   std::vector<std::size_t> of_run;  // Positions in `samples`.
@@ -39,14 +40,12 @@ struct Placement {
 };
 
 std::vector<std::vector<Placement>> PlacementsOf(const Layouts& layouts,
-                                                 const std::vector<gate::Lineup>& lineups) {
+                                                 const std::vector<gate::MatchedNetwork>& matched) {
   std::unordered_map<const NetworkSample*, std::size_t> networks;
   std::unordered_map<const LayerSample*, std::size_t> layers;
-  for (std::size_t n = 0; n < lineups.size(); ++n) {
-    for (const NetworkSample* network : lineups[n].runs.before) networks[network] = n;
-    for (std::size_t i = 0; i < lineups[n].tracks.size(); ++i) {
-      for (const LayerSample* layer : lineups[n].tracks[i].before) layers[layer] = i;
-    }
+  for (std::size_t n = 0; n < matched.size(); ++n) {
+    for (const NetworkSample* network : matched[n].runs.before) networks[network] = n;
+    layers.merge(gate::PositionsOfSamples(matched[n]));
   }
   std::vector<std::vector<Placement>> placements;
   for (const RunSample& layout : layouts.samples) {
@@ -80,12 +79,12 @@ void AddRun(const NetworkRun& run, const NetworkSample& graph, const Placement& 
 
 std::vector<NetworkTrack> TracksOf(const SeriesTimes& series) {
   const Layouts layouts = LayoutsOf(series);
-  const std::vector<gate::Lineup> lineups = gate::LineUp(layouts.samples, {});
-  const auto placements = PlacementsOf(layouts, lineups);
+  const std::vector<gate::MatchedNetwork> matched = gate::MatchRuns(layouts.samples, {});
+  const auto placements = PlacementsOf(layouts, matched);
 
-  std::vector<NetworkTrack> networks(lineups.size());
-  for (std::size_t n = 0; n < lineups.size(); ++n) {
-    networks[n].layers.resize(lineups[n].tracks.size());
+  std::vector<NetworkTrack> networks(matched.size());
+  for (std::size_t n = 0; n < matched.size(); ++n) {
+    networks[n].layers.resize(matched[n].layers.size());
   }
   for (std::uint32_t r = 0; r < series.runs.size(); ++r) {
     const RunTimes& run = series.runs[r];

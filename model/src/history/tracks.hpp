@@ -1,4 +1,5 @@
-// Sorts the times of a series by network and by layer, with the gate's matching.
+// Arranges the times of a series by network and by layer. Layers are followed from build to build
+// with the gate's matching.
 #pragma once
 
 #include <algorithm>
@@ -11,18 +12,19 @@
 
 namespace inferlap::history {
 
-// One time in one run. There are millions, so it is small.
+// One time in one run. A long series has millions of these, so they are kept small.
 struct Reading {
   std::uint32_t run = 0;
   std::uint32_t build = 0;
-  float usual = 0;                // Its logarithm, as measured.
-  float machine = 0;              // The part of that which is due to the machine.
+  float usual = 0;                // The logarithm of the usual time, as it was measured.
+  float machine = 0;              // The part of `usual` that is due to the machine.
   float median = 0;               // In nanoseconds.
   bool on_other_backend = false;  // `machine` was read from layers on another back end.
 
   [[nodiscard]] double Corrected() const { return static_cast<double>(usual) - machine; }
 };
 
+// A layer as one build has it.
 struct Appearance {
   std::uint32_t build = 0;
   const LayerSample* layer = nullptr;  // As in the last of the build's runs that has it.

@@ -26,10 +26,11 @@ enum class BudgetStatistic : std::uint8_t { kMedian, kP99 };
 
 // The times of one side as they were measured, without the warm-up.
 struct Distribution {
-  std::uint64_t count = 0;  // Of inferences. With 0, nothing else has meaning.
-  double median = 0;        // Of `run_medians`.
-  double p99 = 0;           // The median of each run's p99.
-  // Of all runs together, evenly spaced from the minimum to the maximum: 0%, 5% ... 100%.
+  // The number of inferences. If it is 0, the other members have no meaning.
+  std::uint64_t count = 0;
+  double median = 0;  // Of `run_medians`.
+  double p99 = 0;     // The median of each run's p99.
+  // The quantiles of all runs together, at 0%, 5% and so on up to 100%.
   std::vector<double> quantiles;
   std::vector<double> run_medians;  // In the order of the inputs.
   // Runs gave only averages. Those stand for their medians, and there is no p99 or spread.
@@ -41,14 +42,14 @@ struct ChangeInterval {
   double high = 0;
 };
 
-// What became of one layer, or of the whole inference.
+// How the time of one layer, or of the whole inference, changed.
 struct Difference {
   ChangeVerdict verdict = ChangeVerdict::kUnclear;
   Distribution before;
   Distribution after;
   // The estimate that the verdict rests on. It is the MeasuredChange unless a flag says otherwise.
   std::optional<double> change;
-  // At 95%, for this figure alone. One run a side gives none.
+  // The 95% interval of `change`. There is none with one run a side.
   std::optional<ChangeInterval> interval;
   // The machine's speed was taken out of `change`, so it is not the ratio of the two medians.
   bool corrected = false;
@@ -72,20 +73,21 @@ struct LayerChange {
 
 struct LayerComparison {
   std::string name;  // Never empty, but it may repeat.
-  // From 1 among the network's layers of this name; 0 if there is no other.
+  // Counts the network's layers of this name from 1. It is 0 if no other layer has the name.
   std::uint32_t occurrence = 0;
   std::string op;
   std::string backend_before;  // Each is empty if unknown, or if the layer is not on that side.
   std::string backend_after;
   std::vector<std::size_t> inputs;  // Positions in NetworkComparison::layers.
-  Difference time;                  // Of its LayerTimes.
+  Difference time;                  // Its own cost in one inference.
   // What it adds to one inference, as measured; negative if it saves time.
   std::optional<double> delta;
   // `delta` as a part of all layers' deltas together, each taken without its sign.
   std::optional<double> share;
-  bool moved = false;      // To another back end.
-  bool fell_back = false;  // From a faster kind of back end, to the reference or default one.
-  bool ignored = false;    // By the settings: it cannot fail the gate.
+  bool moved = false;  // It runs on another back end than before.
+  // It moved from a faster kind of back end to the reference or default one.
+  bool fell_back = false;
+  bool ignored = false;  // The settings ignore it, so it cannot fail the gate.
   std::vector<LayerChange> changes;
   bool on_wrong_backend = false;  // Not on one of GateSettings::required_backends.
   bool queue_time = false;        // As in LayerSample, so it is not judged.
@@ -107,11 +109,12 @@ struct NetworkComparison {
   std::vector<LayerComparison> layers;
   // Positions in `layers`: those that fail the gate first, then by the size of `delta`.
   std::vector<std::size_t> ranking;
-  // Difference::detectable of a typical layer, weighing each by its time.
+  // The Difference::detectable of a typical layer. Layers are weighted by their time.
   std::optional<double> layer_detectable;
   std::vector<PowerStep> more_runs;
-  // These compare one time of each run, which stands for its median: its `tail_percentile`, and
-  // its first inference. Each is absent if the runs do not hold it.
+  // `tail` compares each run's `tail_percentile`, and `first_inference` compares each run's first
+  // inference. That time takes the place of the run's median. Each is absent if the runs do not
+  // hold it.
   std::optional<Difference> tail;
   int tail_percentile = 0;
   std::optional<Difference> first_inference;
@@ -119,7 +122,7 @@ struct NetworkComparison {
   std::optional<double> added_work;
 };
 
-// One absolute limit, held against one layer or one network's inference in the new build.
+// The result of checking one budget against one layer or one network's inference in the new build.
 struct BudgetCheck {
   std::size_t network = 0;           // Position in Comparison::networks.
   std::optional<std::size_t> layer;  // Position in its layers; none for the inference.
@@ -143,26 +146,29 @@ struct Comparison {
   double threshold = 0;  // Where no setting overrides it.
   std::vector<NetworkComparison> networks;
   std::vector<BudgetCheck> budgets;
-  std::vector<GateMessage> failures;   // Any makes a kRegression, unless data was lost.
-  std::vector<GateMessage> obstacles;  // What could not be judged, and so forbids kPass.
-  std::vector<GateMessage> notes;      // What else to know; it does not bear on the verdict.
+  // Any of these makes the verdict kRegression, unless data was lost.
+  std::vector<GateMessage> failures;
+  std::vector<GateMessage> obstacles;  // What could not be judged. Any of these rules out kPass.
+  std::vector<GateMessage> notes;      // These do not affect the verdict.
 };
 
-// As in the JSON: "pass", "slower", "p99".
+// The names that the JSON uses, such as "pass", "slower" and "p99".
 std::string_view NameOf(GateVerdict verdict);
 std::string_view NameOf(ChangeVerdict verdict);
 std::string_view NameOf(BudgetStatistic statistic);
 
 // The layer's name, with its occurrence where that repeats: "relu #2".
 std::string DisplayName(const LayerComparison& layer);
-// With its sign: 0.2 is "+20.0%". From ten times on it is a factor: 11.5 is "×12.5".
+// Writes 0.2 as "+20.0%". From ten times on it writes a factor, so 11.5 is "×12.5".
 std::string FormatChange(double fraction);
 
-// The new median over the base's, less 1. None if a side is missing, or the base took no time.
+// The new median divided by the base's, less 1. There is none if a side is missing or the base took
+// no time.
 std::optional<double> MeasuredChange(const Difference& time);
-// "503 µs to 930 µs, +84.9%; corrected for the machine, +72.7% (+64.5% to +81.4%)".
+// Returns, for example, "503 µs to 930 µs, +84.9%; corrected for the machine, +72.7% (+64.5% to
+// +81.4%)".
 std::string DescribeChange(const Difference& time);
-// "shapes: [1,3,3,32] → [1,5,5,32]".
+// Returns, for example, "shapes: [1,3,3,32] → [1,5,5,32]".
 std::string Describe(const LayerChange& change);
 
 }  // namespace inferlap

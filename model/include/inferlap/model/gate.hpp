@@ -1,5 +1,5 @@
-// The regression gate: reduce each run as it is loaded, then compare the two builds' runs.
-// docs/gate.md gives the method and its measured error rates.
+// The regression gate. SampleRun reduces each run to a few figures as it is loaded, and Compare
+// then compares the runs of two builds. docs/methods/gate.md gives the method and its error rates.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,8 @@
 
 namespace inferlap {
 
-// In nanoseconds, over the inferences of one run. With a count of 0 nothing else has meaning.
+// One time over the inferences of one run, in nanoseconds. If the count is 0, the other members
+// have no meaning.
 struct TimeSample {
   std::uint64_t count = 0;
   double fastest = 0;
@@ -33,8 +34,8 @@ struct LayerSample {
   std::string backend;
   std::vector<std::size_t> inputs;  // Positions in NetworkSample::layers.
   TimeSample time;
-  // The logarithm of its usual time, with the machine's ups and downs during the run taken out,
-  // and the standard error of that.
+  // `steady` is the logarithm of its usual time, with the changes of the machine's speed during the
+  // run taken out. `steady_error` is the standard error of that.
   double steady = 0;
   double steady_error = 0;
   // Its time is that of queueing work for a device, or of waiting for other layers' work there.
@@ -42,7 +43,7 @@ struct LayerSample {
   double slow_excess = 0;           // How far the logarithm of its slow times is above `steady`.
   std::string stable_name;          // As Runtime::stable_name gives it. By default, `name`.
   std::optional<LayerFacts> facts;  // By default, what DefaultRuntime says of it.
-  // Each is a list in words, and empty if unknown.
+  // Each of these three is a list written as text, and is empty if unknown.
   std::string shapes;
   std::string data_types;
   std::string kernels;
@@ -51,10 +52,10 @@ struct LayerSample {
 
 struct NetworkSample {
   std::string name;
-  bool ran = false;  // If only in the warm-up, or without finishing.
+  bool ran = false;  // It counts even if it ran only in the warm-up, or never finished.
   TimeSample inference;
   std::vector<LayerSample> layers;  // In the order in which they run.
-  TimeSample first_inference;       // The cold one alone.
+  TimeSample first_inference;       // The run's first inference alone.
 };
 
 // All that the gate needs of one input. Its size does not grow with the number of inferences.
@@ -62,7 +63,7 @@ struct RunSample {
   std::string name;
   std::vector<NetworkSample> networks;
   std::vector<Fallback> fallbacks;
-  std::vector<Diagnostic> losses;  // Those that mean that measurements may be missing.
+  std::vector<Diagnostic> losses;  // The diagnostics that mean that measurements may be missing.
 };
 
 // `warmup` is as in SummaryOptions.

@@ -18,8 +18,9 @@ struct LayerRule {
   std::optional<bool> ignore;
 };
 
+// An absolute limit on the time of the whole inference, or of each layer that fits a pattern.
 struct Budget {
-  std::optional<std::string> pattern;  // None for the whole inference.
+  std::optional<std::string> pattern;  // It is empty for the whole inference.
   BudgetStatistic statistic = BudgetStatistic::kMedian;
   double limit = 0;  // In nanoseconds.
 };
@@ -37,20 +38,21 @@ struct GateSettings {
   // A slower tail or first inference fails the gate only if it has a threshold here.
   std::optional<double> tail_threshold;
   std::optional<double> first_threshold;
-  std::vector<std::string> required_backends;  // If any, each layer must run on one of them.
+  // If there are any, each layer must run on one of them.
+  std::vector<std::string> required_backends;
 };
 
-// Each throws Error, saying what is wrong and how to write it.
+// Each of these functions throws an Error that says what is wrong and how to write it.
 
-// A JSON document, as in docs/schemas/gate-1.json. Errors begin with `name`.
+// Reads a JSON document that follows docs/schemas/gate-1.json. Errors begin with `name`.
 GateSettings ParseGateSettings(std::string_view json, std::string_view name);
 // "5%" and "5" are 0.05. "0.05" could mean either, and is refused.
 double ParsePercentage(std::string_view text);
 // "1.5ms" is 1500000. The units are ns, us, µs, ms and s.
 double ParseTimeLimit(std::string_view text);
-// "PATTERN=10%".
+// Reads "PATTERN=10%".
 LayerRule ParseLayerThreshold(std::string_view text);
-// "p99=12ms" for the inference, or "PATTERN:median=500us".
+// Reads "p99=12ms" for the whole inference, or "PATTERN:median=500us" for layers.
 Budget ParseBudget(std::string_view text);
 
 }  // namespace inferlap

@@ -1,11 +1,12 @@
 // Follows every layer through a series of builds, and finds where its time changed.
-// docs/history.md gives the method and its measured error rates. Times are nanoseconds, changes are
-// fractions, and builds, runs, networks and layers are positions in the lists of the History.
+// docs/methods/history.md gives the method and its error rates. Times are nanoseconds and changes
+// are fractions. Builds, runs, networks and layers are given as positions in the History's lists.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +16,8 @@
 
 namespace inferlap {
 
-// The usual time is with the machine's speed taken out: it is as on the newest builds' machine.
+// A usual time has the machine's speed taken out. It is scaled so that its newest level equals the
+// newest build's measured time.
 struct RunPoint {
   std::size_t run = 0;
   double usual = 0;
@@ -25,7 +27,7 @@ struct RunPoint {
 struct BuildPoint {
   std::size_t build = 0;
   double usual = 0;
-  double measured = 0;  // The median of its runs'.
+  double measured = 0;  // The median of its runs' measured times.
   double fitted = 0;    // The level or the slope that the usual times scatter around.
 };
 
@@ -35,7 +37,7 @@ struct TimeCourse {
   std::vector<BuildPoint> builds;
 };
 
-// It is described as in the last build that has it.
+// A layer is described as the last build that has it describes it.
 struct LayerHistory {
   std::string name;
   std::uint32_t occurrence = 0;  // As in LayerComparison.
@@ -62,8 +64,8 @@ enum class HistoryChangeKind : std::uint8_t {
 
 struct HistoryChange {
   HistoryChangeKind kind = HistoryChangeKind::kStep;
-  std::size_t build = 0;       // The first that has any of it.
-  std::size_t last_build = 0;  // The first that has all of it.
+  std::size_t build = 0;       // The first build that has any of the change.
+  std::size_t last_build = 0;  // The first build that has all of it.
   std::size_t network = 0;
   std::optional<std::size_t> layer;  // None for the whole inference.
   double before = 0;
@@ -76,14 +78,14 @@ struct HistoryChange {
   [[nodiscard]] double Change() const { return after / before - 1; }
 };
 
-// Most layers changed alike. Times cannot tell another machine from a build that did this.
+// Most layers changed alike. The times cannot show whether the machine or the build caused that.
 struct MachineChange {
   HistoryChangeKind kind = HistoryChangeKind::kStep;
   std::size_t build = 0;
   std::size_t last_build = 0;
   std::size_t network = 0;
   double change = 0;
-  std::size_t layers_behind = 0;  // How many surely followed it less than halfway.
+  std::size_t layers_behind = 0;  // How many layers surely moved less than half as far.
 };
 
 enum class HistoryEventKind : std::uint8_t { kAdded, kRemoved, kRenamed, kMoved };
@@ -94,7 +96,7 @@ struct HistoryEvent {
   std::size_t build = 0;
   std::size_t network = 0;
   std::optional<std::size_t> layer;  // None if the whole network was added or removed.
-  std::string from;                  // The names, or the back ends.
+  std::string from;                  // The old and the new name, or the old and the new back end.
   std::string to;
   std::optional<double> time;  // The usual time of what was added or removed.
 };
@@ -110,15 +112,32 @@ struct History {
   std::vector<Build> builds;
   std::vector<HistoryRun> runs;
   std::vector<NetworkHistory> networks;
-  // Each list is by build. Within one, the whole inference comes first, then the largest change.
+  // Each list is sorted by build. Within a build, the whole inference comes first, and then the
+  // largest change.
   std::vector<HistoryChange> changes;
   std::vector<MachineChange> machine_changes;
   std::vector<HistoryEvent> events;
-  std::vector<GateMessage> notes;  // Of slips in the settings.
+  std::vector<GateMessage> notes;  // These tell of mistakes in the settings.
 };
 
-// Of the settings it reads the thresholds, the least impact and the layers to ignore.
+// From the settings, it uses only the thresholds, `min_impact` and the layers to ignore.
 History FollowBuilds(const SeriesTimes& series, const GateSettings& settings = {});
+
+// What all the changes of one layer, or of the whole inference, come to.
+struct ChangeTotal {
+  std::size_t changes = 0;
+  double factor = 1;  // The time after all of them, over the time before.
+  double amount = 0;  // The sum of the changes, each taken without its sign.
+};
+
+struct ChangeTotals {
+  ChangeTotal inference;
+  std::vector<ChangeTotal> layers;
+  // Positions in `layers`. Those that changed most come first, and then the longest.
+  std::vector<std::size_t> ranking;
+};
+
+ChangeTotals ChangeTotalsOf(const History& history, std::size_t network);
 
 // The base for `diff --history`: the recent builds since the last change.
 struct HistoryBase {
@@ -129,7 +148,14 @@ struct HistoryBase {
 HistoryBase RecentBase(const HistoryStore& store, const std::string& series,
                        const GateSettings& settings = {});
 
-// As in the JSON: "step", "renamed".
+// Compares new runs with the RecentBase. It notes which builds that is, and whether the store has
+// one of the new runs already. `digests` has the DigestOf each new run.
+Comparison CompareWithHistory(const HistoryStore& store, const std::string& series,
+                              std::span<const RunSample> new_runs,
+                              std::span<const std::string> digests,
+                              const GateSettings& settings = {});
+
+// The names that the JSON uses, such as "step" and "renamed".
 std::string_view NameOf(HistoryChangeKind kind);
 std::string_view NameOf(HistoryEventKind kind);
 // The layer's name, with its occurrence where that repeats: "relu #2".

@@ -35,7 +35,7 @@ std::string ParseBuildTime(std::string_view text);
 // Whether it is an http or https address. No other link is stored, or shown as a link.
 bool IsWebLink(std::string_view link);
 
-// Names its measurements, whatever its file's name or compression.
+// A hash of the model's measurements. It does not depend on the file's name or compression.
 std::string DigestOf(const Model& model);
 
 // An inference's time less that of its layers, over a run. It is negative where they overlap, and
@@ -82,8 +82,8 @@ struct RunTimes {
 struct SeriesTimes {
   std::string name;
   std::vector<Build> builds;          // In the order in which they were added.
-  std::vector<NetworkSample> graphs;  // Each with the medians of the first run that has it.
-  std::vector<RunTimes> runs;         // By build.
+  std::vector<NetworkSample> graphs;  // Each has the medians of the first run that has it.
+  std::vector<RunTimes> runs;         // Sorted by build.
 };
 
 class HistoryStore {

@@ -1,4 +1,4 @@
-// Several profiles side by side: measured times and their ratios, and no verdict.
+// Puts several profiles side by side. It gives measured times and their ratios, but no verdict.
 #pragma once
 
 #include <cstddef>
@@ -11,8 +11,8 @@
 
 namespace inferlap {
 
-// All that is needed of one input. Its size does not grow with the number of inferences.
-struct ProfileOutline {
+// All that LaySideBySide needs of one input. Its size does not grow with the number of inferences.
+struct ComparedProfile {
   struct Layer {
     std::string name;
     std::string stable_name;  // Empty if the name is only generated.
@@ -22,7 +22,7 @@ struct ProfileOutline {
     std::vector<SourceNode> nodes;
     std::optional<ProductKind> product;
     std::optional<double> time;  // As LayerSummary::per_inference.
-    bool is_added = false;       // It is no part of the model.
+    bool is_added = false;       // The runtime added it, so it is not in the model.
   };
   struct Network {
     std::string name;
@@ -35,11 +35,11 @@ struct ProfileOutline {
   bool has_only_means = false;
   bool has_queue_times = false;
   bool has_model_file = false;
-  std::size_t depth = 1;  // The one that fits its modules.
+  std::size_t depth = 1;  // The depth at which its modules are best shown.
   std::vector<Network> networks;
 };
 
-ProfileOutline OutlineProfile(const Model& model, std::optional<std::uint32_t> warmup = {});
+ComparedProfile ProfileToCompare(const Model& model, std::optional<std::uint32_t> warmup = {});
 
 struct SideBySide {
   enum class Presence : std::uint8_t {
@@ -51,8 +51,9 @@ struct SideBySide {
   struct Cell {
     Presence presence = Presence::kAbsent;
     std::optional<double> time;   // In one inference.
-    std::optional<double> ratio;  // To the first input's.
-    // By layer only. The name is the layer's in this input, or that of the one it was fused into.
+    std::optional<double> ratio;  // The time divided by the first input's.
+    // These are set only in rows of layers. The name is the layer's in this input, or that of the
+    // layer that it was fused into.
     std::string name;
     std::string backend;
     bool is_matched_by_order = false;
@@ -76,24 +77,33 @@ struct SideBySide {
 
   GroupBy by = GroupBy::kLayer;
   std::vector<Input> inputs;
-  std::vector<Row> rows;  // Layers and modules in the order in which they run; else by time.
+  // Layers and modules are in the order in which they run. Other rows are sorted by time.
+  std::vector<Row> rows;
 };
 
-// A group's time is the sum of its layers'. `by` is not kKernel. By default the depth of modules is
-// the one that fits the first input that has any.
-SideBySide LaySideBySide(std::vector<ProfileOutline> profiles, GroupBy by = GroupBy::kLayer,
+// A group's time is the sum of its layers' times. `by` must not be kKernel. By default, modules are
+// shown at the depth of the first input that has any.
+SideBySide LaySideBySide(std::vector<ComparedProfile> profiles, GroupBy by = GroupBy::kLayer,
                          std::optional<std::size_t> depth = {});
 
-// How the layers of one input stand to those of the first. Each list is of positions in `rows`.
-struct LayerChanges {
+// How the layers of one input differ from those of the first. Each list holds positions in `rows`.
+struct InputChanges {
   std::size_t matched = 0;
-  std::size_t matched_by_order = 0;  // Of those.
-  std::vector<std::size_t> fused;    // It has no such layer, because another does the work.
-  std::vector<std::size_t> unfused;  // The other way round.
+  std::size_t matched_by_order = 0;  // How many of `matched` were matched by order.
+  std::vector<std::size_t> fused;    // This input fused these into other layers.
+  std::vector<std::size_t> unfused;  // The first input fused these, and this one did not.
   std::vector<std::size_t> added;
   std::vector<std::size_t> removed;
 };
 
-LayerChanges ChangesOf(const SideBySide& table, std::size_t input);
+InputChanges ChangesOf(const SideBySide& table, std::size_t input);
+
+// These are the earlier names, which programs may still use.
+using ProfileOutline = ComparedProfile;
+using LayerChanges = InputChanges;
+inline ComparedProfile OutlineProfile(const Model& model,
+                                      std::optional<std::uint32_t> warmup = {}) {
+  return ProfileToCompare(model, warmup);
+}
 
 }  // namespace inferlap

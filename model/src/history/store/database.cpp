@@ -13,7 +13,7 @@
 namespace inferlap::history {
 namespace {
 
-constexpr int kPatienceSeconds = 300;
+constexpr int kLockTimeoutSeconds = 300;
 
 }  // namespace
 
@@ -83,10 +83,11 @@ std::string Statement::Text(int column) const {
 
 Database::Database(const std::string& path, bool may_create)
     : path_(path), handle_(nullptr, sqlite3_close_v2) {
-  // A reader too opens it for writing where it may, to undo what a killed writer left half done.
-  // An absolute path cannot be taken for ":memory:" or for a URI.
+  // Even a reader opens the file for writing if it may, so that SQLite can undo what a killed
+  // writer left half done. The path is made absolute, so that it is not taken for ":memory:" or for
+  // a URI.
   Open(std::filesystem::absolute(path), may_create ? SQLITE_OPEN_CREATE : 0);
-  sqlite3_busy_timeout(Handle(), kPatienceSeconds * 1000);
+  sqlite3_busy_timeout(Handle(), kLockTimeoutSeconds * 1000);
 }
 
 Database::Database() : handle_(nullptr, sqlite3_close_v2) { Open(":memory:", 0); }
@@ -99,14 +100,16 @@ void Database::Open(const std::string& file, int flags) {
   Check(status);
 }
 
-// Through SQLite's own descriptor, because closing a second one would drop the process's locks.
+// It reads through SQLite's own descriptor, because closing a second one would drop the process's
+// locks.
 std::string Database::FirstBytes(int count) const {
   sqlite3_file* file = nullptr;
   Check(sqlite3_file_control(Handle(), "main", SQLITE_FCNTL_FILE_POINTER, &file));
   // SQLite gives the size of a file of one byte as 0.
   std::string bytes(std::min<std::uintmax_t>(std::filesystem::file_size(path_), count), '\0');
   const int status = file->pMethods->xRead(file, bytes.data(), static_cast<int>(bytes.size()), 0);
-  if (status == SQLITE_IOERR_SHORT_READ) return {};  // A first add has just been undone.
+  // Another process has just undone the first add.
+  if (status == SQLITE_IOERR_SHORT_READ) return {};
   if (status != SQLITE_OK) throw Error(fmt::format("{}: {}", path_, sqlite3_errstr(status)));
   return bytes;
 }
@@ -125,7 +128,7 @@ void Database::Check(int status) const {
     ThrowDamaged(cause);
   }
   if (status == SQLITE_BUSY) {
-    cause = fmt::format("another program has kept the store locked for {} s", kPatienceSeconds);
+    cause = fmt::format("another program has kept the store locked for {} s", kLockTimeoutSeconds);
   } else if (status == SQLITE_READONLY) {
     cause = "the store or its folder is read-only";
   } else if (const int number = sqlite3_system_errno(Handle());

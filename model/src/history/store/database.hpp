@@ -1,4 +1,4 @@
-// SQLite's C interface with ownership, and with errors that name the file and the cause.
+// Wraps SQLite's C interface, so that handles are freed and errors name the file and the cause.
 #pragma once
 
 #include <concepts>
@@ -20,7 +20,7 @@ class Statement {
  public:
   Statement(const Database& database, std::string_view sql);
 
-  // Starts it anew, with a value for each parameter.
+  // Starts the statement again, with a value for each parameter.
   template <typename... Values>
   Statement& With(const Values&... values) {
     Reset();
@@ -37,7 +37,7 @@ class Statement {
     value ? Bind(*value) : Bind(std::nullopt);
   }
 
-  // Whether there is another row.
+  // Steps to the next row, and returns whether there is one.
   bool Next();
   // Runs it to its end, and returns how many rows it changed.
   std::size_t Run();
@@ -57,12 +57,13 @@ class Statement {
 
 class Database {
  public:
-  // It reads nothing yet. It makes an empty file if there is none and `may_create` is set.
+  // Opens the file without reading it. If there is none and `may_create` is set, it makes an empty
+  // one.
   Database(const std::string& path, bool may_create);
-  // One that has no file.
+  // Opens a database in memory.
   Database();
 
-  // The file's first bytes as they are, which takes no lock and cannot change anything.
+  // Reads the file's first bytes directly. That takes no lock and cannot change anything.
   [[nodiscard]] std::string FirstBytes(int count) const;
 
   void Execute(const char* sql) const;
@@ -79,7 +80,7 @@ class Database {
     Statement statement = Query(sql, values...);
     return statement.Next() ? std::optional(statement.Integer(0)) : std::nullopt;
   }
-  // Of the row that was inserted last.
+  // The id of the row that was inserted last.
   [[nodiscard]] std::int64_t LastId() const;
 
   [[nodiscard]] const std::string& Path() const { return path_; }

@@ -1,4 +1,4 @@
-// A short name for some content, by 64-bit FNV-1a. It is stored, so it must never change.
+// A 64-bit FNV-1a hash of some content. Stores hold these, so the method must never change.
 #pragma once
 
 #include <fmt/format.h>

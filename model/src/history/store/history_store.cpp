@@ -44,8 +44,8 @@ std::int64_t WriteBuild(const Database& database, const std::string& series, con
   database.Query("INSERT OR IGNORE INTO series (name) VALUES (?)", series).Run();
   database
       .Query(
-          "INSERT OR IGNORE INTO builds (series_id, name) SELECT id, ?2 FROM series WHERE name = "
-          "?1",
+          "INSERT OR IGNORE INTO builds (series_id, name) "
+          "SELECT id, ?2 FROM series WHERE name = ?1",
           series, build.id)
       .Run();
   const std::int64_t id = BuildId(database, series, build.id);
@@ -77,7 +77,7 @@ void FinishRemoval(const Database& database, Transaction& transaction) {
       database.Execute("VACUUM");
     }
   } catch (const Error&) {
-    // It needs room for a second copy. Without that, the builds are gone all the same.
+    // VACUUM needs room for a second copy. If it fails, the builds are still removed.
   }
 }
 

@@ -8,20 +8,20 @@
 #include <utility>
 
 #include "gate/numbers.hpp"
-#include "gate/outline.hpp"
+#include "gate/time_sample.hpp"
 #include "history/store/rows.hpp"
 
 namespace inferlap::history {
 namespace {
 
-// A later release may know more names. One of those is taken for the first.
+// A later release may store names that this one does not know. Those give the enum's first value.
 template <typename Enum, typename Names>
 Enum EnumNamed(const Names& names, std::string_view name) {
   return static_cast<Enum>((std::find(names.begin(), names.end(), name) - names.begin()) %
                            names.size());
 }
 
-// Its layers have no times.
+// Reads only the descriptions of the layers, and not their times.
 NetworkSample ReadGraph(const Database& database, std::int64_t id) {
   NetworkSample graph;
   Statement row = database.Query(
@@ -59,23 +59,20 @@ NetworkSample ReadGraph(const Database& database, std::int64_t id) {
   return graph;
 }
 
-// The first column of a row of `layer_times`.
+// Reads the layer's position, which is the first column of a row of `layer_times`.
 std::size_t PositionIn(const Database& database, const Statement& row, std::size_t layers) {
   const auto position = static_cast<std::size_t>(row.Integer(0));
   if (position >= layers) database.ThrowDamaged("a time belongs to no layer");
   return position;
 }
 
-// Reads the columns from `count` to `max_ns`. TimeSample::sorted gets a time for each per cent,
-// which is exact for the stored ones and interpolated between them.
+// Reads the columns from `count` to `max_ns`. TimeSample::sorted gets every percentile. The stored
+// ones are exact, and the others are interpolated.
 TimeSample ReadTimeSample(const Database& database, const Statement& row, int first) {
   const auto count = static_cast<std::uint64_t>(row.Integer(first));
   if (count == 0) return {};
   if (const double average = row.Number(first + 1); !std::isnan(average)) {
-    TimeSample time = gate::SingleTime(average);
-    time.count = count;
-    time.is_average = true;
-    return time;
+    return gate::AverageTime(average, count);
   }
   std::array<double, kStoredQuantiles.size()> stored{};
   for (std::size_t i = 0; i < stored.size(); ++i) {

@@ -35,7 +35,8 @@ TimeBetweenLayers TimeBetween(const Model& model, const Network& network, std::u
 }  // namespace
 }  // namespace history
 
-// It is of the model, not of the sample, so that neither the warm-up nor the gate's method matters.
+// The digest is made from the model and not from the sample, so that it depends on neither the
+// warm-up nor the gate's method.
 std::string DigestOf(const Model& model) {
   history::Digest digest;
   const auto add_average = [&](const std::optional<Average>& average) {

@@ -1,4 +1,4 @@
-// Turns runs into the rows of a store, and back. Each must be called inside a transaction.
+// Turns runs into the rows of a store, and back. Call these functions inside a transaction.
 #pragma once
 
 #include <array>
@@ -17,9 +17,9 @@ void ReadTimes(const Database& database, std::span<const std::int64_t> build_ids
                SeriesTimes& series);
 std::vector<RunSample> ReadSamples(const Database& database, std::int64_t build_id);
 
-// The fractions of the columns from `min_ns` to `max_ns`.
+// The quantiles that the columns from `min_ns` to `max_ns` hold.
 inline constexpr std::array kStoredQuantiles{0.0, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 1.0};
-// In the order of BackendKind and of LayerRole.
+// The stored names of the values of BackendKind and of LayerRole, in their order.
 inline constexpr auto kBackendKinds =
     std::to_array<std::string_view>({"unknown", "reference", "default", "tuned"});
 inline constexpr auto kRoles =

@@ -139,7 +139,8 @@ void CheckIdentity(const std::string& path, std::int64_t application, std::int64
   }
 }
 
-// By its bytes alone, because SQLite may write into or beside any database that it reads.
+// Looks only at the file's bytes, because SQLite may write into or beside any database that it
+// reads.
 void CheckHeader(const Database& database) {
   constexpr int kHeaderBytes = 100;
   constexpr std::size_t kUserVersionOffset = 60;
@@ -177,7 +178,8 @@ std::unique_ptr<Database> OpenStoreFile(const std::string& path, bool may_create
   }
   auto database = std::make_unique<Database>(path, may_create);
   CheckHeader(*database);
-  // Without spilling, the page that marks the file as a store is always the first to be written.
+  // With cache_spill off, the page that marks the file as a store is always the first to be
+  // written.
   database->Execute(
       "PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = ON; PRAGMA cache_spill = OFF;"
       "PRAGMA temp_store = MEMORY");
