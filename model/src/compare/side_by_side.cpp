@@ -78,25 +78,25 @@ void MarkFused(const NetworkRows& network, std::size_t input, std::span<SideBySi
   std::vector<const ComparedLayer*> fused_into(rows.empty() ? 0 : rows.front().cells.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::vector<const ComparedLayer*>& layers = network.rows[i].layers;
-    const ComparedLayer* worker = layers[input];
+    const ComparedLayer* counterpart = layers[input];
     const ComparedLayer& missing = NamingLayerOf(network.rows[i]);
-    if (worker == nullptr && !missing.is_added) {
+    if (counterpart == nullptr && !missing.is_added) {
       SideBySide::Cell& cell = rows[i].cells[input];
       const auto owner =
           owners.find(missing.nodes.empty() ? missing.stable_name : missing.nodes.front().name);
       const ComparedLayer* const before =
           fused_into[std::ranges::find(layers, &missing) - layers.begin()];
       if (owner != owners.end()) {
-        worker = owner->second;
-        cell = {.presence = Presence::kFused, .name = worker->name};
+        counterpart = owner->second;
+        cell = {.presence = Presence::kFused, .name = counterpart->name};
       } else if (before != nullptr && CanAbsorbOthers(*before) &&
                  Among(missing.op, {"Activation", "BatchNormalization", "Addition"})) {
-        worker = before;
-        cell = {.presence = Presence::kProbablyFused, .name = worker->name};
+        counterpart = before;
+        cell = {.presence = Presence::kProbablyFused, .name = counterpart->name};
       }
     }
     for (std::size_t other = 0; other < layers.size(); ++other) {
-      if (layers[other] != nullptr) fused_into[other] = worker;
+      if (layers[other] != nullptr) fused_into[other] = counterpart;
     }
   }
 }
@@ -140,14 +140,14 @@ std::vector<SideBySide::Row> RowsOfGroups(const std::vector<NetworkRows>& networ
   std::unordered_map<std::string, std::size_t> positions;
   for (const NetworkRows& network : networks) {
     for (const LayerRow& source : network.rows) {
-      const auto known_in = std::ranges::find_if(source.layers, [&](const ComparedLayer* layer) {
+      const auto first_known = std::ranges::find_if(source.layers, [&](const ComparedLayer* layer) {
         return layer != nullptr && is_known(*layer);
       });
       for (std::size_t input = 0; input < profiles.size(); ++input) {
         const ComparedLayer* const layer = source.layers[input];
         if (layer == nullptr || !layer->time) continue;
         const std::string& whole =
-            (borrows[input] && known_in != source.layers.end() ? **known_in : *layer).*part;
+            (borrows[input] && first_known != source.layers.end() ? **first_known : *layer).*part;
         const auto [at, added] = positions.try_emplace(
             by == GroupBy::kModule ? CutPath(whole, depth) : whole, rows.size());
         if (added)

@@ -104,7 +104,7 @@ ExtraTime LocateExtraTime(const CheckedNetwork& checked, const TimeSpent& extra)
   double total = 0;
   for (const Part& part : parts) total += part.time;
 
-  ExtraTime located;
+  ExtraTime where;
   std::vector<std::string> named;
   for (const Part& part : std::span(parts).first(std::min(parts.size(), kMostPartsNamed))) {
     if (!named.empty() && part.time < kLeastNamedShare * total) break;
@@ -112,16 +112,16 @@ ExtraTime LocateExtraTime(const CheckedNetwork& checked, const TimeSpent& extra)
     if (!part.overhead.empty()) place = fmt::format("in {}", part.overhead);
     if (part.layer) {
       place = "in " + DisplayName(checked.model.layers[part.layer]);
-      located.layers.push_back(part.layer);
+      where.layers.push_back(part.layer);
     }
     named.push_back(fmt::format("{:.0f}% {}{}", 100 * part.time / total,
                                 named.empty() ? "of the extra time is " : "", place));
   }
-  located.words = named.empty() ? "no layer accounts for it" : ListInWords(named);
+  where.words = named.empty() ? "no layer accounts for it" : ListInWords(named);
   if (!named.empty() && parts.front().time < kLeastNamedShare * total) {
-    located.words = "it is spread over many layers: at most " + located.words;
+    where.words = "it is spread over many layers: at most " + where.words;
   }
-  return located;
+  return where;
 }
 
 }  // namespace inferlap::findings

@@ -117,14 +117,14 @@ std::optional<Finding> CheckFirstInference(const CheckedNetwork& input) {
   const Inference& next = checked.model.inferences[checked.steady.front()];
   if (duration < StandsOutAbove(usual) || duration < DurationOf(next)) return {};
 
-  const ExtraTime located = ExtraOverSteady(checked, {&first, 1});
+  const ExtraTime where = ExtraOverSteady(checked, {&first, 1});
   return Finding{
       .code = "slow-first-inference",
       .message = fmt::format("The first inference took {}, {} the median of the others ({}); {}.",
                              FormatDuration(duration), FormatRatio(duration / usual.median),
-                             FormatDuration(usual.median), located.words),
+                             FormatDuration(usual.median), where.words),
       .advice = FirstInferenceAdvice(checked),
-      .layers = located.layers,
+      .layers = where.layers,
       .evidence = {
           {"first_ns", duration}, {"median_ns", usual.median}, {"ratio", duration / usual.median}}};
 }
@@ -169,20 +169,19 @@ std::optional<Finding> CheckOutliers(const CheckedNetwork& checked) {
   outliers.erase(end, outliers.end());
 
   const Inference& worst = *outliers.front();
-  const ExtraTime located = ExtraOverSteady(checked, outliers);
+  const ExtraTime where = ExtraOverSteady(checked, outliers);
   return Finding{
       .code = "outlier-inferences",
-      .message =
-          fmt::format("{} took {}{}, {} the median ({}); {}.", OutliersInWords(outliers, count),
-                      count == 1 ? "" : "up to ", FormatDuration(DurationOf(worst)),
-                      FormatRatio(DurationOf(worst) / usual.median), FormatDuration(usual.median),
-                      located.words),
+      .message = fmt::format(
+          "{} took {}{}, {} the median ({}); {}.", OutliersInWords(outliers, count),
+          count == 1 ? "" : "up to ", FormatDuration(DurationOf(worst)),
+          FormatRatio(DurationOf(worst) / usual.median), FormatDuration(usual.median), where.words),
       .advice = fmt::format(
           "Look at the slowest with --inferences {}:{}. If the slow layer differs from one outlier "
           "to the next, another program is taking the core. Pin the process to a core, or stop the "
           "other program.",
           worst.number, worst.number + 1),
-      .layers = located.layers,
+      .layers = where.layers,
       .evidence = {{"outliers", static_cast<double>(count)},
                    {"worst_inference", static_cast<double>(worst.number)},
                    {"worst_ns", DurationOf(worst)},
@@ -211,19 +210,19 @@ std::optional<Finding> CheckDrift(const CheckedNetwork& checked) {
 
   TimeSpent extra = TypicalTimeSpent(checked, slows ? late_ones : early_ones);
   extra.Add(TypicalTimeSpent(checked, slows ? early_ones : late_ones), -1);
-  const ExtraTime located = LocateExtraTime(checked, extra);
+  const ExtraTime where = LocateExtraTime(checked, extra);
   return Finding{
       .code = "drift",
       .message = fmt::format(
           "Inferences drift {} over the run: the median goes from {} in its first third to {} in "
           "its last ({:+.0f}%); {}.",
           slows ? "slower" : "faster", FormatDuration(early.median), FormatDuration(late.median),
-          100 * (late.median / early.median - 1), located.words),
+          100 * (late.median / early.median - 1), where.words),
       .advice = slows ? "If all layers slow down alike, check for thermal throttling and for other "
                         "busy programs. Set a fixed clock frequency before you compare runs."
                       : "The machine was still warming up or raising its clock frequency. Use a "
                         "larger --warmup, or set the CPU's frequency governor to performance.",
-      .layers = located.layers,
+      .layers = where.layers,
       .evidence = {{"early_ns", early.median},
                    {"late_ns", late.median},
                    {"ratio", late.median / early.median}}};
