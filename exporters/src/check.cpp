@@ -34,32 +34,28 @@ void WriteCheckText(const Model& model, const Terminal& terminal, std::ostream& 
 
 void WriteCheckJson(const Model& model, std::ostream& out) {
   const Census& census = model.census;
-  Buffer buffer(out);
-  JsonWriter json(buffer, 3);
-  json.BeginObject()
-      .Field("schema", "inferlap.check/1")
-      .Field("input", model.name)
-      .Field("whole", model.IsWhole())
-      .Field("lost_data", model.LostData())
-      .Field("streams", model.processes.size())
-      .Field("reports", census.reports)
-      .Field("packets", census.packets)
-      .Field("records", census.records);
-  json.Key("messages")
-      .BeginObject()
-      .Field("labels", census.labels)
-      .Field("entities", census.entities)
-      .Field("event_classes", census.event_classes)
-      .Field("relationships", census.relationships)
-      .Field("events", census.events)
-      .EndObject();
-  json.Field("networks", model.networks.size())
-      .Field("layers", model.layers.size())
-      .Field("inferences", model.inferences.size())
-      .Field("executions", model.executions.size());
-  AddDiagnostics(json, model);
-  json.EndObject();
-  (buffer << '\n').Flush();
+  WriteJsonDocument(out, "inferlap.check/1", 3, [&](JsonWriter& json) {
+    json.Field("input", model.name)
+        .Field("whole", model.IsWhole())
+        .Field("lost_data", model.LostData())
+        .Field("streams", model.processes.size())
+        .Field("reports", census.reports)
+        .Field("packets", census.packets)
+        .Field("records", census.records);
+    json.Key("messages")
+        .BeginObject()
+        .Field("labels", census.labels)
+        .Field("entities", census.entities)
+        .Field("event_classes", census.event_classes)
+        .Field("relationships", census.relationships)
+        .Field("events", census.events)
+        .EndObject();
+    json.Field("networks", model.networks.size())
+        .Field("layers", model.layers.size())
+        .Field("inferences", model.inferences.size())
+        .Field("executions", model.executions.size());
+    AddDiagnostics(json, model);
+  });
 }
 
 }  // namespace inferlap

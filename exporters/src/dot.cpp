@@ -80,7 +80,7 @@ class NetworkGraph {
       text += R"(\nDashed layers are in no model file: the runtime added them.)";
     }
     if (!connected_ && network_.layers.size() > 1) {
-      text += R"(\nThis input has no connections.)"
+      text += R"(\nThis profile has no connections.)"
               R"(\nThe lines show only the order in which the layers ran.)";
     }
     return text;
@@ -151,7 +151,7 @@ void WriteDot(const Model& model, const ExportOptions& options, std::ostream& ou
   node [fontname=Helvetica, fontsize=11, shape=box, style="rounded,filled", fillcolor=white];
   edge [fontname=Helvetica, fontsize=10, color="#555555"];
 )";
-  if (summary.networks.empty()) buffer << "  label=\"This input has no network.\";\n";
+  if (summary.networks.empty()) buffer << "  label=\"This profile has no network.\";\n";
   for (const NetworkSummary& network : summary.networks) {
     dot::NetworkGraph(model, network, buffer).Write();
   }

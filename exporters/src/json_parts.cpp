@@ -38,18 +38,14 @@ void AddStats(JsonWriter& json, const Average& average, std::optional<double> to
 }
 
 void AddDiagnostics(JsonWriter& json, const Model& model) {
-  json.Key("diagnostics").BeginArray();
-  for (const Diagnostic& diagnostic : model.diagnostics) {
+  json.Objects("diagnostics", model.diagnostics, [&](const Diagnostic& diagnostic) {
     const ProblemInfo& info = InfoOf(diagnostic.problem);
-    json.BeginObject()
-        .Field("code", info.code)
+    json.Field("code", info.code)
         .Field("severity", NameOf(info.severity))
         .Field("count", diagnostic.count)
         .Field("offset", diagnostic.offset)
-        .Field("message", Describe(diagnostic))
-        .EndObject();
-  }
-  json.EndArray();
+        .Field("message", Describe(diagnostic));
+  });
 }
 
 void AddProperties(JsonWriter& json, std::string_view key, const Model& model,
@@ -69,23 +65,23 @@ void AddLayerIdentity(JsonWriter& json, const Model& model, const Layer& layer) 
                layer.parent ? std::optional(model.layers[layer.parent].id) : std::nullopt);
   if (!layer.module.empty()) json.Field("module", layer.module);
   if (!layer.tensors.empty()) {
-    json.Key("tensors").BeginArray();
-    for (const TensorDescription& tensor : layer.tensors) {
-      json.BeginObject()
-          .Field("role", tensor.role)
+    json.Objects("tensors", layer.tensors, [&](const TensorDescription& tensor) {
+      json.Field("role", tensor.role)
           .TextField("shape", tensor.shape)
-          .TextField("data_type", tensor.data_type)
-          .EndObject();
-    }
-    json.EndArray();
+          .TextField("data_type", tensor.data_type);
+    });
   }
   AddProperties(json, "parameters", model, layer.properties);
   if (!layer.source) return;
-  json.Field("origin", NameOf(layer.source->origin)).Key("nodes").BeginArray();
-  for (const SourceNode& node : layer.source->nodes) {
-    json.BeginObject().Field("name", node.name).TextField("operator", node.op).EndObject();
-  }
-  json.EndArray();
+  json.Field("origin", NameOf(layer.source->origin));
+  json.Objects("nodes", layer.source->nodes, [&](const SourceNode& node) {
+    json.Field("name", node.name).TextField("operator", node.op);
+  });
+}
+
+void AddLayerIds(JsonWriter& json, std::string_view key, const Model& model,
+                 const std::vector<LayerId>& layers) {
+  json.List(key, layers, [&](LayerId layer) { return std::to_string(model.layers[layer].id); });
 }
 
 void AddNetworkIdentity(JsonWriter& json, const Network& network) {

@@ -19,6 +19,8 @@ void AddProperties(JsonWriter& json, std::string_view key, const Model& model,
                    const std::vector<Property>& properties);
 // id, name, backend, and whichever of tensors and parameters it has.
 void AddLayerIdentity(JsonWriter& json, const Model& model, const Layer& layer);
+void AddLayerIds(JsonWriter& json, std::string_view key, const Model& model,
+                 const std::vector<LayerId>& layers);
 // id, name and stream.
 void AddNetworkIdentity(JsonWriter& json, const Network& network);
 

@@ -63,8 +63,7 @@ class TreeWriter {
     const Layer& layer = model_.layers[id];
     AddLayerIdentity(json_.BeginObject(), model_, layer);
     WriteAverage(layer.average);
-    List("inputs", layer.inputs,
-         [&](LayerId input) { json_.Value(std::to_string(model_.layers[input].id)); });
+    AddLayerIds(json_, "inputs", model_, layer.inputs);
     List("workloads", workloads_[id], [&](std::uint32_t row) { WriteWorkload(WorkloadId(row)); });
     if (!kernels_[id].empty()) {
       List("kernels", kernels_[id], [&](std::uint32_t row) { WriteKernel(KernelId(row)); });

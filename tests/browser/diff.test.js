@@ -85,9 +85,9 @@ test("it says all that the terminal says, and names no folder", async (t) => {
   const text = await overviewText(await open(t, file));
   const terminal = inferlap("diff", ...words).replace(/\s+/g, " ");
   for (const pattern of [
-    /Medians are.*?out\./,
-    /Suspects.*?\)\./,
-    /Ignored.*?\./,
+    /The times are.*?out\./,
+    /These may be slower.*?\)\./,
+    /These layers are ignored.*?\./,
     /One run.*?\./,
   ]) {
     assert.ok(text.includes(terminal.match(pattern)[0]), String(pattern));

@@ -100,7 +100,7 @@ test("searching for a GPU layer finds its kernels too, and one median shows", as
 test("an unfinished inference is drawn and explained", async (t) => {
   const page = await open(t, pageOf(capture("aborted")), { fragment: "view=latency&inference=1" });
   assert.match(await region(page, "Each inference").textContent(), /never finished/);
-  assert.match(await region(page, "Inference 1").textContent(), /Its end is not in the input/);
+  assert.match(await region(page, "Inference 1").textContent(), /Its end is not in the profile/);
 });
 
 test("groups are those of the chosen network, and a long warm-up hides no names", async (t) => {

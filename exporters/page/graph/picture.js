@@ -64,7 +64,8 @@ export class GraphPicture {
     this.#drawnFor = wanted;
     const ranks = this.#ranks;
     if (!ranks) {
-      const advice = "Too many of its connections pass other layers. Fold it, or export it as dot.";
+      const advice =
+        "Too many of its connections cross other layers. Fold its modules, or export it with --format dot.";
       setContent(scroller, emptyState("This graph is too tangled to draw", advice));
       return true;
     }

@@ -26,8 +26,8 @@ import { FIT, GraphPicture } from "./picture.js";
 
 const SCALES = [1.5, 1.25, 1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.15, 0.1];
 const UNCONNECTED =
-  "This input has no connections between layers, so they are shown in the order in which they " +
-  "ran. Where there is a model file, --model gives them.";
+  "This profile has no connections between layers, so they are shown in the order in which they " +
+  "ran. If you have the model file, add --model to see the connections.";
 /** @type {[string, string][]} */
 const KEYS = [
   ["Down, Up", "follow an edge"],

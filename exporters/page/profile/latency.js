@@ -71,7 +71,7 @@ function blameList(store, profile, number) {
   if (!explanation) {
     return [
       hint(
-        `In so long a run, only the slowest inferences and a sample of the others are broken down.`,
+        `This run is so long that only the slowest inferences and a sample of the others are broken down.`,
       ),
     ];
   }
@@ -93,7 +93,7 @@ function blameList(store, profile, number) {
     rows.sort((a, b) => b.size - a.size);
   }
   const others = {
-    label: "all else together",
+    label: "everything else",
     size: rest - gap,
     figures: [formatDelta(rest - gap), ""],
     colour: "quiet",
@@ -103,7 +103,8 @@ function blameList(store, profile, number) {
     facts([["Input shapes", profile.inputShapes[shapes]]]),
     html("p", {}, html("strong", {}, verdict), rows.length > 0 && ". What took longer than usual:"),
     rows.length > 0 && barList([...rows, others]),
-    rows.length > 0 && hint("Each shows what it added, then its whole time in this inference."),
+    rows.length > 0 &&
+      hint("Each row shows the extra time, and then the whole time in this inference."),
   ];
 }
 
@@ -133,7 +134,7 @@ function inferenceCard(store, profile, { numbers, starts, durations }, position)
     formatOutcome(duration),
     Number.isNaN(duration)
       ? hint(
-          "Its end is not in the input: the run was cut short, or records were lost. It counts in no statistic.",
+          "Its end is not in the profile, because the run was cut short or records were lost. The statistics leave it out.",
         )
       : blameList(store, profile, number),
     html(
@@ -231,8 +232,8 @@ export function latencyView({ store, signal }, profile, tracks) {
     numbers.length < network.finished &&
       notice(
         "warning",
-        `This chart is thinned to ${formatNumber(numbers.length)} of ` +
-          `${formatCount(network.finished, "inference")}, the slowest among them. Statistics are exact.`,
+        `This chart shows only ${formatNumber(numbers.length)} of ` +
+          `${formatCount(network.finished, "inference")}, including the slowest. The statistics use them all.`,
       ),
     network.losses.length > 0 && notice("warning", lossWords(network.losses)),
     card("Each inference", legend(chart.key), chart.canvas),

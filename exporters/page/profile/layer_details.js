@@ -18,15 +18,15 @@ const MOST_KERNELS = 20;
 /** @type {Record<Layer["meaning"], string>} */
 const MEANINGS = {
   work: "",
-  deviceWork: "Timed by its kernels. Its wall time is only the time to enqueue them.",
-  queueing: "This is only the time to enqueue its work. What the work takes is unknown.",
+  deviceWork: "It is timed by its kernels. Its wall time is only the time to enqueue them.",
+  queueing: "This is only the time to enqueue its work. How long the work itself takes is unknown.",
   waiting: "This includes waiting for the work that the layers before it enqueued.",
 };
 const ORIGINS = {
   name: "",
-  order: "Matched by order, since its name tells nothing.",
-  added: "None: the runtime added it.",
-  unknown: "It was not found in the model.",
+  order: "It was matched by order, because its name does not identify it.",
+  added: "It has none, because the runtime added it.",
+  unknown: "It was not found in the model file.",
 };
 
 /**
@@ -61,7 +61,7 @@ function measuredFacts(layer, hasInner) {
     several &&
       layer.isMean &&
       hint(
-        "It runs in only some inferences. The mean above is over all; the figures below are of those.",
+        "It runs in only some inferences. The mean above is over all inferences, and the figures below are over those in which it ran.",
       ),
     several && labelledHistogram(layer.histogram, time),
     facts([
@@ -101,7 +101,7 @@ function averageFacts({ calls, isMean }, average, hasInner) {
       ["Mean call", repeats && average.mean !== null && formatDuration(average.mean)],
       ...spreadFacts({ ...average, mean: null }),
     ]),
-    hint("This input gives only averages, so single executions are unknown."),
+    hint("This profile gives only averages, so single executions are unknown."),
   ];
 }
 
@@ -166,7 +166,7 @@ function workFacts({ work, source }) {
     ]),
     work.multiplies &&
       macs === null &&
-      hint(source ? "Its size is unknown." : "--model would tell its size."),
+      hint(source ? "Its size is unknown." : "Give --model to see its size."),
   ];
 }
 

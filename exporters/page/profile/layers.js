@@ -123,9 +123,12 @@ export function layersView(context, network) {
     },
   ];
   const remarks = [
-    repeats && title !== "Median call" && "Times add up a layer's calls in one inference.",
+    repeats &&
+      title !== "Median call" &&
+      "Each time is the sum of a layer's calls in one inference.",
     timeCaveat(network),
-    layers.some(isOddMean) && "* The mean over all inferences, since the layer runs in only some.",
+    layers.some(isOddMean) &&
+      "* This is the mean over all inferences, because the layer runs in only some of them.",
     network.warmup > 0 && "The warm-up is left out.",
   ];
   return layerTable(context, {

@@ -31,7 +31,7 @@ const LAYERS_PER_FINDING = 4;
 function averageHeadline({ averageIsSumOfLayers, first }, average) {
   const { perInference, mean, median, p90, min, max, stddev, count } = average;
   const isMedian = mean === null && median !== null;
-  const runs = count === null ? "the input does not say of how many" : `of ${formatNumber(count)}`;
+  const runs = count === null ? "of an unknown number" : `of ${formatNumber(count)}`;
   const others = {
     Median: isMedian ? null : median,
     "90th percentile": p90,
@@ -44,7 +44,7 @@ function averageHeadline({ averageIsSumOfLayers, first }, average) {
     "div",
     { class: "figures" },
     averageIsSumOfLayers
-      ? figure("Sum of the layers", formatDuration(perInference), "the input gives no latency")
+      ? figure("Sum of the layers", formatDuration(perInference), "the profile gives no latency")
       : figure(
           isMedian ? "Median inference" : "Mean inference",
           formatDuration(perInference),
@@ -62,7 +62,9 @@ function headline(network) {
   if (!stats && average) return averageHeadline(network, average);
   if (!stats) {
     const reason =
-      finished > 0 ? "All that finished are warm-up." : "None has an end in the input.";
+      finished > 0
+        ? "All that finished belong to the warm-up."
+        : "The profile has the end of none of them.";
     return notice("warning", `This network's inferences have no statistics. ${reason}`);
   }
   const counted = `of ${formatNumber(stats.count)}${stats.count < finished ? " after warm-up" : ""}`;
@@ -150,7 +152,7 @@ function diagnosticsCard({ diagnostics }) {
   const items = diagnostics.map(({ code, severity, message }) =>
     notice(severity === "info" ? "info" : "bad", html("code", {}, code), html("p", {}, message)),
   );
-  return card("Diagnostics", "", items.length > 0 ? items : hint("The input is whole."));
+  return card("Diagnostics", "", items.length > 0 ? items : hint("The profile is whole."));
 }
 
 /**
@@ -191,13 +193,13 @@ function groupCards({ noOperatorsTip }, { groups, layers }) {
     operators: groupCard(
       "Time by operator",
       groups.operators,
-      noOperators && `This input names no operators. ${noOperatorsTip}`,
+      noOperators && `This profile names no operators. ${noOperatorsTip}`,
     ),
     kernels: groupCard("Time by kernel", groups.kernels, false),
     backends: groupCard(
       "Time by back end",
       groups.backends,
-      noBackends && "This input names no back ends.",
+      noBackends && "This profile names no back ends.",
     ),
   };
 }
@@ -216,7 +218,8 @@ function overheadsCard({ overheads }) {
     "Overheads",
     "median in one inference",
     barList(rows),
-    waits.length > 0 && hint(`${waits.join(", ")}: a wait for the GPU, not further work.`),
+    waits.length > 0 &&
+      hint(`${waits.join(", ")}: this time is a wait for the GPU, not further work.`),
   );
 }
 
@@ -274,13 +277,14 @@ export function overview(context, profile, whyFewViews) {
   return html(
     "div",
     { class: "sheet" },
-    damaged && notice("bad", `This input is damaged or incomplete: see Diagnostics below.${lost}`),
-    network ? headline(network) : notice("info", "This input describes no network."),
+    damaged &&
+      notice("bad", `This profile is damaged or incomplete. See Diagnostics below.${lost}`),
+    network ? headline(network) : notice("info", "This profile describes no network."),
     remarks.length > 0 && notice("info", remarks.join(" ")),
     network?.layers.some((layer) => layer.share > 0) &&
       card(
         isOfAverages(network) ? "An average inference" : "One inference",
-        `its layers in ${isOfAverages(network) ? "the input's " : ""}order, each as wide as its share`,
+        `its layers in ${isOfAverages(network) ? "the profile's " : ""}order, each as wide as its share`,
         shareStrip(context, network),
       ),
     html(

@@ -22,12 +22,12 @@ function viewsLeftOut({ networks, timeline, counters }) {
   const lacksTimes = timeline.rows.length === 0 && counters.length === 0;
   const lacksLayers = networks.every(({ layers }) => layers.length === 0);
   const cause = networks.some((network) => network.average || isOfAverages(network))
-    ? "This input holds only averages"
-    : "This input times no single inference";
+    ? "This profile holds only averages"
+    : "This profile times no single inference";
   const sentences = [
     lacksInferences &&
       `${cause}, so there is no ${lacksTimes ? "timeline and no " : ""}chart of latency.`,
-    lacksLayers && "This input describes no layers, so there is no table or graph of them.",
+    lacksLayers && "This profile describes no layers, so there is no table or graph of them.",
   ];
   const ids = [
     lacksTimes && "timeline",
@@ -64,7 +64,10 @@ export function profilePage(profile) {
   const withLayers = (build) => (context) => {
     const network = networks[context.store.state.network];
     if (network?.layers.length) return build(context, network);
-    return emptyState("No layers are known", "The input does not describe this network's layers.");
+    return emptyState(
+      "No layers are known",
+      "The profile does not describe this network's layers.",
+    );
   };
 
   const [leftOut, whyFewViews] = viewsLeftOut(profile);

@@ -53,8 +53,9 @@ export function timeCaveat({ layers }) {
     layers.some((layer) => layer.parent !== undefined) &&
       "A layer's time leaves out the layers that run inside it.",
     timed &&
-      `${timed} layers are timed by their kernels; their wall time is only the time to enqueue.`,
-    queued && `${queued} times here are only the time to enqueue: this input has no kernel times.`,
+      `${timed} layers are timed by their kernels. Their wall time is only the time to enqueue.`,
+    queued &&
+      `${queued} times here are only the time to enqueue, because this profile has no kernel times.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

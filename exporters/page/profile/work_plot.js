@@ -132,7 +132,7 @@ export function workPlotCard({ store, signal }, { networks, findings }) {
     legend(kinds.map((kind) => [colourOf(kind), kind])),
     plot,
     hint(
-      "Across: multiply-accumulates in one call. Each diagonal is one rate, in GMAC/s at the right. " +
+      "The horizontal axis is the multiply-accumulates in one call. Each diagonal marks one rate, which is given in GMAC/s at the right. " +
         "A layer above others of its kind is slow for its size.",
     ),
   );

@@ -13,7 +13,8 @@ import { endOf, inferenceOf, startOf } from "./tracks.js";
  */
 function caveatOf(role, kind, layer) {
   if (role === "loss") return "The runtime was not idle. The count is an estimate.";
-  if (kind.placed) return "Its duration is measured. Its start is placed, not measured.";
+  if (kind.placed)
+    return "Its duration is measured. Its start is placed by inferlap, not measured.";
   if (kind.waitsForGpu) return "This is a wait for the GPU, not work of its own.";
   if (role === "layer" && layer && queues(layer))
     return "This is only the time to enqueue the work.";
@@ -99,22 +100,22 @@ export function timelineNotice({ timeline, networks, counters }) {
     losses.length > 0 && `${lossWords(losses)} The tinted stretches are not idle time.`,
     thinned &&
       thinned.full < thinned.inferences &&
-      `This timeline is thinned: it shows the layers of ${formatNumber(thinned.full)} of ` +
+      `This timeline is thinned. It shows the layers of ${formatNumber(thinned.full)} of ` +
         `${formatCount(thinned.inferences, "inference")}: the first, the slowest, and others ` +
         "spread evenly. All statistics are exact. Use --inferences A:B to see a stretch in full.",
     thinned &&
       thinned.looseStride > 1 &&
       `Of the spans outside any inference, one in ${formatNumber(thinned.looseStride)} is shown.`,
     counters.some(({ track, samples }) => timeline.counters[track].values.length < samples) &&
-      "Counters are thinned to their peaks and troughs.",
+      "Counters show only their peaks and troughs.",
     crowdedOut > 0 &&
-      `Left out for overlapping too many others: ${formatCount(crowdedOut, "span")}.`,
+      `The timeline leaves out ${formatCount(crowdedOut, "span")} where too many overlap.`,
     networks.some((network) => network.startsArePlaced) &&
-      "The input gives only durations, so starts are placed end to end.",
+      "The profile gives only durations, so the spans are placed end to end.",
     networks.some((network) => network.layers.some(queues)) &&
       "For a layer that runs on a device, the span is only the time to enqueue its work.",
     timeline.kinds.some((kind) => kind.placed) &&
-      "Kernels have measured durations, but their starts are placed.",
+      "Kernels have measured durations, but their starts are placed by inferlap, not measured.",
   ].filter(Boolean);
   return (
     sentences.length > 0 &&

@@ -27,8 +27,8 @@ const DRAG_THRESHOLD = 4;
 // A match that is narrower than this many pixels is zoomed in on.
 const LEAST_MATCH_WIDTH = 8;
 const HELP =
-  "Wheel or W and S zoom. Drag or A and D pan. Arrow keys select, and F frames the selection. " +
-  "With Shift, a drag or the arrow keys measure.";
+  "Zoom with the wheel or W and S. Pan by dragging, or with A and D. The arrow keys select, and F zooms to the selection. " +
+  "Hold Shift to measure.";
 
 class TimelineView {
   canvas = html("canvas", { class: "tracks" });

@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <functional>
 
 #include "compare/writers.hpp"
-#include "summary/summary_writers.hpp"
+#include "inferlap/exporters/summary_formats.hpp"
 #include "text/escape.hpp"
 #include "text/json_writer.hpp"
 
@@ -23,13 +22,6 @@ std::optional<std::string_view> UnlessEmpty(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
-template <typename Items, typename Get>
-void AddList(JsonWriter& json, std::string_view key, const Items& items, Get get) {
-  json.Key(key).BeginArray();
-  for (const auto& item : items) json.Value(std::invoke(get, item));
-  json.EndArray();
-}
-
 void AddChanges(JsonWriter& json, const SideBySide& table) {
   json.Key("changes").BeginArray();
   for (std::size_t input = 1; input < table.inputs.size(); ++input) {
@@ -37,10 +29,10 @@ void AddChanges(JsonWriter& json, const SideBySide& table) {
     json.BeginObject().Field("input", input).Field("matched", changes.matched);
     json.Field("matched_by_order", changes.matched_by_order);
     const auto name = [&](std::size_t row) { return std::string_view(table.rows[row].name); };
-    AddList(json, "fused", changes.fused, name);
-    AddList(json, "unfused", changes.unfused, name);
-    AddList(json, "added", changes.added, name);
-    AddList(json, "removed", changes.removed, name);
+    json.List("fused", changes.fused, name);
+    json.List("unfused", changes.unfused, name);
+    json.List("added", changes.added, name);
+    json.List("removed", changes.removed, name);
     json.EndObject();
   }
   json.EndArray();
@@ -51,31 +43,29 @@ void AddChanges(JsonWriter& json, const SideBySide& table) {
 void WriteJson(const SideBySide& table, const CompareStyle& style, std::ostream& out) {
   using Input = SideBySide::Input;
   const bool by_layer = table.by == GroupBy::kLayer;
-  Buffer buffer(out);
-  JsonWriter json(buffer, 2);
-  json.BeginObject().Field("schema", "inferlap.compare/1").Field("by", NameOf(table.by));
-  AddList(json, "inputs", table.inputs, &Input::name);
-  AddList(json, "runtimes", table.inputs, &Input::runtime);
-  AddList(json, "inference_ns", table.inputs,
-          [](const Input& input) { return input.inference.time; });
-  json.Key("rows").BeginArray();
-  for (const SideBySide::Row* row : TopRows(table, style.top.value_or(0))) {
-    json.BeginObject().TextField("name", row->name);
-    AddList(json, "per_inference_ns", row->cells, &Cell::time);
-    AddList(json, "ratios", row->cells, &Cell::ratio);
-    if (by_layer) {
-      json.TextField("operator", row->op).TextField("network", row->network);
-      AddList(json, "statuses", row->cells, StatusOf);
-      AddList(json, "names", row->cells, [](const Cell& cell) { return UnlessEmpty(cell.name); });
-      AddList(json, "backends", row->cells,
-              [](const Cell& cell) { return UnlessEmpty(cell.backend); });
+  WriteJsonDocument(out, "inferlap.compare/1", 2, [&](JsonWriter& json) {
+    json.Field("by", NameOf(table.by));
+    json.List("inputs", table.inputs, &Input::name);
+    json.List("runtimes", table.inputs, &Input::runtime);
+    json.List("inference_ns", table.inputs,
+              [](const Input& input) { return input.inference.time; });
+    json.Key("rows").BeginArray();
+    for (const SideBySide::Row* row : TopRows(table, style.top.value_or(0))) {
+      json.BeginObject().TextField("name", row->name);
+      json.List("per_inference_ns", row->cells, &Cell::time);
+      json.List("ratios", row->cells, &Cell::ratio);
+      if (by_layer) {
+        json.TextField("operator", row->op).TextField("network", row->network);
+        json.List("statuses", row->cells, StatusOf);
+        json.List("names", row->cells, [](const Cell& cell) { return UnlessEmpty(cell.name); });
+        json.List("backends", row->cells,
+                  [](const Cell& cell) { return UnlessEmpty(cell.backend); });
+      }
+      json.EndObject();
     }
-    json.EndObject();
-  }
-  json.EndArray();
-  if (by_layer) AddChanges(json, table);
-  json.EndObject();
-  (buffer << '\n').Flush();
+    json.EndArray();
+    if (by_layer) AddChanges(json, table);
+  });
 }
 
 void WriteCsv(const SideBySide& table, const CompareStyle& style, std::ostream& out) {

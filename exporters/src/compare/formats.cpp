@@ -1,7 +1,7 @@
 #include <array>
 
 #include "compare/writers.hpp"
-#include "text/extension.hpp"
+#include "format_table.hpp"
 
 namespace inferlap {
 namespace {
@@ -19,10 +19,9 @@ constexpr auto kCompareFormats = std::to_array<CompareFormat>({
 std::span<const CompareFormat> CompareFormats() { return kCompareFormats; }
 
 const CompareFormat& ChooseCompareFormat(std::string_view name, std::string_view path) {
-  for (const CompareFormat& format : kCompareFormats) {
-    if (name.empty() ? ExtensionOf(path) == format.extension : format.name == name) return format;
-  }
-  return kCompareFormats.front();
+  const CompareFormat* format =
+      name.empty() ? FormatForPath(CompareFormats(), path) : FormatNamed(CompareFormats(), name);
+  return format != nullptr ? *format : kCompareFormats.front();
 }
 
 }  // namespace inferlap

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compare/writers.hpp"
-#include "summary/summary_writers.hpp"
+#include "inferlap/exporters/summary_formats.hpp"
 #include "text/buffer.hpp"
 #include "text/escape.hpp"
 

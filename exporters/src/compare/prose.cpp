@@ -1,17 +1,15 @@
 // Profiles side by side for people. The terminal's table and Markdown say the same things.
-#include "summary/prose.hpp"
+#include "text/prose.hpp"
 
 #include <algorithm>
 
 #include "compare/writers.hpp"
-#include "summary/layer_table.hpp"
-#include "summary/summary_writers.hpp"
+#include "inferlap/exporters/summary_formats.hpp"
 
 namespace inferlap::compare {
 namespace {
 
 void WriteProse(const SideBySide& table, const CompareStyle& style, Prose prose) {
-  constexpr std::size_t kUsualRows = 20;
   constexpr auto kLeft = TextTable::Align::kLeft;
   constexpr auto kRight = TextTable::Align::kRight;
   TextTable inputs({{""},
@@ -48,7 +46,7 @@ void WriteProse(const SideBySide& table, const CompareStyle& style, Prose prose)
     times.AddRow(std::move(cells));
   }
   prose.Table(times);
-  NoteHiddenRows(table.rows.size() - rows.size(), prose);
+  prose.NoteHiddenRows(table.rows.size() - rows.size());
   for (const std::string& remark : Remarks(table)) prose.Footnote(remark);
 }
 

@@ -6,7 +6,7 @@
 
 #include "compare/writers.hpp"
 #include "inferlap/model/units.hpp"
-#include "summary/summary_writers.hpp"
+#include "text/rows.hpp"
 
 namespace inferlap::compare {
 namespace {
@@ -34,7 +34,7 @@ std::string ListRows(const SideBySide& table, std::vector<std::size_t> rows, std
 void RemarkOnLayers(const SideBySide& table, std::size_t input, std::vector<std::string>& remarks) {
   const LayerChanges changes = ChangesOf(table, input);
   const std::string letter = LetterOf(input);
-  std::string matched = fmt::format("{} of the {} of {} match one of A", changes.matched,
+  std::string matched = fmt::format("{} of the {} of {} match a layer of A", changes.matched,
                                     FormatCount(table.inputs[input].layers, "layer"), letter);
   if (changes.matched_by_order > 0) {
     matched += fmt::format(", {} by operator and order rather than by name",
@@ -44,10 +44,11 @@ void RemarkOnLayers(const SideBySide& table, std::size_t input, std::vector<std:
   }
   matched += '.';
   if (2 * changes.matched < std::min(table.inputs[0].layers, table.inputs[input].layers)) {
-    matched += " --by operator may say more.";
+    matched += " With so few matches, --by operator may be more useful.";
   } else if (changes.matched_by_order > 0 &&
              table.inputs[input].runtime != table.inputs[0].runtime) {
-    matched += " Runtimes may run branches in different orders, which --model would see through.";
+    matched +=
+        " Runtimes may run branches in different orders. Give --model to match the layers exactly.";
   }
   remarks.push_back(std::move(matched));
   const auto remark = [&](const std::vector<std::size_t>& rows, std::size_t has,
@@ -127,7 +128,7 @@ std::vector<std::string> Remarks(const SideBySide& table) {
   }
   std::string kind = of_means.size() == table.inputs.size() ? "means" : "medians";
   if (!of_means.empty() && of_means.size() < table.inputs.size())
-    kind += fmt::format(", or in {} means,", fmt::join(of_means, " and "));
+    kind += fmt::format(" (means for {})", fmt::join(of_means, " and "));
   remarks.push_back(fmt::format("Times are {}the layers' {} in one inference.",
                                 table.by == GroupBy::kLayer ? "" : "sums of ", kind));
   return remarks;

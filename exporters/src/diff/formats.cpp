@@ -1,9 +1,8 @@
 #include <array>
-#include <string>
 
 #include "diff/writers.hpp"
+#include "format_table.hpp"
 #include "html/html.hpp"
-#include "text/extension.hpp"
 
 namespace inferlap {
 namespace {
@@ -20,21 +19,10 @@ constexpr std::array kDiffFormats = {
 
 std::span<const DiffFormat> DiffFormats() { return kDiffFormats; }
 
-const DiffFormat* FindDiffFormat(std::string_view name) {
-  for (const DiffFormat& format : kDiffFormats) {
-    if (format.name == name) return &format;
-  }
-  return nullptr;
-}
+const DiffFormat* FindDiffFormat(std::string_view name) { return FormatNamed(DiffFormats(), name); }
 
 const DiffFormat* DiffFormatForPath(std::string_view path) {
-  const std::string extension = ExtensionOf(path);
-  if (extension == ".htm") return FindDiffFormat("html");
-  if (extension == ".markdown") return FindDiffFormat("markdown");
-  for (const DiffFormat& format : kDiffFormats) {
-    if (extension == format.extension) return &format;
-  }
-  return nullptr;
+  return FormatForPath(DiffFormats(), path);
 }
 
 }  // namespace inferlap

@@ -5,22 +5,14 @@
 namespace inferlap::diff {
 namespace {
 
-template <typename T>
-void PutList(JsonWriter& json, std::string_view key, const std::vector<T>& values) {
-  json.Key(key).BeginArray();
-  for (const T& value : values) json.Value(value);
-  json.EndArray();
+void AddMessageList(JsonWriter& json, std::string_view key,
+                    const std::vector<GateMessage>& messages) {
+  json.Objects(key, messages, [&](const GateMessage& message) {
+    json.Field("code", message.code).Field("message", message.message);
+  });
 }
 
-void PutMessages(JsonWriter& json, std::string_view key, const std::vector<GateMessage>& messages) {
-  json.Key(key).BeginArray();
-  for (const GateMessage& message : messages) {
-    json.BeginObject().Field("code", message.code).Field("message", message.message).EndObject();
-  }
-  json.EndArray();
-}
-
-void PutSide(JsonWriter& json, std::string_view key, const Distribution& side) {
+void AddSide(JsonWriter& json, std::string_view key, const Distribution& side) {
   json.Key(key);
   if (side.count == 0) {
     json.Null();
@@ -29,7 +21,7 @@ void PutSide(JsonWriter& json, std::string_view key, const Distribution& side) {
   json.BeginObject().Field("count", side.count);
   json.Field("median_ns", side.median)
       .Field("p99_ns", side.of_averages ? std::nullopt : std::optional(side.p99));
-  PutList(json, "run_medians_ns", side.run_medians);
+  json.List("run_medians_ns", side.run_medians);
   json.Field("of_averages", side.of_averages).EndObject();
 }
 
@@ -40,7 +32,7 @@ std::string_view BasisOf(const Difference& time) {
   return time.of_fastest ? "fastest" : "median";
 }
 
-void PutDifference(JsonWriter& json, const Difference& time) {
+void AddDifference(JsonWriter& json, const Difference& time) {
   json.Field("verdict", NameOf(time.verdict)).Field("change", time.change).Key("interval");
   if (time.interval) {
     json.BeginArray().Value(time.interval->low).Value(time.interval->high).EndArray();
@@ -50,42 +42,39 @@ void PutDifference(JsonWriter& json, const Difference& time) {
   json.TextField("basis", BasisOf(time));
   json.Field("threshold", time.threshold).Field("detectable", time.detectable);
   json.Field("suspect", time.suspect).Field("fails", time.fails);
-  PutSide(json, "base", time.before);
-  PutSide(json, "new", time.after);
+  AddSide(json, "base", time.before);
+  AddSide(json, "new", time.after);
   json.Field("measured_change", MeasuredChange(time));
 }
 
-void PutOptional(JsonWriter& json, std::string_view key, const std::optional<Difference>& time) {
+void AddOptional(JsonWriter& json, std::string_view key, const std::optional<Difference>& time) {
   if (time) {
-    PutDifference(json.Key(key).BeginObject(), *time);
+    AddDifference(json.Key(key).BeginObject(), *time);
     json.EndObject();
   } else {
     json.Key(key).Null();
   }
 }
 
-void PutNetwork(JsonWriter& json, const NetworkComparison& network) {
+void AddNetworkObject(JsonWriter& json, const NetworkComparison& network) {
   json.BeginObject().Field("name", network.name).Key("inference").BeginObject();
-  PutDifference(json, network.inference);
+  AddDifference(json, network.inference);
   json.EndObject().Field("layer_detectable", network.layer_detectable);
-  json.Key("more_runs").BeginArray();
-  for (const PowerStep& step : network.more_runs) {
-    json.BeginObject().Field("runs", step.runs);
-    json.Field("layer", step.layer).Field("inference", step.inference).EndObject();
-  }
-  json.EndArray();
-  PutOptional(json, "tail", network.tail);
+  json.Objects("more_runs", network.more_runs, [&](const PowerStep& step) {
+    json.Field("runs", step.runs).Field("layer", step.layer).Field("inference", step.inference);
+  });
+  AddOptional(json, "tail", network.tail);
   json.Field("tail_percentile",
              network.tail ? std::optional(network.tail_percentile) : std::nullopt);
-  PutOptional(json, "first_inference", network.first_inference);
+  AddOptional(json, "first_inference", network.first_inference);
   json.Field("added_work", network.added_work);
   json.EndObject();
 }
 
-void PutLayer(JsonWriter& json, const LayerComparison& layer, std::size_t network,
+void AddLayer(JsonWriter& json, const LayerComparison& layer, std::size_t network,
               std::size_t position) {
   json.BeginObject().Field("name", layer.name);
-  PutDifference(json, layer.time);
+  AddDifference(json, layer.time);
   json.Field("delta_ns", layer.delta).Field("share", layer.share);
   json.Field("network", network).Field("position", position).Field("occurrence", layer.occurrence);
   json.TextField("operator", layer.op);
@@ -93,15 +82,13 @@ void PutLayer(JsonWriter& json, const LayerComparison& layer, std::size_t networ
   json.TextField("new_backend", layer.backend_after);
   json.Field("moved", layer.moved).Field("fallback", layer.fell_back);
   json.Field("ignored", layer.ignored).Field("wrong_backend", layer.on_wrong_backend);
-  json.Key("other_changes").BeginArray();
-  for (const LayerChange& change : layer.changes) {
-    json.BeginObject().Field("what", change.what);
-    json.Field("base", change.before).Field("new", change.after).EndObject();
-  }
-  json.EndArray().EndObject();
+  json.Objects("other_changes", layer.changes, [&](const LayerChange& change) {
+    json.Field("what", change.what).Field("base", change.before).Field("new", change.after);
+  });
+  json.EndObject();
 }
 
-void PutBudget(JsonWriter& json, const Comparison& comparison, const BudgetCheck& check) {
+void AddBudget(JsonWriter& json, const Comparison& comparison, const BudgetCheck& check) {
   const NetworkComparison& network = comparison.networks[check.network];
   json.BeginObject().Field("network", check.network);
   json.TextField("layer", check.layer ? network.layers[*check.layer].name : "");
@@ -113,29 +100,26 @@ void PutBudget(JsonWriter& json, const Comparison& comparison, const BudgetCheck
 }  // namespace
 
 void WriteJson(const Comparison& comparison, const DiffStyle& /*style*/, std::ostream& out) {
-  Buffer buffer(out);
-  JsonWriter json(buffer, 2);
-  json.BeginObject().Field("schema", "inferlap.diff/1");
-  json.Field("verdict", NameOf(comparison.verdict));
-  PutMessages(json, "failures", comparison.failures);
-  PutMessages(json, "obstacles", comparison.obstacles);
-  PutMessages(json, "notes", comparison.notes);
-  PutList(json, "base_runs", comparison.base_runs);
-  PutList(json, "new_runs", comparison.new_runs);
-  json.Field("paired", comparison.paired).Field("threshold", comparison.threshold);
+  WriteJsonDocument(out, "inferlap.diff/1", 2, [&](JsonWriter& json) {
+    json.Field("verdict", NameOf(comparison.verdict));
+    AddMessageList(json, "failures", comparison.failures);
+    AddMessageList(json, "obstacles", comparison.obstacles);
+    AddMessageList(json, "notes", comparison.notes);
+    json.List("base_runs", comparison.base_runs);
+    json.List("new_runs", comparison.new_runs);
+    json.Field("paired", comparison.paired).Field("threshold", comparison.threshold);
 
-  json.Key("networks").BeginArray();
-  for (const NetworkComparison& network : comparison.networks) PutNetwork(json, network);
-  json.EndArray().Key("layers").BeginArray();
-  for (std::size_t n = 0; n < comparison.networks.size(); ++n) {
-    const NetworkComparison& network = comparison.networks[n];
-    for (const std::size_t i : network.ranking) PutLayer(json, network.layers[i], n, i);
-  }
-  json.EndArray().Key("budgets").BeginArray();
-  for (const BudgetCheck& check : comparison.budgets) PutBudget(json, comparison, check);
-  json.EndArray().EndObject();
-  buffer << '\n';
-  buffer.Flush();
+    json.Key("networks").BeginArray();
+    for (const NetworkComparison& network : comparison.networks) AddNetworkObject(json, network);
+    json.EndArray().Key("layers").BeginArray();
+    for (std::size_t n = 0; n < comparison.networks.size(); ++n) {
+      const NetworkComparison& network = comparison.networks[n];
+      for (const std::size_t i : network.ranking) AddLayer(json, network.layers[i], n, i);
+    }
+    json.EndArray().Key("budgets").BeginArray();
+    for (const BudgetCheck& check : comparison.budgets) AddBudget(json, comparison, check);
+    json.EndArray();
+  });
 }
 
 }  // namespace inferlap::diff

@@ -1,4 +1,4 @@
-// A comparison as JUnit XML: a suite per network, with a case for each layer and budget.
+// A comparison as JUnit XML: a suite per network, with a test for each layer and budget.
 #include <fmt/format.h>
 
 #include <array>
@@ -24,10 +24,10 @@ struct TestCase {
 
 struct Suite {
   std::string name;
-  std::vector<TestCase> cases;
+  std::vector<TestCase> tests;
 };
 
-TestCase CaseOf(const Row& row) {
+TestCase TestOf(const Row& row) {
   const Difference& time = *row.time;
   TestCase test{.name = row.name, .message = VerdictWords(row), .nanoseconds = time.after.median};
   if (const std::string change = DescribeChange(time); !change.empty())
@@ -42,7 +42,7 @@ TestCase CaseOf(const Row& row) {
   return test;
 }
 
-TestCase CaseOf(const Comparison& comparison, const BudgetCheck& check) {
+TestCase TestOf(const Comparison& comparison, const BudgetCheck& check) {
   constexpr std::array kOutcomes = {Outcome::kPassed, Outcome::kFailure, Outcome::kSkipped};
   return {fmt::format("{} budget of {}", NameOf(check.statistic), BudgetSubject(comparison, check)),
           kOutcomes.at(static_cast<std::size_t>(check.verdict)),
@@ -62,39 +62,39 @@ Suite InputsSuite(const Comparison& comparison) {
   return {"inputs", {std::move(test)}};
 }
 
-// Networks go by position, since dashboards follow a case by its name and ids differ between runs.
+// Networks go by position, since dashboards follow a test by its name and ids differ between runs.
 std::vector<Suite> SuitesOf(const Comparison& comparison) {
   std::vector<Suite> suites;
   for (const NetworkComparison& network : comparison.networks) {
     Suite suite{fmt::format("network-{}", suites.size() + 1), {}};
     for (const Row& row : InferenceRows(network, true)) {
-      if (!comparison.base_runs.empty()) suite.cases.push_back(CaseOf(row));
+      if (!comparison.base_runs.empty()) suite.tests.push_back(TestOf(row));
     }
     for (const LayerComparison& layer : network.layers) {
       if (!comparison.base_runs.empty() || layer.time.fails)
-        suite.cases.push_back(CaseOf(RowOf(layer)));
+        suite.tests.push_back(TestOf(RowOf(layer)));
     }
     suites.push_back(std::move(suite));
   }
   for (const BudgetCheck& check : comparison.budgets) {
-    suites[check.network].cases.push_back(CaseOf(comparison, check));
+    suites[check.network].tests.push_back(TestOf(comparison, check));
   }
   suites.push_back(InputsSuite(comparison));
   return suites;
 }
 
 std::string CountAttributes(std::span<const Suite> suites) {
-  std::size_t tests = 0;
+  std::size_t total = 0;
   std::array<std::size_t, 4> counts{};
   for (const Suite& suite : suites) {
-    tests += suite.cases.size();
-    for (const TestCase& test : suite.cases) ++counts.at(static_cast<std::size_t>(test.outcome));
+    total += suite.tests.size();
+    for (const TestCase& test : suite.tests) ++counts.at(static_cast<std::size_t>(test.outcome));
   }
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, counts[1],
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", total, counts[1],
                      counts[2], counts[3]);
 }
 
-void WriteCase(const Suite& suite, const TestCase& test, std::ostream& out) {
+void WriteTest(const Suite& suite, const TestCase& test, std::ostream& out) {
   constexpr std::array<std::string_view, 4> kElements = {"system-out", "failure", "error",
                                                          "skipped"};
   const std::string message = XmlText(test.message);
@@ -113,7 +113,7 @@ void WriteJunit(const Comparison& comparison, const DiffStyle& /*style*/, std::o
       << fmt::format("<testsuites name=\"inferlap\" {}>\n", CountAttributes(suites));
   for (const Suite& suite : suites) {
     out << fmt::format("  <testsuite name=\"{}\" {}>\n", suite.name, CountAttributes({&suite, 1}));
-    for (const TestCase& test : suite.cases) WriteCase(suite, test, out);
+    for (const TestCase& test : suite.tests) WriteTest(suite, test, out);
     out << "  </testsuite>\n";
   }
   out << "</testsuites>\n";

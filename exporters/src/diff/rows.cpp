@@ -133,7 +133,7 @@ std::vector<std::size_t> LayersToShow(const NetworkComparison& network,
   constexpr std::size_t kLargest = 5;
   std::vector<std::size_t> shown = network.ranking;
   if (top) {
-    if (*top != 0 && *top < shown.size()) shown.resize(*top);
+    shown.resize(RowsShown(shown.size(), *top));
     return shown;
   }
   std::vector<std::size_t> by_interest = shown;
@@ -166,7 +166,7 @@ TextTable LayerTable(const Comparison& comparison, const NetworkComparison& netw
                    {std::string(EstimateTitle(network)), kRight},
                    {"95% interval", kRight},
                    {"share", kRight},
-                   {"note"}});
+                   {.title = "note", .overflows = true}});
   for (const Row& row : InferenceRows(network, false)) table.AddRow(CellsOf(row));
   for (const std::size_t i : layers) table.AddRow(CellsOf(RowOf(network.layers[i])));
   return table;

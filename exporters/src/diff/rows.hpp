@@ -9,11 +9,10 @@
 #include <vector>
 
 #include "inferlap/model/comparison.hpp"
+#include "text/rows.hpp"
 #include "text/text_table.hpp"
 
 namespace inferlap::diff {
-
-inline constexpr std::string_view kWholeInference = "whole inference";
 
 struct Row {
   std::string name;

@@ -22,8 +22,7 @@ void PrintNetwork(const Comparison& comparison, const NetworkComparison& network
   }
   out << LayerTable(comparison, network, shown).ForTerminal(terminal);
   if (const std::size_t hidden = network.layers.size() - shown.size(); hidden != 0) {
-    out << Paint(fmt::format("  … {} (--top 0 shows all)", FormatCount(hidden, "more layer")),
-                 Ink::kDim, terminal)
+    out << Paint("  " + HiddenRowsNote(FormatCount(hidden, "more layer")), Ink::kDim, terminal)
         << '\n';
   }
   const std::vector<std::string> explanations = Explanations(network);

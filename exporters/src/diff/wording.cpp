@@ -36,17 +36,18 @@ std::string DescribeStatistics(const NetworkComparison& network) {
   std::string text =
       inference.before.of_averages || inference.after.of_averages
           ? "Times are the medians of the runs' averages, and the change is their ratio."
-          : "Medians are as measured, and the change is their ratio.";
+          : "The times are the measured medians, and the change is their ratio.";
   if (AnyTime(network, [](const Difference& time) { return time.corrected; })) {
     text +=
-        " The corrected change is that of a layer's usual time, with the machine's speed taken "
-        "out.";
+        " The corrected change compares a layer's usual time, after changes in the machine's own "
+        "speed are taken out.";
   }
   if (AnyTime(network, [](const Difference& time) { return time.of_fastest; })) {
     text += " \"Fastest\" compares each run's fastest time, which varies less.";
   }
   if (AnyTime(network, [](const Difference& time) { return time.of_slow_times; })) {
-    text += " \"Slow times\" compares each run's 80th percentile: the slowdown comes and goes.";
+    text +=
+        " \"Slow times\" compares each run's 80th percentile, because the slowdown comes and goes.";
   }
   return text;
 }
@@ -64,7 +65,7 @@ std::string DescribeSuspects(const NetworkComparison& network) {
   for (const std::size_t i : network.ranking) {
     if (!network.layers[i].ignored) add(DisplayName(network.layers[i]), network.layers[i].time);
   }
-  return ListSentence("Suspects that could not be confirmed", std::move(suspects));
+  return ListSentence("These may be slower, but it could not be confirmed", std::move(suspects));
 }
 
 std::string DescribeIgnored(const NetworkComparison& network) {
@@ -72,18 +73,18 @@ std::string DescribeIgnored(const NetworkComparison& network) {
   for (const std::size_t i : network.ranking) {
     if (network.layers[i].ignored) names.push_back(DisplayName(network.layers[i]));
   }
-  return ListSentence("Ignored, as the settings ask", std::move(names));
+  return ListSentence("These layers are ignored, as the settings ask", std::move(names));
 }
 
 std::string DescribePower(const NetworkComparison& network) {
   if (!network.inference.detectable) return "";
   std::string text = "Smallest slowdown that these runs could find: ";
   if (network.layer_detectable) {
-    text += FormatChange(*network.layer_detectable) + " in a typical layer, ";
+    text += FormatChange(*network.layer_detectable) + " in a typical layer, and ";
   }
   text += FormatChange(*network.inference.detectable) + " in the whole inference.";
   for (const PowerStep& step : network.more_runs) {
-    text += fmt::format(" With {} runs a side, about {}{}.", step.runs,
+    text += fmt::format(" With {} runs a side, it would be about {}{}.", step.runs,
                         step.layer ? FormatChange(*step.layer) + " and " : "",
                         FormatChange(step.inference.value_or(0)));
   }

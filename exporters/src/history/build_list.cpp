@@ -30,16 +30,11 @@ void WriteBuildTable(std::span<const SeriesBuilds> series, const Terminal& termi
 }
 
 void WriteBuildJson(std::span<const SeriesBuilds> series, std::ostream& out) {
-  Buffer buffer(out);
-  JsonWriter json(buffer, 4);
-  json.BeginObject().Field("schema", "inferlap.builds/1").Key("series").BeginArray();
-  for (const SeriesBuilds& each : series) {
-    history::PutBuilds(json.BeginObject().Field("name", each.name), each.builds);
-    json.EndObject();
-  }
-  json.EndArray().EndObject();
-  buffer << '\n';
-  buffer.Flush();
+  WriteJsonDocument(out, "inferlap.builds/1", 4, [&](JsonWriter& json) {
+    json.Objects("series", series, [&](const SeriesBuilds& each) {
+      history::AddBuilds(json.Field("name", each.name), each.builds);
+    });
+  });
 }
 
 }  // namespace inferlap

@@ -1,8 +1,7 @@
-#include <algorithm>
 #include <array>
 
+#include "format_table.hpp"
 #include "history/writers.hpp"
-#include "text/extension.hpp"
 
 namespace inferlap {
 
@@ -18,14 +17,11 @@ std::span<const HistoryFormat> HistoryFormats() {
 }
 
 const HistoryFormat* FindHistoryFormat(std::string_view name) {
-  const auto found = std::ranges::find(HistoryFormats(), name, &HistoryFormat::name);
-  return found == HistoryFormats().end() ? nullptr : &*found;
+  return FormatNamed(HistoryFormats(), name);
 }
 
 const HistoryFormat* HistoryFormatForPath(std::string_view path) {
-  const std::string extension = ExtensionOf(path);
-  const auto found = std::ranges::find(HistoryFormats(), extension, &HistoryFormat::extension);
-  return found == HistoryFormats().end() ? nullptr : &*found;
+  return FormatForPath(HistoryFormats(), path);
 }
 
 }  // namespace inferlap

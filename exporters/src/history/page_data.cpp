@@ -28,7 +28,7 @@ std::string Packed(const std::vector<Point>& points, std::size_t Point::*positio
   return numbers.Text();
 }
 
-void PutPackedCourse(JsonWriter& json, std::string_view key, const TimeCourse& course) {
+void AddPackedCourse(JsonWriter& json, std::string_view key, const TimeCourse& course) {
   json.Key(key).BeginObject();
   json.Field("runs", Packed(course.runs, &RunPoint::run, &RunPoint::usual, &RunPoint::measured));
   json.Field("builds", Packed(course.builds, &BuildPoint::build, &BuildPoint::usual,
@@ -36,43 +36,41 @@ void PutPackedCourse(JsonWriter& json, std::string_view key, const TimeCourse& c
   json.Field("now", course.builds.empty() ? NAN : course.builds.back().measured).EndObject();
 }
 
-void PutPageNetwork(JsonWriter& json, const History& history, std::size_t index) {
+void AddPageNetwork(JsonWriter& json, const History& history, std::size_t index) {
   const NetworkHistory& network = history.networks[index];
   json.Field("name", network.name).Field("explanation", Explanation(network));
-  PutPackedCourse(json, "inference", network.inference);
-  PutPackedCourse(json, "machine", network.machine);
-  html::WriteValues(json, "ranking", Ranking(history, index));
+  AddPackedCourse(json, "inference", network.inference);
+  AddPackedCourse(json, "machine", network.machine);
+  json.List("ranking", Ranking(history, index));
   std::vector<std::string> names;
   names.reserve(network.layers.size());
   for (const LayerHistory& layer : network.layers) names.push_back(DisplayName(layer));
   const html::ShortForms short_forms(names);
-  html::WriteObjects(json, "layers", network.layers, [&](const LayerHistory& layer) {
+  json.Objects("layers", network.layers, [&](const LayerHistory& layer) {
     short_forms.Write(json, &layer - network.layers.data());
     json.Field("name", DisplayName(layer)).Field("op", layer.op).Field("backend", layer.backend);
-    PutPackedCourse(json.Field("removed", layer.removed), "time", layer.time);
+    AddPackedCourse(json.Field("removed", layer.removed), "time", layer.time);
   });
 }
 
-void PutPageData(JsonWriter& json, const History& history) {
+void AddPageData(JsonWriter& json, const History& history) {
   json.Field("kind", "history").Field("series", history.series).Field("logSteps", kLogSteps);
   json.Field("threshold", history.threshold).Field("conclusion", Conclusion(history));
-  PutBuilds(json, history.builds);
-  json.Key("runBuilds").BeginArray();
-  for (const HistoryRun& run : history.runs) json.Value(run.build);
-  json.EndArray().Key("networks").BeginArray();
+  AddBuilds(json, history.builds);
+  json.List("runBuilds", history.runs, &HistoryRun::build).Key("networks").BeginArray();
   for (std::size_t i = 0; i < history.networks.size(); ++i) {
-    PutPageNetwork(json.BeginObject(), history, i);
+    AddPageNetwork(json.BeginObject(), history, i);
     json.EndObject();
   }
   json.EndArray();
-  html::WriteObjects(json, "changes", history.changes, [&](const HistoryChange& change) {
+  json.Objects("changes", history.changes, [&](const HistoryChange& change) {
     json.Field("kind", NameOf(change.kind)).Field("build", change.build);
     json.Field("lastBuild", change.last_build).Field("network", change.network);
     json.Field("layer", change.layer).Field("change", change.Change());
     json.Field("before", change.before).Field("after", change.after).Field("share", change.share);
     json.Field("differences", DescribeDifferences(change));
   });
-  html::WriteObjects(json, "remarks", RemarksOf(history), [&](const Remark& remark) {
+  json.Objects("remarks", RemarksOf(history), [&](const Remark& remark) {
     json.Field("build", remark.build).Field("network", remark.network).Field("layer", remark.layer);
     json.Field("sentence", remark.sentence).Field("ofMachine", remark.is_of_machine);
   });
@@ -81,7 +79,7 @@ void PutPageData(JsonWriter& json, const History& history) {
 }  // namespace
 
 void WritePage(const History& history, const HistoryStyle& /*style*/, std::ostream& out) {
-  html::WritePage([&](JsonWriter& json) { PutPageData(json, history); }, out);
+  html::WritePage([&](JsonWriter& json) { AddPageData(json, history); }, out);
 }
 
 }  // namespace inferlap::history

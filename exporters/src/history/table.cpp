@@ -1,10 +1,9 @@
 // A history for a terminal or a CI log. The changes come last, where the eye ends up.
-#include <fmt/format.h>
-
 #include <ostream>
 
 #include "history/wording.hpp"
 #include "history/writers.hpp"
+#include "text/rows.hpp"
 
 namespace inferlap::history {
 
@@ -14,8 +13,7 @@ void WriteTable(const History& history, const HistoryStyle& style, std::ostream&
     const std::string table = excerpt.table.ForTerminal(terminal);
     if (!table.empty()) out << lead << table;
     if (excerpt.left_out.empty()) return;
-    out << Paint(fmt::format("  … {} (--top 0 shows all)", excerpt.left_out), Ink::kDim, terminal)
-        << '\n';
+    out << Paint("  " + HiddenRowsNote(excerpt.left_out), Ink::kDim, terminal) << '\n';
   };
   out << Wrap("", DescribeSeries(history), terminal);
   for (std::size_t i = 0; i < history.networks.size(); ++i) {

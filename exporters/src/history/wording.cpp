@@ -8,19 +8,14 @@
 
 #include "history/sparkline.hpp"
 #include "inferlap/model/units.hpp"
+#include "text/rows.hpp"
 
 namespace inferlap::history {
 namespace {
 
 using Align = TextTable::Align;
 
-constexpr std::size_t kUsualRows = 20;
 constexpr std::size_t kUsualLayers = 10;
-constexpr std::string_view kWholeInference = "whole inference";
-
-std::size_t RowLimit(const HistoryStyle& style, std::size_t usual, std::size_t all) {
-  return style.top == 0U ? all : std::min(all, style.top.value_or(usual));
-}
 
 // A commit's hash is cut as git cuts it.
 std::string ShortId(const Build& build) {
@@ -35,7 +30,8 @@ Ink InkOf(double change) { return change > 0 ? Ink::kRed : Ink::kGreen; }
 
 std::string DescribeMachine(const History& history, const MachineChange& change) {
   std::string sentence =
-      fmt::format("The machine changed, or most layers did alike: {}", FormatChange(change.change));
+      fmt::format("The machine changed, or most layers changed by the same amount: {}",
+                  FormatChange(change.change));
   if (change.kind == HistoryChangeKind::kCreep) {
     sentence += ", little by little until " + ShortId(history.builds[change.last_build]);
   }
@@ -112,15 +108,19 @@ std::string Conclusion(const History& history) {
 std::string Explanation(const NetworkHistory& network) {
   std::string text =
       network.machine.builds.empty()
-          ? "There are too few layers to tell the machine's speed from, so a change of machine "
+          ? "There are too few layers to measure the machine's speed, so a change of machine "
             "shows as a change of the build."
-          : "Trends and changes leave out interruptions and the machine's speed.";
-  text += " The median now is that of the newest build's runs, and earlier times are scaled to it.";
+          : "Interruptions and changes in the machine's own speed are taken out of the trends and "
+            "changes.";
+  text +=
+      " \"Median now\" is the median of the newest build's runs, and earlier times are scaled to "
+      "that build's machine.";
   const auto queued = std::count_if(network.layers.begin(), network.layers.end(),
                                     [](const LayerHistory& layer) { return layer.queue_time; });
   if (queued == 0) return text;
-  return fmt::format("{} No change is looked for in {} timed only as far as a device's queue.",
-                     text, FormatCount(queued, "layer"));
+  return fmt::format(
+      "{} No change is looked for in {} whose time is only the time to enqueue work on a device.",
+      text, FormatCount(queued, "layer"));
 }
 
 std::string DescribeDifferences(const HistoryChange& change) {
@@ -146,7 +146,7 @@ std::vector<Remark> RemarksOf(const History& history) {
 }
 
 Excerpt ChangeTable(const History& history, const HistoryStyle& style) {
-  const std::size_t shown = RowLimit(style, kUsualRows, history.changes.size());
+  const std::size_t shown = RowsShown(history.changes.size(), style.top.value_or(kUsualRows));
   Excerpt excerpt{TextTable({{"build", Align::kLeft},
                              {"network", Align::kLeft},
                              {"layer", Align::kLeft, true},
@@ -177,7 +177,7 @@ Excerpt ChangeTable(const History& history, const HistoryStyle& style) {
 
 Excerpt RemarkTable(const History& history, const HistoryStyle& style) {
   const std::vector<Remark> remarks = RemarksOf(history);
-  const std::size_t shown = RowLimit(style, kUsualRows, remarks.size());
+  const std::size_t shown = RowsShown(remarks.size(), style.top.value_or(kUsualRows));
   Excerpt excerpt{TextTable({{"build"}, {"network"}, {"what else happened", Align::kLeft, true}}),
                   LeftOut(remarks.size() - shown, "earlier event")};
   for (const Remark& remark : std::span(remarks).last(shown)) {
@@ -209,8 +209,8 @@ Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle
   const std::vector<Totals> totals = TotalsOf(history, index);
   const auto changed = static_cast<std::size_t>(std::count_if(
       totals.begin(), totals.end() - 1, [](const Totals& total) { return total.changes != 0; }));
-  const std::size_t shown =
-      RowLimit(style, std::clamp(changed, kUsualLayers, kUsualRows), network.layers.size());
+  const std::size_t shown = RowsShown(
+      network.layers.size(), style.top.value_or(std::clamp(changed, kUsualLayers, kUsualRows)));
   Excerpt excerpt{TextTable({{"layer", Align::kLeft, true},
                              {"median now", Align::kRight},
                              {"trend"},
@@ -227,7 +227,7 @@ Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle
     const double change = total.factor - 1;
     const bool lasts = std::abs(change) > history.threshold || total.changes == 1;
     const Ink ink = total.changes != 0 && lasts ? InkOf(change) : Ink::kPlain;
-    const std::string outcome = lasts ? FormatChange(change) : "and back";
+    const std::string outcome = lasts ? FormatChange(change) : "changed back";
     excerpt.table.AddRow({std::move(name),
                           {removed ? "removed" : now},
                           {trend(course), ink},

@@ -11,9 +11,9 @@
 
 namespace inferlap::history {
 
-// "Series default: 10 builds from b01 to b10, 30 runs".
+// "Series default: 30 runs of 10 builds, from b01 to b10".
 std::string DescribeSeries(const History& history);
-// "2 layers changed. The newest change is at b07." Or that none did.
+// "2 changes were found. The newest starts at b07." Or that there are none.
 std::string Conclusion(const History& history);
 // How to read the times of this network.
 std::string Explanation(const NetworkHistory& network);

@@ -13,6 +13,6 @@ void WriteMarkdown(const History& history, const HistoryStyle& style, std::ostre
 void WritePage(const History& history, const HistoryStyle& style, std::ostream& out);
 
 // The key "builds", which the page and both JSON documents share.
-void PutBuilds(JsonWriter& json, const std::vector<Build>& builds);
+void AddBuilds(JsonWriter& json, const std::vector<Build>& builds);
 
 }  // namespace inferlap::history

@@ -21,8 +21,8 @@ void WriteSide(JsonWriter& json, std::string_view key, const Distribution& side)
       .Field("median", side.median)
       .Field("p99", side.of_averages ? std::nullopt : std::optional(side.p99))
       .Field("ofAverages", side.of_averages);
-  WriteValues(json, "quantiles", side.quantiles);
-  WriteValues(json, "runMedians", side.run_medians);
+  json.List("quantiles", side.quantiles);
+  json.List("runMedians", side.run_medians);
   json.EndObject();
 }
 
@@ -52,16 +52,16 @@ void WriteComparedNetwork(JsonWriter& json, const NetworkComparison& network) {
   json.Field("name", network.name)
       .Field("layerDetectable", diff::ChangeWords(network.layer_detectable))
       .Field("estimateTitle", diff::EstimateTitle(network));
-  WriteObjects(json, "inferences", diff::InferenceRows(network, true),
+  json.Objects("inferences", diff::InferenceRows(network, true),
                [&](const diff::Row& row) { WriteRow(json, row); });
-  WriteValues(json, "explanations", diff::Explanations(network));
-  WriteValues(json, "ranking", network.ranking);
-  WriteValues(json, "shown", diff::LayersToShow(network, {}));
+  json.List("explanations", diff::Explanations(network));
+  json.List("ranking", network.ranking);
+  json.List("shown", diff::LayersToShow(network, {}));
   std::vector<std::string> names;
   names.reserve(network.layers.size());
   for (const LayerComparison& layer : network.layers) names.push_back(DisplayName(layer));
   const ShortForms short_forms(names);
-  WriteObjects(json, "layers", network.layers, [&](const LayerComparison& layer) {
+  json.Objects("layers", network.layers, [&](const LayerComparison& layer) {
     short_forms.Write(json, &layer - network.layers.data());
     json.Field("name", DisplayName(layer))
         .Field("op", layer.op)
@@ -72,8 +72,8 @@ void WriteComparedNetwork(JsonWriter& json, const NetworkComparison& network) {
         .Field("moved", layer.moved)
         .Field("fellBack", layer.fell_back)
         .Field("ignored", layer.ignored);
-    WriteValues(json, "inputs", layer.inputs);
-    WriteObjects(json, "changes", layer.changes, [&](const LayerChange& change) {
+    json.List("inputs", layer.inputs);
+    json.Objects("changes", layer.changes, [&](const LayerChange& change) {
       json.Field("what", change.what).Field("before", change.before).Field("after", change.after);
     });
     WriteRow(json.Key("time").BeginObject(), diff::RowOf(layer));
@@ -102,11 +102,11 @@ void WriteComparison(JsonWriter& json, const Comparison& comparison) {
   json.Field("kind", "diff")
       .Field("verdict", NameOf(comparison.verdict))
       .Field("inputs", diff::DescribeInputs(comparison));
-  WriteValues(json, "baseRuns", comparison.base_runs);
-  WriteValues(json, "newRuns", comparison.new_runs);
-  WriteObjects(json, "networks", comparison.networks,
+  json.List("baseRuns", comparison.base_runs);
+  json.List("newRuns", comparison.new_runs);
+  json.Objects("networks", comparison.networks,
                [&](const NetworkComparison& network) { WriteComparedNetwork(json, network); });
-  WriteObjects(json, "budgets", comparison.budgets, [&](const BudgetCheck& budget) {
+  json.Objects("budgets", comparison.budgets, [&](const BudgetCheck& budget) {
     json.Field("network", budget.network)
         .Field("layer", budget.layer)
         .Field("statistic", NameOf(budget.statistic))
@@ -117,9 +117,9 @@ void WriteComparison(JsonWriter& json, const Comparison& comparison) {
   const auto write_message = [&](const GateMessage& message) {
     json.Field("code", message.code).Field("message", message.message);
   };
-  WriteObjects(json, "failures", comparison.failures, write_message);
-  WriteObjects(json, "obstacles", comparison.obstacles, write_message);
-  WriteObjects(json, "notes", comparison.notes, write_message);
+  json.Objects("failures", comparison.failures, write_message);
+  json.Objects("obstacles", comparison.obstacles, write_message);
+  json.Objects("notes", comparison.notes, write_message);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ ShortForms::ShortForms(std::span<const std::string> names) : forms_(names.size()
 }
 
 void ShortForms::Write(JsonWriter& json, std::size_t position) const {
-  if (!forms_[position].empty()) WriteValues(json, "short", forms_[position]);
+  if (!forms_[position].empty()) json.List("short", forms_[position]);
 }
 
 void PackedNumbers::Add(std::int64_t number) {

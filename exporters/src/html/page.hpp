@@ -40,25 +40,4 @@ class ShortForms {
   std::vector<std::vector<std::string>> forms_;
 };
 
-// Writes `key` as an array of the items themselves.
-template <typename Range>
-void WriteValues(JsonWriter& json, std::string_view key, const Range& items) {
-  json.Key(key).BeginArray();
-  for (const auto& item : items) json.Value(item);
-  json.EndArray();
-}
-
-// Writes `key` as an array with one object for each item.
-template <typename Range, typename WriteFields>
-void WriteObjects(JsonWriter& json, std::string_view key, const Range& items,
-                  WriteFields write_fields) {
-  json.Key(key).BeginArray();
-  for (const auto& item : items) {
-    json.BeginObject();
-    write_fields(item);
-    json.EndObject();
-  }
-  json.EndArray();
-}
-
 }  // namespace inferlap::html

@@ -117,8 +117,8 @@ class TimelineSink final : public trace::Sink {
   }
 
   void Write(JsonWriter& json) const {
-    WriteObjects(json, "kinds", kinds_, [&](const auto& kind) { WriteKind(json, kind); });
-    WriteObjects(json, "rows", rows_, [&](const auto& entry) {
+    json.Objects("kinds", kinds_, [&](const auto& kind) { WriteKind(json, kind); });
+    json.Objects("rows", rows_, [&](const auto& entry) {
       const auto [process, group, role, lane, depth] = entry.first;
       json.Field("group", groups_[group])
           .Field("role", kRoleNames[static_cast<std::size_t>(role)])
@@ -192,7 +192,7 @@ void WriteTimeline(JsonWriter& json, const Model& model, const Thinning& thinnin
   sink.Write(json);
 
   const Nanos origin = model.Origin();
-  WriteObjects(json, "counters", model.counters, [&](const Counter& counter) {
+  json.Objects("counters", model.counters, [&](const Counter& counter) {
     const std::size_t limit = std::max<std::size_t>(2, kMaxCounterSamples / model.counters.size());
     WriteCounterTrack(json, counter, limit, origin);
   });

@@ -9,15 +9,11 @@
 #include "inferlap/model/modules.hpp"
 #include "inferlap/model/units.hpp"
 #include "row_index.hpp"
-#include "summary/layer_table.hpp"
+#include "summary/figures.hpp"
 #include "summary/summary_writers.hpp"
 
 namespace inferlap {
 namespace {
-
-std::uint64_t WholeMacs(const NetworkSummary& network) {
-  return std::llround(std::min(network.macs, 1e18));
-}
 
 class LayerDetails {
  public:
@@ -61,8 +57,7 @@ class LayerDetails {
     std::vector<std::string> parameters;
     parameters.reserve(layer.properties.size());
     for (const Property& property : layer.properties) {
-      parameters.push_back(
-          fmt::format("{} {}", model_.text[property.key], model_.text[property.value]));
+      parameters.push_back(PropertyWords(model_, property));
     }
     List("parameters", parameters);
     WriteNeighbours(layer, id);
@@ -84,15 +79,13 @@ class LayerDetails {
   }
 
   static std::vector<std::string> SpreadOf(const Average& average) {
-    std::vector<std::string> figures;
-    for (const auto& [name, time] :
-         {std::pair("min", average.min), std::pair("median", average.median),
-          std::pair("mean", average.mean), std::pair("p90", average.p90),
-          std::pair("p99", average.p99), std::pair("max", average.max),
-          std::pair("deviation", average.stddev)}) {
-      if (time) figures.push_back(fmt::format("{} {}", name, FormatDuration(*time)));
-    }
-    return figures;
+    return KnownTimes({{"min", average.min},
+                       {"median", average.median},
+                       {"mean", average.mean},
+                       {"p90", average.p90},
+                       {"p99", average.p99},
+                       {"max", average.max},
+                       {"deviation", average.stddev}});
   }
 
   static std::vector<std::string> SpreadOf(const Stats& stats) {
@@ -107,7 +100,7 @@ class LayerDetails {
   void WriteTimes(const Layer& layer, const Row& place) {
     constexpr std::array kMeanings{"", "the time of its kernels on the device",
                                    "only the time to enqueue its work",
-                                   "with a wait for the layers before it"};
+                                   "including a wait for the layers before it"};
     const LayerSummary& row = *place.summary;
     if (!row.per_inference) return prose_.Figures("time", {"not timed"});
     std::vector<std::string> figures{
@@ -131,7 +124,7 @@ class LayerDetails {
     if (row.macs) figures.push_back(FormatCount(*row.macs, "multiply-accumulate"));
     if (row.bytes) figures.push_back(FormatBytes(*row.bytes) + " read and written");
     if (work.multiplies && !row.macs)
-      figures.emplace_back(layer.source ? "its size is unknown" : "--model would tell its size");
+      figures.emplace_back(layer.source ? "its size is unknown" : "give --model to see its size");
     prose_.Figures("work", figures);
     figures.clear();
     if (row.macs_per_second) figures.push_back(FormatRate(*row.macs_per_second) + " GMAC/s");
@@ -170,9 +163,9 @@ class LayerDetails {
     }
     const Origin origin = layer.source->origin;
     if (origin == Origin::kByOrder)
-      nodes.emplace_back("matched by order, since its name tells nothing");
-    if (origin == Origin::kAdded) nodes.emplace_back("none: the runtime added it");
-    if (origin == Origin::kUnknown) nodes.emplace_back("not found in the model");
+      nodes.emplace_back("matched by order, because its name does not identify it");
+    if (origin == Origin::kAdded) nodes.emplace_back("none, because the runtime added it");
+    if (origin == Origin::kUnknown) nodes.emplace_back("not found in the model file");
     List("nodes", nodes);
   }
 
@@ -199,19 +192,6 @@ class LayerDetails {
 
 }  // namespace
 
-void WriteWorkFigures(const Model& model, const NetworkSummary& network, Prose& prose) {
-  if (const std::optional<ModelMatch>& match = model.networks[network.network].match) {
-    prose.Figures("model", Describe(*match));
-  }
-  if (network.macs <= 0) return;
-  std::vector<std::string> figures{FormatCount(WholeMacs(network), "multiply-accumulate")};
-  if (network.layers_of_unknown_macs > 0) {
-    figures.front() += fmt::format(", without {} of unknown size",
-                                   FormatCount(network.layers_of_unknown_macs, "layer"));
-  }
-  prose.Figures("work", figures);
-}
-
 void WriteLayerDetails(const Model& model, const Summary& summary, std::span<const LayerId> layers,
                        std::size_t top, Prose& prose) {
   LayerDetails details(model, summary, prose);
@@ -221,30 +201,7 @@ void WriteLayerDetails(const Model& model, const Summary& summary, std::span<con
   shown.resize(RowsShown(shown.size(), top));
   std::sort(shown.begin(), shown.end());
   for (const LayerId layer : shown) details.Write(layer);
-  NoteHiddenRows(layers.size() - shown.size(), prose);
-}
-
-void AddWork(JsonWriter& json, const Model& model, const LayerSummary& row) {
-  const Layer& layer = model.layers[row.layer];
-  json.Field("macs", row.macs).Field("bytes", row.bytes);
-  if (row.macs_per_second) json.Field("macs_per_second", row.macs_per_second);
-  if (row.bytes_per_second) json.Field("bytes_per_second", row.bytes_per_second);
-  if (layer.inputs.empty()) return;
-  json.Key("inputs").BeginArray();
-  for (const LayerId input : layer.inputs) json.Value(std::to_string(model.layers[input].id));
-  json.EndArray();
-}
-
-void AddWork(JsonWriter& json, const Model& model, const NetworkSummary& network) {
-  const bool is_known = network.macs > 0 && network.layers_of_unknown_macs == 0;
-  json.Field("macs", is_known ? std::optional(WholeMacs(network)) : std::nullopt);
-  const std::optional<ModelMatch>& match = model.networks[network.network].match;
-  if (!match) return;
-  json.Key("model").BeginObject().Field("file", match->file);
-  json.Field("layers_matched_by_name", match->by_name)
-      .Field("layers_matched_by_order", match->by_order);
-  json.Field("layers_added", match->added).Field("layers_not_found", match->unknown);
-  json.Field("nodes", match->nodes).Field("nodes_in_layers", match->nodes_in_layers).EndObject();
+  prose.NoteHiddenRows(layers.size() - shown.size());
 }
 
 }  // namespace inferlap

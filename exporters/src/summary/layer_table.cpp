@@ -96,11 +96,13 @@ void WriteLayerFootnotes(const Model& model, std::span<const NestedRow> rows, bo
   }
   if (nests) prose.Footnote("A layer's time leaves out the layers that run inside it.");
   if (has_mean && !of_averages) {
-    prose.Footnote("* The mean over all inferences, since the layer runs in only some.");
+    prose.Footnote(
+        "* This is the mean over all inferences, because the layer runs in only some of them.");
   }
   if (const auto& timed = backends[TimeMeaning::kDeviceWork]; !timed.empty()) {
     prose.Footnote(
-        fmt::format("{} layers show their kernels' time. Waiting for them is not counted again.",
+        fmt::format("{} layers show their kernels' time. The time spent waiting for those kernels "
+                    "is not counted again.",
                     fmt::join(timed, " and ")));
   }
   if (const auto& queued = backends[TimeMeaning::kQueueing]; !queued.empty()) {
@@ -116,20 +118,10 @@ void NoteWhatSharesAreOf(const Model& model, const NetworkSummary& network, Pros
   if (costliest.share <= 0 || model.networks[network.network].lacks_layers) return;
   const double sum = costliest.per_inference.value_or(0) / costliest.share;
   if (std::abs(sum - *network.latency) < 0.05 * *network.latency) return;
-  prose.Footnote(fmt::format("Shares are of the layers' sum, {}.", FormatDuration(sum)));
+  prose.Footnote(fmt::format("Shares are of the layers' sum, which is {}.", FormatDuration(sum)));
 }
 
 }  // namespace
-
-std::string Indent(std::size_t depth) {
-  std::string indent;
-  for (std::size_t i = 0; i < depth; ++i) indent += i + 1 < depth ? "· " : "└ ";
-  return indent;
-}
-
-void NoteHiddenRows(std::size_t count, Prose& prose) {
-  if (count > 0) prose.Footnote(fmt::format("… {} more (--top 0 shows all)", count));
-}
 
 void WriteLayerTable(const Model& model, const NetworkSummary& network, std::size_t top,
                      Prose& prose) {
@@ -186,7 +178,7 @@ void WriteLayerTable(const Model& model, const NetworkSummary& network, std::siz
                    Ink::kBlue}});
   }
   prose.Table(table);
-  NoteHiddenRows(network.layers.size() - rows.size(), prose);
+  prose.NoteHiddenRows(network.layers.size() - rows.size());
   NoteWhatSharesAreOf(model, network, prose);
   WriteLayerFootnotes(model, rows, of_averages, prose);
 }

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "inferlap/model/units.hpp"
-#include "summary/layer_table.hpp"
 #include "summary/summary_writers.hpp"
 
 namespace inferlap {
@@ -38,31 +37,22 @@ void WriteModuleTable(const Model& model, const Summary& summary, std::size_t to
                   {Bar(module.share / largest, kShareBarWidth), Ink::kBlue}});
   }
   prose.Table(table);
-  NoteHiddenRows(summary.modules.size() - shown.size(), prose);
+  prose.NoteHiddenRows(summary.modules.size() - shown.size());
   if (summary.modules.empty()) return;
   const bool is_joined =
       std::any_of(model.networks.begin(), model.networks.end(),
                   [](const Network& network) { return network.match.has_value(); });
   if (summary.modules.size() > 1 || !summary.modules.front().path.empty()) {
-    prose.Footnote(fmt::format(
-        "Each includes those inside it. This is depth {}, which --depth changes.", summary.depth));
+    prose.Footnote(
+        fmt::format("A module's time includes the modules inside it. The table goes down to depth "
+                    "{}, which --depth changes.",
+                    summary.depth));
   }
   if (summary.modules.back().path.empty() && summary.modules.back().share > 0.1 && !is_joined) {
     prose.Footnote(model.runtime->TipOn(
         "no-modules",
-        "Some layers have no path in their names. The model file may tell theirs: add --model."));
+        "The names of some layers do not tell their module. The model file may, so add --model."));
   }
-}
-
-void AddModules(JsonWriter& json, const Summary& summary) {
-  if (summary.by != GroupBy::kModule) return;
-  json.Field("depth", summary.depth).Key("modules").BeginArray();
-  for (const Module& module : summary.modules) {
-    json.BeginObject().TextField("path", module.path).Field("depth", module.depth + 1);
-    json.Field("layers", module.layers).Field("per_inference_ns", module.per_inference);
-    json.Field("share", module.share).EndObject();
-  }
-  json.EndArray();
 }
 
 }  // namespace inferlap

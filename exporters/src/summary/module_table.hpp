@@ -4,13 +4,11 @@
 #include <cstddef>
 
 #include "inferlap/model/summary.hpp"
-#include "summary/prose.hpp"
-#include "text/json_writer.hpp"
+#include "text/prose.hpp"
 
 namespace inferlap {
 
 // The `top` costliest modules and those around them, in the order in which they run.
 void WriteModuleTable(const Model& model, const Summary& summary, std::size_t top, Prose& prose);
-void AddModules(JsonWriter& json, const Summary& summary);
 
 }  // namespace inferlap

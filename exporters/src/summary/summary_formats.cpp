@@ -1,17 +1,17 @@
 #include <algorithm>
 #include <array>
 
+#include "format_table.hpp"
 #include "summary/summary_writers.hpp"
-#include "text/extension.hpp"
 
 namespace inferlap {
 namespace {
 
 constexpr auto kSummaryFormats = std::to_array<SummaryFormat>({
-    {"table", WriteSummaryTable},
-    {"json", WriteSummaryJson},
-    {"csv", WriteSummaryCsv},
-    {"markdown", WriteSummaryMarkdown},
+    {"table", WriteSummaryTable, ".txt"},
+    {"json", WriteSummaryJson, ".json"},
+    {"csv", WriteSummaryCsv, ".csv"},
+    {"markdown", WriteSummaryMarkdown, ".md"},
 });
 
 }  // namespace
@@ -19,22 +19,12 @@ constexpr auto kSummaryFormats = std::to_array<SummaryFormat>({
 std::span<const SummaryFormat> SummaryFormats() { return kSummaryFormats; }
 
 const SummaryFormat* FindSummaryFormat(std::string_view name) {
-  for (const SummaryFormat& format : kSummaryFormats) {
-    if (format.name == name) return &format;
-  }
-  return nullptr;
+  return FormatNamed(SummaryFormats(), name);
 }
 
 const SummaryFormat& SummaryFormatForPath(std::string_view path) {
-  std::string extension = ExtensionOf(path);
-  if (extension == ".md") extension = ".markdown";
-  const SummaryFormat* format =
-      extension.empty() ? nullptr : FindSummaryFormat(extension.substr(1));
+  const SummaryFormat* format = FormatForPath(SummaryFormats(), path);
   return format != nullptr ? *format : kSummaryFormats.front();
-}
-
-std::size_t RowsShown(std::size_t rows, std::size_t top) {
-  return top == 0 ? rows : std::min(rows, top);
 }
 
 std::vector<const LayerSummary*> TopLayersInRunOrder(const NetworkSummary& network,

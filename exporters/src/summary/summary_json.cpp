@@ -3,8 +3,6 @@
 
 #include "json_parts.hpp"
 #include "row_index.hpp"
-#include "summary/layer_details.hpp"
-#include "summary/module_table.hpp"
 #include "summary/summary_writers.hpp"
 
 namespace inferlap {
@@ -16,17 +14,34 @@ void AddStatsObject(JsonWriter& json, std::string_view key, const Stats& stats) 
 }
 
 void AddStreams(JsonWriter& json, const Model& model) {
-  json.Key("streams").BeginArray();
-  for (const Process& process : model.processes) {
-    json.BeginObject().Field("pid", process.pid);
+  json.Objects("streams", model.processes, [&](const Process& process) {
+    json.Field("pid", process.pid);
     json.TextField("process", process.name).TextField("runtime", process.runtime);
-    json.Key("startup").BeginArray();
-    for (const StartupPhase& phase : process.startup) {
-      json.BeginObject().Field("name", phase.name).Field("duration_ns", phase.duration).EndObject();
-    }
-    json.EndArray().EndObject();
-  }
-  json.EndArray();
+    json.Objects("startup", process.startup, [&](const StartupPhase& phase) {
+      json.Field("name", phase.name).Field("duration_ns", phase.duration);
+    });
+  });
+}
+
+void AddWork(JsonWriter& json, const Model& model, const LayerSummary& row) {
+  const Layer& layer = model.layers[row.layer];
+  json.Field("macs", row.macs).Field("bytes", row.bytes);
+  if (row.macs_per_second) json.Field("macs_per_second", row.macs_per_second);
+  if (row.bytes_per_second) json.Field("bytes_per_second", row.bytes_per_second);
+  if (layer.inputs.empty()) return;
+  AddLayerIds(json, "inputs", model, layer.inputs);
+}
+
+void AddWork(JsonWriter& json, const Model& model, const NetworkSummary& network) {
+  const bool is_known = network.macs > 0 && network.layers_of_unknown_macs == 0;
+  json.Field("macs", is_known ? std::optional(WholeMacs(network)) : std::nullopt);
+  const std::optional<ModelMatch>& match = model.networks[network.network].match;
+  if (!match) return;
+  json.Key("model").BeginObject().Field("file", match->file);
+  json.Field("layers_matched_by_name", match->by_name)
+      .Field("layers_matched_by_order", match->by_order);
+  json.Field("layers_added", match->added).Field("layers_not_found", match->unknown);
+  json.Field("nodes", match->nodes).Field("nodes_in_layers", match->nodes_in_layers).EndObject();
 }
 
 // Each layer's kernels, with their times.
@@ -49,12 +64,10 @@ void AddLayerSummary(JsonWriter& json, const Model& model, const LayerSummary& r
   if (!model.costs.empty()) AddStatsObject(json, "cost", row.cost);
   if (row.kernels.count > 0) AddStatsObject(json, "kernels", row.kernels);
   if (!kernels.of_layer[row.layer].empty()) {
-    json.Key("kernel_times").BeginArray();
-    for (const std::uint32_t kernel : kernels.of_layer[row.layer]) {
-      json.BeginObject().Field("name", model.kernels[kernel].name);
-      json.Field("per_inference_ns", kernels.times[kernel]).EndObject();
-    }
-    json.EndArray();
+    json.Objects("kernel_times", kernels.of_layer[row.layer], [&](std::uint32_t kernel) {
+      json.Field("name", model.kernels[kernel].name)
+          .Field("per_inference_ns", kernels.times[kernel]);
+    });
   }
   json.EndObject();
 }
@@ -96,6 +109,17 @@ void AddGroups(JsonWriter& json, const Summary& summary, std::size_t top) {
   json.EndArray();
 }
 
+void AddModules(JsonWriter& json, const Summary& summary) {
+  if (summary.by != GroupBy::kModule) return;
+  json.Field("depth", summary.depth).Key("modules").BeginArray();
+  for (const Module& module : summary.modules) {
+    json.BeginObject().TextField("path", module.path).Field("depth", module.depth + 1);
+    json.Field("layers", module.layers).Field("per_inference_ns", module.per_inference);
+    json.Field("share", module.share).EndObject();
+  }
+  json.EndArray();
+}
+
 void AddCounters(JsonWriter& json, const Model& model, const Summary& summary) {
   json.Key("counters").BeginArray();
   for (const CounterSummary& values : summary.counters) {
@@ -124,9 +148,8 @@ void AddFindings(JsonWriter& json, const Model& model, const Summary& summary) {
     json.Field("advice", finding.advice);
     json.IdField("network", finding.network ? std::optional(model.networks[finding.network].id)
                                             : std::nullopt);
-    json.Key("layers").BeginArray();
-    for (const LayerId layer : finding.layers) json.Value(std::to_string(model.layers[layer].id));
-    json.EndArray().Key("evidence").BeginObject();
+    AddLayerIds(json, "layers", model, finding.layers);
+    json.Key("evidence").BeginObject();
     for (const Finding::Figure& figure : finding.evidence) json.Field(figure.name, figure.value);
     json.EndObject().EndObject();
   }
@@ -138,25 +161,22 @@ void AddFindings(JsonWriter& json, const Model& model, const Summary& summary) {
 void WriteSummaryJson(const Model& model, const Summary& summary, const SummaryStyle& style,
                       std::ostream& out) {
   const std::size_t top = style.top.value_or(0);
-  Buffer buffer(out);
-  JsonWriter json(buffer, 5);
-  json.BeginObject().Field("schema", "inferlap.summary/1");
-  json.Field("runs", model.runs);
-  AddStreams(json, model);
-  json.Key("networks").BeginArray();
-  const KernelLists kernels{{model.layers, model.kernels, &Kernel::layer},
-                            KernelTimes(model, summary)};
-  for (const NetworkSummary& network : summary.networks) {
-    AddNetworkSummary(json, model, network, kernels, style);
-  }
-  json.EndArray();
-  AddGroups(json, summary, top);
-  AddModules(json, summary);
-  AddCounters(json, model, summary);
-  AddFindings(json, model, summary);
-  AddDiagnostics(json, model);
-  json.EndObject();
-  (buffer << '\n').Flush();
+  WriteJsonDocument(out, "inferlap.summary/1", 5, [&](JsonWriter& json) {
+    json.Field("runs", model.runs);
+    AddStreams(json, model);
+    json.Key("networks").BeginArray();
+    const KernelLists kernels{{model.layers, model.kernels, &Kernel::layer},
+                              KernelTimes(model, summary)};
+    for (const NetworkSummary& network : summary.networks) {
+      AddNetworkSummary(json, model, network, kernels, style);
+    }
+    json.EndArray();
+    AddGroups(json, summary, top);
+    AddModules(json, summary);
+    AddCounters(json, model, summary);
+    AddFindings(json, model, summary);
+    AddDiagnostics(json, model);
+  });
 }
 
 }  // namespace inferlap

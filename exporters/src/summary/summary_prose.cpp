@@ -3,16 +3,16 @@
 
 #include "inferlap/model/averages.hpp"
 #include "inferlap/model/units.hpp"
+#include "summary/figures.hpp"
 #include "summary/layer_details.hpp"
 #include "summary/layer_table.hpp"
 #include "summary/module_table.hpp"
-#include "summary/prose.hpp"
 #include "summary/summary_writers.hpp"
+#include "text/prose.hpp"
 
 namespace inferlap {
 namespace {
 
-constexpr std::size_t kDefaultTop = 20;
 constexpr auto kRight = TextTable::Align::kRight;
 constexpr auto kLeft = TextTable::Align::kLeft;
 
@@ -20,13 +20,26 @@ std::string MedianOrDash(const Stats& stats) {
   return stats.count > 0 ? FormatDuration(stats.median) : "-";
 }
 
+void WriteWorkFigures(const Model& model, const NetworkSummary& network, Prose& prose) {
+  if (const std::optional<ModelMatch>& match = model.networks[network.network].match) {
+    prose.Figures("model", Describe(*match));
+  }
+  if (network.macs <= 0) return;
+  std::vector<std::string> figures{FormatCount(WholeMacs(network), "multiply-accumulate")};
+  if (network.layers_of_unknown_macs > 0) {
+    figures.front() += fmt::format(", not counting {} of unknown size",
+                                   FormatCount(network.layers_of_unknown_macs, "layer"));
+  }
+  prose.Figures("work", figures);
+}
+
 class SummaryProse {
  public:
   SummaryProse(const Model& model, const Summary& summary, const SummaryStyle& style, Prose prose)
       : model_(model),
         summary_(summary),
-        only_(style.layers),
-        top_(style.top.value_or(kDefaultTop)),
+        chosen_layers_(style.layers),
+        top_(style.top.value_or(kUsualRows)),
         prose_(prose) {}
 
   void Write() {
@@ -35,20 +48,22 @@ class SummaryProse {
       if (summary_.networks.size() > 1) {
         prose_.Heading(DisplayName(model_, model_.networks[network.network]), SizeOf(network));
       }
-      if (is_of_benchmarks_) WriteBenchmark(model_.networks[network.network]);
+      if (has_averages_) WriteBenchmark(model_.networks[network.network]);
       WriteFigures(network);
       if (network.layers.empty()) NoteNoLayers();
       WriteWorkFigures(model_, network, prose_);
-      if (summary_.by == GroupBy::kLayer && !only_) WriteLayerTable(model_, network, top_, prose_);
+      if (summary_.by == GroupBy::kLayer && !chosen_layers_)
+        WriteLayerTable(model_, network, top_, prose_);
     }
-    if (only_) {
-      WriteLayerDetails(model_, summary_, *only_, top_, prose_);
+    if (chosen_layers_) {
+      WriteLayerDetails(model_, summary_, *chosen_layers_, top_, prose_);
     } else {
       WriteGroups();
       WriteCounters();
     }
     for (const Finding& finding : summary_.findings) {
-      if (only_ && std::ranges::find_first_of(finding.layers, *only_) == finding.layers.end())
+      if (chosen_layers_ &&
+          std::ranges::find_first_of(finding.layers, *chosen_layers_) == finding.layers.end())
         continue;
       const std::string place =
           summary_.networks.size() > 1 && finding.network
@@ -78,21 +93,19 @@ class SummaryProse {
   }
 
   static std::vector<std::string> FiguresOf(const Average& average) {
-    std::vector<std::string> figures;
-    for (const auto& [name, time] :
-         {std::pair("mean", average.mean), std::pair("median", average.median),
-          std::pair("p90", average.p90), std::pair("min", average.min),
-          std::pair("max", average.max), std::pair("deviation", average.stddev)}) {
-      if (time) figures.push_back(fmt::format("{} {}", name, FormatDuration(*time)));
-    }
-    return figures;
+    return KnownTimes({{"mean", average.mean},
+                       {"median", average.median},
+                       {"p90", average.p90},
+                       {"min", average.min},
+                       {"max", average.max},
+                       {"deviation", average.stddev}});
   }
 
   void WriteTitle() {
     std::vector<std::string> facts =
         summary_.networks.size() == 1 ? SizeOf(summary_.networks.front())
                                       : std::vector{FormatCount(model_.networks.size(), "network")};
-    if (model_.processes.size() > 1 && !is_of_benchmarks_) {
+    if (model_.processes.size() > 1 && !has_averages_) {
       facts.insert(facts.begin(), FormatCount(model_.processes.size(), "stream"));
     } else if (!model_.processes.empty() && !model_.processes.front().runtime.empty()) {
       facts.insert(facts.begin(), model_.processes.front().runtime);
@@ -101,7 +114,7 @@ class SummaryProse {
                                                  FormatCount(model_.runs - 1, "more run"))
                                    : model_.name,
                    facts);
-    if (is_of_benchmarks_) return;
+    if (has_averages_) return;
     for (const Process& process : model_.processes) WriteStartUp(process);
   }
 
@@ -118,17 +131,15 @@ class SummaryProse {
   void WriteBenchmark(const Network& network) {
     std::vector<std::string> settings;
     if (summary_.networks.size() == 1 && !network.name.empty()) settings.push_back(network.name);
-    for (const Property& property : network.properties) {
-      settings.push_back(
-          fmt::format("{} {}", model_.text[property.key], model_.text[property.value]));
-    }
+    for (const Property& property : network.properties)
+      settings.push_back(PropertyWords(model_, property));
     prose_.Figures("benchmark", settings);
     WriteStartUp(model_.processes[network.process]);
   }
 
   void NoteNoLayers() {
     const std::string tip = model_.runtime->TipOn("no-layers");
-    if (!tip.empty()) prose_.Footnote("This input times no layers. " + tip);
+    if (!tip.empty()) prose_.Footnote("This profile times no layers. " + tip);
   }
 
   void WriteFigures(const NetworkSummary& network) {
@@ -139,7 +150,7 @@ class SummaryProse {
       figures = {"median " + FormatDuration(network.inferences.median),
                  "p90 " + FormatDuration(network.inferences.p90)};
     } else if (network.finished > 0) {
-      figures = {"none after the warm-up"};
+      figures = {"none finished after the warm-up"};
     } else if (!source.inferences.empty()) {
       figures = {"no time is known"};
     } else if (source.average) {
@@ -187,9 +198,10 @@ class SummaryProse {
       share += layer.share;
     }
     if (time >= *network.latency) return;
-    prose_.Figures("layers", {fmt::format("those read cover {} of {} ({})", FormatDuration(time),
-                                          FormatDuration(*network.latency), FormatPercent(share)),
-                              "shares are of the whole inference"});
+    prose_.Figures("layers",
+                   {fmt::format("those in the profile cover {} of {} ({})", FormatDuration(time),
+                                FormatDuration(*network.latency), FormatPercent(share)),
+                    "shares are of the whole inference"});
   }
 
   void WriteGroups() {
@@ -214,16 +226,16 @@ class SummaryProse {
            {Bar(group.share / summary_.groups.front().share, kShareBarWidth), Ink::kBlue}});
     }
     prose_.Table(table);
-    NoteHiddenRows(summary_.groups.size() - shown, prose_);
-    const bool untold = std::all_of(summary_.groups.begin(), summary_.groups.end(),
-                                    [](const Group& group) { return group.name.empty(); });
+    prose_.NoteHiddenRows(summary_.groups.size() - shown);
+    const bool are_unnamed = std::all_of(summary_.groups.begin(), summary_.groups.end(),
+                                         [](const Group& group) { return group.name.empty(); });
     // With nothing after the warm-up there are no groups, whatever the input names.
-    const bool has_none =
+    const bool profile_lacks_them =
         summary_.by == GroupBy::kKernel ? model_.kernels.empty() : !summary_.groups.empty();
-    if (untold && has_none && summary_.by != GroupBy::kBackend) {
+    if (are_unnamed && profile_lacks_them && summary_.by != GroupBy::kBackend) {
       const std::string tip = model_.runtime->TipOn(fmt::format("no-{}s", title));
       prose_.Footnote(
-          fmt::format("This input names no {}s.{}{}", title, tip.empty() ? "" : " ", tip));
+          fmt::format("This profile names no {}s.{}{}", title, tip.empty() ? "" : " ", tip));
     }
   }
 
@@ -251,10 +263,10 @@ class SummaryProse {
 
   const Model& model_;
   const Summary& summary_;
-  std::optional<std::vector<LayerId>> only_;
+  std::optional<std::vector<LayerId>> chosen_layers_;
   std::size_t top_;
   Prose prose_;
-  bool is_of_benchmarks_ = HasAverages(model_);
+  bool has_averages_ = HasAverages(model_);
 };
 
 }  // namespace

@@ -1,9 +1,12 @@
 // The writers behind the table of summary formats, and what they share.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "inferlap/exporters/summary_formats.hpp"
+#include "text/rows.hpp"
 
 namespace inferlap {
 
@@ -14,12 +17,12 @@ SummaryWriter WriteSummaryMarkdown;
 SummaryWriter WriteSummaryJson;
 SummaryWriter WriteSummaryCsv;
 
-// How many of `rows` a limit of `top` lets through.
-std::size_t RowsShown(std::size_t rows, std::size_t top);
 // The costliest of the layers that the style asks for, in the order in which they run.
 std::vector<const LayerSummary*> TopLayersInRunOrder(const NetworkSummary& network,
                                                      const SummaryStyle& style);
-// "layer", "operator", "backend", "kernel" or "module".
-std::string_view NameOf(GroupBy by);
+// A network's multiply-accumulates as a whole number.
+inline std::uint64_t WholeMacs(const NetworkSummary& network) {
+  return std::llround(std::min(network.macs, 1e18));
+}
 
 }  // namespace inferlap

@@ -48,4 +48,13 @@ void JsonWriter::Indent() {
   out_ << kIndent.substr(0, 1 + 2 * depth_);
 }
 
+void WriteJsonDocument(std::ostream& out, std::string_view schema, std::size_t indented_depth,
+                       const std::function<void(JsonWriter&)>& add_fields) {
+  Buffer buffer(out);
+  JsonWriter json(buffer, indented_depth);
+  add_fields(json.BeginObject().Field("schema", schema));
+  json.EndObject();
+  (buffer << '\n').Flush();
+}
+
 }  // namespace inferlap

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "text/buffer.hpp"
 
@@ -50,6 +50,25 @@ class JsonWriter {
     return id ? Field(key, std::to_string(*id)) : Key(key).Null();
   }
 
+  // An array of the items, or of what `get` gives for each.
+  template <typename Items, typename Get = std::identity>
+  JsonWriter& List(std::string_view key, const Items& items, Get get = {}) {
+    Key(key).BeginArray();
+    for (const auto& item : items) Value(std::invoke(get, item));
+    return EndArray();
+  }
+  // An array with one object for each item, whose keys `add_fields` adds.
+  template <typename Items, typename AddFields>
+  JsonWriter& Objects(std::string_view key, const Items& items, AddFields add_fields) {
+    Key(key).BeginArray();
+    for (const auto& item : items) {
+      BeginObject();
+      add_fields(item);
+      EndObject();
+    }
+    return EndArray();
+  }
+
   // Makes room for one value, which the caller writes. For rows that come by the million.
   Buffer& Next();
 
@@ -68,5 +87,9 @@ class JsonWriter {
   bool empty_ = true;
   bool after_key_ = false;
 };
+
+// Writes one object, which names its schema and has the keys that `add_fields` adds, and a newline.
+void WriteJsonDocument(std::ostream& out, std::string_view schema, std::size_t indented_depth,
+                       const std::function<void(JsonWriter&)>& add_fields);
 
 }  // namespace inferlap

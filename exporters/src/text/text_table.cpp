@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "text/escape.hpp"
 #include "text/short_names.hpp"
@@ -80,7 +79,8 @@ std::string TextTable::ForTerminal(const Terminal& terminal) const {
     widths[i] = WidthOf(Printable(columns_[i].title));
     for (const auto& row : rows_) widths[i] = std::max(widths[i], WidthOf(Printable(row[i].text)));
   }
-  std::size_t total = std::reduce(widths.begin(), widths.end()) + kColumnGap * used.size();
+  std::size_t total = 0;
+  for (const std::size_t i : used) total += columns_[i].overflows ? 0 : kColumnGap + widths[i];
   // The first column names the rows, so it keeps twice the room of any other that shrinks.
   const auto claim = [&](std::size_t i) {
     const bool can_shrink = columns_[i].shrinks && widths[i] > kNarrowestShrunkColumn;

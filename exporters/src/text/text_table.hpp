@@ -15,10 +15,6 @@ enum class Ink : std::uint8_t { kPlain, kBold, kDim, kRed, kGreen, kYellow, kBlu
 // `text` must already be printable.
 std::string Paint(std::string_view text, Ink ink, const Terminal& terminal);
 
-// Makes `text` printable and breaks it into lines that fit, each ended by a newline. The first
-// begins with `lead`, and the others with as many spaces.
-std::string Wrap(std::string_view lead, std::string_view text, const Terminal& terminal);
-
 // A bar of up to `width` block characters, for a fraction in [0, 1].
 std::string Bar(double fraction, std::size_t width);
 
@@ -28,8 +24,10 @@ class TextTable {
   struct Column {
     std::string title;
     Align align = Align::kLeft;
-    bool shrinks =
-        false;  // Long cells keep only what tells them apart, where the terminal is too narrow.
+    // Where the terminal is too narrow, long cells keep only what tells them apart.
+    bool shrinks = false;
+    // It may run past the terminal's edge, so that no other column shrinks for its sake.
+    bool overflows = false;
   };
   struct Cell {
     std::string text;  // As it came: the table escapes it.

@@ -25,6 +25,7 @@ struct SummaryFormat {
   std::string_view name;
   void (*write)(const Model& model, const Summary& summary, const SummaryStyle& style,
                 std::ostream& out);
+  std::string_view extension = {};  // The one that picks it, such as ".json".
 };
 
 std::span<const SummaryFormat> SummaryFormats();
@@ -32,5 +33,8 @@ std::span<const SummaryFormat> SummaryFormats();
 const SummaryFormat* FindSummaryFormat(std::string_view name);
 // By the extension, as in "summary.json.gz". The table, if that names no other.
 const SummaryFormat& SummaryFormatForPath(std::string_view path);
+
+// "layer", "operator", "backend", "kernel" or "module".
+std::string_view NameOf(GroupBy by);
 
 }  // namespace inferlap

@@ -16,4 +16,8 @@ struct Terminal {
 // are not UTF-8 become visible escapes such as \x1b.
 std::string Printable(std::string_view text);
 
+// Makes `text` printable and breaks it into lines that fit, each ended by a newline. The first
+// begins with `lead`, and the others with as many spaces.
+std::string Wrap(std::string_view lead, std::string_view text, const Terminal& terminal);
+
 }  // namespace inferlap

@@ -1,4 +1,4 @@
-// The few kinds of block in a summary for people, each drawn for a terminal or as Markdown.
+// The few kinds of block in a text for people, each drawn for a terminal or as Markdown.
 #pragma once
 
 #include <fmt/format.h>
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "text/escape.hpp"
+#include "text/rows.hpp"
 #include "text/text_table.hpp"
 
 namespace inferlap {
@@ -55,6 +56,10 @@ class Prose {
     } else {
       Gap() << MarkdownText(text) << '\n';
     }
+  }
+
+  void NoteHiddenRows(std::size_t count) {
+    if (count > 0) Footnote(HiddenRowsNote(fmt::format("{} more", count)));
   }
 
   void Remark(std::string_view code, std::string_view message, std::string_view advice) {
