@@ -1,4 +1,4 @@
-// `inferlap bench`: runs two builds in turn, so that both meet the same machine, and gates on that.
+// inferlap bench: runs two builds in turn, so that both meet the same machine, and gates on that.
 #include <fmt/format.h>
 
 #include <array>
@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "commands/gating.hpp"
+#include "commands/options.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/load.hpp"
 #include "inferlap/model/units.hpp"
@@ -40,14 +41,14 @@ std::string RunFileName(const BenchSide& side, int round, const std::filesystem:
 void PrepareKeepFolder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) throw Error(fmt::format("{}: cannot make it: {}", folder.string(), error.message()));
-  CheckOutput(folder / "base-001", {});
+  if (error)
+    throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  CheckWritable(folder / "base-001", {});
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().stem() == "base-001") {
-      throw Error(
-          fmt::format("{}: it holds the runs of an earlier benchmark; remove them, or "
-                      "--keep these elsewhere",
-                      folder.string()));
+      throw Error(fmt::format(
+          "{} holds the runs of an earlier benchmark. Remove them, or give --keep another folder",
+          folder.string()));
     }
   }
 }
@@ -62,13 +63,14 @@ RunSample RunOnce(BenchRunner& runner, const BenchArguments& arguments, const Be
                 [&](std::ostream& out) { out << std::ifstream(result, std::ios::binary).rdbuf(); });
   }
   try {
-    Input input = Input::Open(result, arguments.gate.limits, Input::Accept::kAnything);
-    Model model = Load(input, arguments.gate.reading);
+    Input input = Input::Open(result, arguments.gate.reading.limits, Input::Accept::kAnything);
+    Model model = Load(input, arguments.gate.reading.options);
     model.name = name;
-    return SampleForGate(model, settings);
+    AcceptProfile(model);
+    return SampleRun(model, settings.warmup);
   } catch (const Error& error) {
     throw Error(fmt::format("{} {}: {}", title,
-                            WritesCapture(side.command)
+                            HasPlaceholder(side.command)
                                 ? "wrote something unreadable to {}"
                                 : "has no {}, and printed no profile that can be read",
                             error.what()));
@@ -109,26 +111,23 @@ Exit RunBench(BenchArguments arguments) {
 
 Action DeclareBench(CLI::App& command) {
   const auto arguments = std::make_shared<BenchArguments>();
-  command
-      .add_option("--base", arguments->sides[0].command,
-                  "A shell command that runs the base build and writes a profile to {}. "
-                  "Without {}, it must print its profile")
-      ->type_name("CMD")
+  Explain(command,
+          fmt::format("Taking turns lets both builds meet the same load on the machine. Their "
+                      "profiles are then compared as by `inferlap diff --paired`. {}",
+                      kGateStatuses),
+          {"inferlap bench --base 'old/app --profile {}' --new 'new/app --profile {}'"});
+  AddOption(command, "--base", "CMD", arguments->sides[0].command,
+            "Run the base build with this shell command. It must write its profile to the path "
+            "that replaces {}, or print it if there is no {}.")
       ->required();
-  command.add_option("--new", arguments->sides[1].command, "The same for the new build")
-      ->type_name("CMD")
+  AddOption(command, "--new", "CMD", arguments->sides[1].command,
+            "Run the new build with this shell command, in the same way.")
       ->required();
-  command.add_option("--rounds", arguments->rounds, "How often to run each (default: 5)")
-      ->type_name("N")
-      ->check(CLI::Range(1, 999));
-  command
-      .add_option("--keep", arguments->keep, "Keep every run's profile or output in this folder")
-      ->type_name("DIR");
+  AddOption(command, "--rounds", "N", arguments->rounds,
+            "Run each build this many times. The default is 5.")
+      ->check(WholeNumber(1, 999));
+  AddOption(command, "--keep", "DIR", arguments->keep, "Keep each run's profile in this folder.");
   DeclareGateArguments(command, arguments->gate);
-  command.footer(
-      "Exit status: 0 pass, 1 regression, 2 error, 3 inconclusive.\n\n"
-      "Example:\n"
-      "  inferlap bench --base 'old/app --profile {}' --new 'new/app --profile {}' -o comment.md");
   return [arguments] { return RunBench(*arguments); };
 }
 

@@ -4,9 +4,8 @@
 #include <CLI/CLI.hpp>
 
 #include <functional>
-#include <span>
-#include <string>
-#include <vector>
+#include <initializer_list>
+#include <string_view>
 
 namespace inferlap::cli {
 
@@ -20,24 +19,11 @@ enum class Exit {
 // Runs once the arguments are parsed. An exception is printed and ends in Exit::kFailed.
 using Action = std::function<Exit()>;
 
-struct Command {
-  const char* name;
-  const char* description;
-  Action (*declare)(CLI::App&);
-};
+// Adds a paragraph to the start of the command's help, and examples to its end.
+void Explain(CLI::App& command, std::string_view paragraph,
+             std::initializer_list<std::string_view> examples);
 
-// Puts the commands below `parent`. The action is the chosen one's, or else shows the help.
-Action DeclareCommands(CLI::App& parent, std::span<const Command> commands);
-
-// Accepts the name of any row of a table of formats.
-template <typename Formats>
-CLI::Validator OneOf(const Formats& formats) {
-  std::vector<std::string> names;
-  for (const auto& format : formats) names.emplace_back(format.name);
-  return CLI::IsMember(names);
-}
-
-// One per file in commands/, and one row each in main.cpp.
+// Each has a file in commands/, and a row in program.cpp.
 Action DeclareSummary(CLI::App& command);
 Action DeclareExport(CLI::App& command);
 Action DeclareView(CLI::App& command);
@@ -47,7 +33,11 @@ Action DeclareCheck(CLI::App& command);
 Action DeclareManual(CLI::App& command);
 Action DeclareDiff(CLI::App& command);
 Action DeclareBench(CLI::App& command);
-Action DeclareHistory(CLI::App& command);
+Action DeclareHistoryAdd(CLI::App& command);
+Action DeclareHistoryShow(CLI::App& command);
+Action DeclareHistoryList(CLI::App& command);
+Action DeclareHistoryRemove(CLI::App& command);
+Action DeclareHistoryPrune(CLI::App& command);
 Action DeclareRun(CLI::App& command);
 Action DeclareRecord(CLI::App& command);
 

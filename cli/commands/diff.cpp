@@ -1,24 +1,20 @@
-// `inferlap diff`: is the new build slower than the base?
+// inferlap diff: is the new build slower than the base?
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "commands/gating.hpp"
+#include "commands/options.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/history.hpp"
-#include "inferlap/model/join.hpp"
-#include "io/loading.hpp"
 
 namespace inferlap::cli {
 namespace {
 
 struct DiffArguments {
-  std::vector<std::string> inputs;
-  std::vector<std::string> base_paths;
-  std::vector<std::string> new_paths;
-  std::vector<std::string> base_reports;
-  std::vector<std::string> new_reports;
+  Paths inputs;
+  RunFiles base_runs;
+  RunFiles new_runs;
   std::optional<std::string> history;
   std::optional<std::string> series;
   bool paired = false;
@@ -27,32 +23,30 @@ struct DiffArguments {
 
 // Turns `BASE NEW`, or a lone `NEW`, into --base and --new.
 void AssignSides(DiffArguments& arguments) {
-  if (arguments.history && arguments.new_paths.empty()) arguments.new_paths.swap(arguments.inputs);
+  Paths& base_profiles = arguments.base_runs.profiles;
+  Paths& new_profiles = arguments.new_runs.profiles;
+  if (arguments.history && new_profiles.empty()) new_profiles.swap(arguments.inputs);
   if (!arguments.inputs.empty()) {
-    if (arguments.inputs.size() > 2 || !arguments.base_paths.empty() ||
-        !arguments.new_paths.empty()) {
+    if (arguments.inputs.size() > 2 || !base_profiles.empty() || !new_profiles.empty()) {
       throw Error("give either BASE NEW, or any number of runs as --base A... --new B...");
     }
-    if (arguments.inputs.size() == 2) arguments.base_paths = {arguments.inputs.front()};
-    arguments.new_paths = {arguments.inputs.back()};
+    if (arguments.inputs.size() == 2) base_profiles = {arguments.inputs.front()};
+    new_profiles = {arguments.inputs.back()};
   }
-  if (arguments.new_paths.empty()) {
-    throw Error("there is no new build to judge: give BASE NEW, or --base A... --new B...");
+  if (new_profiles.empty()) {
+    throw Error("there is no new build to check. Give BASE NEW, or --base A... --new B...");
   }
 }
 
 // One model at a time is in memory, however many runs there are.
-std::vector<RunSample> SampleFiles(const std::vector<std::string>& paths,
-                                   const std::vector<std::string>& reports,
-                                   const GateSettings& settings, const GateArguments& arguments,
+std::vector<RunSample> SampleFiles(const RunFiles& files, const GateSettings& settings,
+                                   const Reading& reading,
                                    std::vector<std::string>* digests = nullptr) {
   std::vector<RunSample> runs;
-  runs.reserve(paths.size());
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    Model model = LoadFile(paths[i], arguments.limits, arguments.reading);
-    if (!reports.empty())
-      model = JoinReport(std::move(model), LoadFile(reports[i], arguments.limits));
-    runs.push_back(SampleForGate(model, settings));
+  runs.reserve(files.profiles.size());
+  for (std::size_t i = 0; i < files.profiles.size(); ++i) {
+    const Model model = LoadRun(files, i, reading);
+    runs.push_back(SampleRun(model, settings.warmup));
     if (digests != nullptr) digests->push_back(DigestOf(model));
   }
   return runs;
@@ -62,8 +56,7 @@ std::vector<RunSample> SampleFiles(const std::vector<std::string>& paths,
 Comparison CompareWithHistory(const DiffArguments& arguments, const std::string& path,
                               const GateSettings& settings) {
   std::vector<std::string> digests;
-  const auto new_runs =
-      SampleFiles(arguments.new_paths, arguments.new_reports, settings, arguments.gate, &digests);
+  const auto new_runs = SampleFiles(arguments.new_runs, settings, arguments.gate.reading, &digests);
   const HistoryStore store(path, HistoryStore::Access::kRead);
   const std::string series = store.ChooseSeries(arguments.series);
   const HistoryBase base = RecentBase(store, series, settings);
@@ -83,30 +76,28 @@ Comparison CompareWithHistory(const DiffArguments& arguments, const std::string&
 
 Exit RunDiff(DiffArguments arguments) {
   AssignSides(arguments);
-  std::vector<std::string> paths = arguments.base_paths;
-  paths.insert(paths.end(), arguments.new_paths.begin(), arguments.new_paths.end());
-  RequireOneForEach(arguments.base_reports, arguments.base_paths.size(), "--base-report");
-  RequireOneForEach(arguments.new_reports, arguments.new_paths.size(), "--new-report");
-  paths.insert(paths.end(), arguments.base_reports.begin(), arguments.base_reports.end());
-  paths.insert(paths.end(), arguments.new_reports.begin(), arguments.new_reports.end());
-  if (std::count(paths.begin(), paths.end(), "-") > 1) {
-    throw Error("only one input can be standard input");
-  }
-  if (arguments.history) paths.push_back(*arguments.history);
-  const GateSettings settings = PrepareGate(arguments.gate, paths);
+  const RunFiles& base_files = arguments.base_runs;
+  const RunFiles& new_files = arguments.new_runs;
+  RequireOneForEach(base_files.reports, base_files.profiles, "--base-report");
+  RequireOneForEach(new_files.reports, new_files.profiles, "--new-report");
+  const GateSettings settings =
+      PrepareGate(arguments.gate, AllInputs({base_files.profiles,
+                                             base_files.reports,
+                                             new_files.profiles,
+                                             new_files.reports,
+                                             {arguments.history.value_or("")}}));
   if (const auto store = arguments.history) {
     return FinishGate(CompareWithHistory(arguments, *store, settings), arguments.gate);
   }
-  if (arguments.base_paths.empty() && settings.budgets.empty() &&
+  if (base_files.profiles.empty() && settings.budgets.empty() &&
       settings.required_backends.empty()) {
     throw Error(
-        "there is nothing to hold the new build against: give a base too, a --budget or "
+        "there is nothing to check the new build against, so give a base build too, or --budget, "
+        "or "
         "--require-backend");
   }
-  const auto base_runs =
-      SampleFiles(arguments.base_paths, arguments.base_reports, settings, arguments.gate);
-  const auto new_runs =
-      SampleFiles(arguments.new_paths, arguments.new_reports, settings, arguments.gate);
+  const auto base_runs = SampleFiles(base_files, settings, arguments.gate.reading);
+  const auto new_runs = SampleFiles(new_files, settings, arguments.gate.reading);
   const RunOrder order = arguments.paired ? RunOrder::kPaired : RunOrder::kUnrelated;
   return FinishGate(Compare(base_runs, new_runs, settings, order), arguments.gate);
 }
@@ -115,35 +106,37 @@ Exit RunDiff(DiffArguments arguments) {
 
 Action DeclareDiff(CLI::App& command) {
   const auto arguments = std::make_shared<DiffArguments>();
-  command
-      .add_option("inputs", arguments->inputs,
-                  "BASE NEW: a profile of each build. NEW alone checks budgets and back ends")
-      ->type_name("FILE");
-  command.add_option("--base", arguments->base_paths, "Runs of the base build; five work well")
-      ->type_name("FILE");
-  command.add_option("--new", arguments->new_paths, "Runs of the new build")->type_name("FILE");
-  command
-      .add_option("--base-report", arguments->base_reports,
-                  "A report to join to each base run, in their order")
-      ->type_name("FILE");
-  command.add_option("--new-report", arguments->new_reports, "The same for the new runs")
-      ->type_name("FILE");
+  Explain(
+      command,
+      fmt::format("A run is one start of the application, and gives one profile. Give about five "
+                  "runs of each build, so that a real change can be told from noise. {}",
+                  kGateStatuses),
+      {"inferlap diff --base main-*.json --new branch-*.json -o comment.md",
+       "inferlap diff --history history.db --new branch-*.json",
+       "inferlap diff profile.json --budget p99=20ms"});
+  AddOption(command, "INPUT", "FILE", arguments->inputs,
+            "BASE NEW is short for --base BASE --new NEW. With NEW alone, only --budget and "
+            "--require-backend are checked.");
+  AddOption(command, "--base", "FILE", arguments->base_runs.profiles,
+            "Take these profiles as the runs of the base build.");
+  AddOption(command, "--new", "FILE", arguments->new_runs.profiles,
+            "Take these profiles as the runs of the new build.");
+  AddOption(command, "--base-report", "FILE", arguments->base_runs.reports,
+            "Join a second profile to each base run, in the same order.");
+  AddOption(command, "--new-report", "FILE", arguments->new_runs.reports,
+            "Join a second profile to each new run, in the same order.");
   command.add_flag("--paired", arguments->paired,
-                   "The n-th runs of the two sides were made one after the other");
+                   "Compare the runs in pairs. Use it if each new run was made right after the "
+                   "base run in the same position.");
   CLI::Option* history =
-      command.add_option("--history", arguments->history,
-                         "Take the base from this store: its recent builds since the last change");
-  history->type_name("STORE")->excludes("--base", "--base-report", "--paired");
-  command.add_option("--series", arguments->series, "Which series of the store")
-      ->type_name("NAME")
+      AddOption(command, "--history", "FILE", arguments->history,
+                "Take the base from a store that `inferlap history add` wrote. The base is its "
+                "recent builds, since the last change.")
+          ->excludes("--base", "--base-report", "--paired");
+  AddOption(command, "--series", "NAME", arguments->series,
+            "With --history, use this series of the store.")
       ->needs(history);
   DeclareGateArguments(command, arguments->gate);
-  command.footer(
-      "Exit status: 0 pass, 1 regression, 2 error, 3 inconclusive.\n\n"
-      "Example:\n"
-      "  inferlap diff --base main-*.json --new branch-*.json -o comment.md\n"
-      "  inferlap diff --history history.db --new branch-*.json\n"
-      "  inferlap diff run.bin --budget p99=20ms");
   return [arguments] { return RunDiff(*arguments); };
 }
 

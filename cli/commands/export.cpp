@@ -1,4 +1,4 @@
-// inferlap export: the whole model, for other tools.
+// inferlap export: a whole profile, for other tools.
 #include "inferlap/exporters/export.hpp"
 
 #include <fmt/format.h>
@@ -6,62 +6,71 @@
 
 #include <memory>
 
-#include "commands/command.hpp"
-#include "inferlap/decoder/error.hpp"
-#include "io/loading.hpp"
+#include "commands/input_arguments.hpp"
+#include "commands/options.hpp"
+#include "commands/output_arguments.hpp"
+#include "io/output_checks.hpp"
 #include "io/output_file.hpp"
 
 namespace inferlap::cli {
 namespace {
 
-const ExportFormat& ChooseExportFormat(const std::string& name, const std::string& output) {
-  const ExportFormat* format = name.empty() ? ExportFormatForPath(output) : FindExportFormat(name);
-  if (format == nullptr) {
-    throw Error(fmt::format("the name \"{}\" does not tell the format. Add --format with one of {}",
-                            output, OneOf(ExportFormats()).get_description()));
-  }
-  if (format->name == "perfetto" && output == "-" && ::isatty(STDOUT_FILENO) != 0) {
-    throw Error("a binary trace would garble the terminal. Give -o a file, or pipe it on");
+struct ExportArguments {
+  ModelArguments model;
+  OutputArguments output;
+  bool flows = false;
+};
+
+const ExportFormat& ChooseExportFormat(const OutputArguments& output) {
+  const ExportFormat* format =
+      output.format.empty() ? ExportFormatForPath(output.path) : FindExportFormat(output.format);
+  if (format == nullptr) throw UnknownExtension(output.path, NamesIn(ExportFormats()));
+  if (format->name == "perfetto" && output.path == "-" && ::isatty(STDOUT_FILENO) != 0) {
+    throw Error("a binary trace would garble the terminal. Name a file with -o, or use a pipe");
   }
   return *format;
+}
+
+Exit RunExport(const ExportArguments& arguments) {
+  const ExportFormat& format = ChooseExportFormat(arguments.output);
+  CheckOutput(arguments.output.path, arguments.model.Files(), arguments.output.force);
+  const Model model = LoadModel(arguments.model);
+  WriteUntilReaderLeaves(arguments.output.path, [&](std::ostream& out) {
+    format.write(model, {arguments.flows, arguments.model.warmup}, out);
+  });
+  return ExitFor(model, arguments.model.strict);
+}
+
+std::string ListExportFormats() {
+  std::string list = "Formats, and the extensions that choose them:\n";
+  for (const ExportFormat& format : ExportFormats()) {
+    list +=
+        fmt::format("  {:12}{:10}{}\n", format.name,
+                    format.extensions.substr(0, format.extensions.find(' ')), format.description);
+  }
+  return list;
 }
 
 }  // namespace
 
 Action DeclareExport(CLI::App& command) {
-  struct Arguments {
-    ModelArguments model;
-    std::string output;
-    std::string format;
-    bool flows = false;
-    bool force = false;
-  };
-  const auto arguments = std::make_shared<Arguments>();
-  command.add_option("-o,--output", arguments->output, "Where to write; may end in .gz, or be -")
-      ->type_name("FILE")
+  const auto arguments = std::make_shared<ExportArguments>();
+  Explain(command, "It writes the profile as a trace, a table, a graph or a flame graph's stacks.",
+          {"inferlap export profile.json -o trace.pftrace",
+           "inferlap export profile.json -o executions.csv"});
+  command.footer(ListExportFormats() + '\n' + command.get_footer());
+  AddOption(command, "-o,--output", "FILE", arguments->output.path,
+            "Write to this file, or to standard output with -. A name that ends in .gz is "
+            "compressed.")
       ->required();
-  command.add_option("--format", arguments->format, "What to write (by the output's extension)")
-      ->check(OneOf(ExportFormats()));
-  command.add_flag("--flows", arguments->flows, "In a trace, draw arrows along connections");
-  DeclareForce(command, arguments->force);
+  AddOption(command, "--format", "NAME", arguments->output.format,
+            "Write this format. By default the extension of -o decides.")
+      ->check(OneOf(NamesIn(ExportFormats())));
+  command.add_flag("--flows", arguments->flows,
+                   "In a trace, draw an arrow from each layer to those that read its output.");
+  DeclareForce(command, arguments->output.force);
   DeclareModelArguments(command, arguments->model);
-  std::string footer = "Formats:\n";
-  for (const ExportFormat& format : ExportFormats()) {
-    footer +=
-        fmt::format("  {:12}{:10}{}\n", format.name,
-                    format.extensions.substr(0, format.extensions.find(' ')), format.description);
-  }
-  command.footer(footer + "\nExample:\n  inferlap export profile.json -o trace.json");
-
-  return [arguments] {
-    const ExportFormat& format = ChooseExportFormat(arguments->format, arguments->output);
-    CheckAnalysisOutput(arguments->output, arguments->model.Files(), arguments->force);
-    const Model model = LoadModel(arguments->model);
-    WriteUntilReaderLeaves(arguments->output, [&](std::ostream& out) {
-      format.write(model, {arguments->flows, arguments->model.warmup}, out);
-    });
-    return ExitFor(model, arguments->model.strict);
-  };
+  return [arguments] { return RunExport(*arguments); };
 }
 
 }  // namespace inferlap::cli

@@ -7,13 +7,13 @@
 #include <memory>
 #include <ostream>
 
-#include "commands/command.hpp"
+#include "commands/input_arguments.hpp"
+#include "commands/options.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/exporters/summary_formats.hpp"
 #include "inferlap/model/summary.hpp"
 #include "inferlap/model/units.hpp"
 #include "io/console.hpp"
-#include "io/loading.hpp"
 #include "io/output_file.hpp"
 #include "process/recording/recorder.hpp"
 
@@ -32,14 +32,12 @@ struct RecordArguments {
 template <typename Time>
 void DeclareTime(CLI::App& command, const std::string& name, Time& time,
                  const std::string& bare_unit, const std::string& help) {
-  const auto parse = [=, &time](const std::string& text) {
+  const auto parse = [bare_unit, &time](const std::string& text) {
     const std::optional<double> nanoseconds = ParseDuration(text, bare_unit);
-    if (!nanoseconds) {
-      throw CLI::ValidationError(name, "\"" + text + "\" is no time such as 250ms, 1.5s or 2min");
-    }
+    if (!nanoseconds) throw Error("\"" + text + "\" is not a time such as 250ms, 1.5s or 2min");
     time = std::chrono::microseconds(std::llround(*nanoseconds / 1e3));
   };
-  command.add_option_function<std::string>(name, parse, help)->type_name("TIME");
+  AddParsedOption(command, name, "TIME", parse, help);
 }
 
 void DeclareCounters(CLI::App& command, CollectorOptions& options) {
@@ -49,12 +47,15 @@ void DeclareCounters(CLI::App& command, CollectorOptions& options) {
   };
   command
       .add_option_function<std::vector<std::string>>(
-          "--counters", choose, "all (default), none, or names and uids with commas between")
+          "--counters", choose,
+          "Sample these of Arm NN's counters, such as its count of inferences. Give their names or "
+          "numbers with commas between, or none. The default is all.")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("LIST");
   DeclareTime(command, "--period", options.period, "ms",
-              "Between counter samples; a bare number is in milliseconds (default 10)");
+              "Wait this long between samples of the counters. A bare number is in milliseconds, "
+              "and the default is 10.");
 }
 
 void CheckPeriod(std::chrono::microseconds period) {
@@ -68,7 +69,7 @@ void CheckPeriod(std::chrono::microseconds period) {
 bool ShowRecording(const std::string& path, bool with_summary) {
   const Model model = LoadFile(path);
   if (with_summary) {
-    const SummaryStyle style{.terminal = StandardOutputTerminal()};
+    const SummaryStyle style{.terminal = TerminalFor("-")};
     WriteOutput("-", [&](std::ostream& out) {
       FindSummaryFormat("table")->write(model, Summarize(model), style, out);
     });
@@ -83,8 +84,8 @@ bool ReportRecording(const RecordArguments& arguments, const CollectorStatus& st
   bool whole = status.stalls == 0;
   if (!whole) {
     LogWarning(
-        "the output was too slow and the buffer filled, so packets may be lost; record to a faster "
-        "disk, or raise --buffer");
+        "the output was too slow and the buffer filled up, so data may have been lost. Record to a "
+        "faster disk, or raise --buffer");
   }
   LogNote(fmt::format("recorded {} from {}", FormatBytes(status.written_bytes),
                       FormatCount(files.Paths().size(), "application")));
@@ -102,10 +103,11 @@ bool ReportRecording(const RecordArguments& arguments, const CollectorStatus& st
 
 std::string NeverConnected(const std::vector<std::string>& command) {
   return fmt::format(
-      "{} connected, so nothing was recorded. Arm NN connects when its runtime is created, and "
-      "only with --enable-external-profiling (ExecuteNetwork; the delegate's option has the same "
-      "name) or m_ProfilingOptions.m_EnableProfiling (code), and without "
-      "--file-only-external-profiling (m_FileOnly)",
+      "{} connected, so nothing was recorded. Arm NN connects only as its runtime is created, and "
+      "only if profiling is turned on.\n"
+      "For ExecuteNetwork, give --enable-external-profiling, but not "
+      "--file-only-external-profiling. The TfLite delegate has options of the same names.\n"
+      "In C++, set m_ProfilingOptions.m_EnableProfiling, but not m_FileOnly.",
       command.empty() ? "no application" : command.front() + " never");
 }
 
@@ -118,7 +120,7 @@ Exit RunRecord(RecordArguments& arguments) {
   Exit exit = Exit::kDone;
   if (outcome.status.failure) {
     LogError(*outcome.status.failure + (outcome.status.written_bytes > 0 && !files.IsStream()
-                                            ? "; what was written before that can be read"
+                                            ? ". The partial capture is still readable"
                                             : ""));
     exit = Exit::kFailed;
   } else if (!files.Paths().empty()) {
@@ -133,8 +135,8 @@ Exit RunRecord(RecordArguments& arguments) {
     LogError(arguments.plan.command.front() + " " + outcome.command->Describe());
     if (outcome.command->signal == SIGABRT && !files.Paths().empty()) {
       LogNote(
-          "if it spoke of BufferExhaustion, Arm NN's own sending thread fell behind; pause between "
-          "inferences, or leave a core free");
+          "if its error names BufferExhaustion, Arm NN could not send its data as fast as it made "
+          "it. Pause between inferences, or leave a core free");
     }
     exit = static_cast<Exit>(outcome.command->status);
   }
@@ -146,39 +148,43 @@ Exit RunRecord(RecordArguments& arguments) {
 Action DeclareRecord(CLI::App& command) {
   const auto arguments = std::make_shared<RecordArguments>();
   RecordingPlan& plan = arguments->plan;
+  Explain(command,
+          "This command is only for Arm NN, since other runtimes write their profiles themselves. "
+          "Arm NN sends the time of each layer over a socket, and this saves what it sends as a "
+          "capture, which every other command reads. The application must turn on Arm NN's "
+          "external profiling.",
+          {"inferlap record -o profile.bin -- ./my_app model.tflite",
+           "inferlap record -o profile.bin --delay 2s --duration 30s"});
   // As an ordinary list, CLI11 would split a word such as "[1,2]".
-  command
-      .add_option("COMMAND", plan.command,
-                  "After --: the application to start. Without one, wait for applications")
+  AddOption(command, "COMMAND", "PROGRAM", plan.command,
+            "The application to start, with its arguments. Put -- before it. Without it, inferlap "
+            "waits for applications that you start yourself, until you press Ctrl-C.")
       ->expected(CLI::detail::expected_max_vector_size, CLI::detail::expected_max_vector_size)
       ->allow_extra_args(false)
       ->take_all();
-  command.add_option("-o,--output", arguments->output, "The capture to write; .gz compresses")
-      ->required()
-      ->type_name("OUT");
-  command.add_flag("-f,--force", arguments->force, "Overwrite OUT if it exists");
-  DeclareTime(command, "--duration", plan.duration, "s",
-              "Finish after this long, and end the command; a bare number is in seconds");
+  AddOption(command, "-o,--output", "FILE", arguments->output,
+            "Write the capture to this file. A name that ends in .gz is compressed.")
+      ->required();
+  command.add_flag("-f,--force", arguments->force, "Replace the output if it exists.");
+  DeclareTime(
+      command, "--duration", plan.duration, "s",
+      "Stop recording after this long, and end the application. A bare number is in seconds.");
   DeclareTime(command, "--delay", plan.collector.delay, "s",
-              "Keep each application's timeline off for this long after it connects");
+              "Time no inferences for this long after an application connects. A bare number is in "
+              "seconds.");
   DeclareCounters(command, plan.collector);
-  command.add_flag("--any-user", plan.collector.any_user, "Accept other users' processes too");
-  command
-      .add_option("--buffer", plan.collector.buffer_bytes,
-                  "The most that may wait for the disk (default 256MiB)")
-      ->transform(CLI::AsSizeValue(true).description(""))
-      ->check(CLI::Range(std::size_t{1}, SIZE_MAX).description(""))
-      ->type_name("SIZE");
-  command
-      .add_option("--socket", plan.collector.socket,
-                  fmt::format("The abstract socket to listen on (default {})", kArmnnSocket))
-      ->type_name("NAME");
-  command.add_flag("--no-summary", arguments->no_summary, "Print no summary at the end");
+  command.add_flag("--any-user", plan.collector.any_user,
+                   "Accept the applications of other users too.");
+  AddSizeOption(
+      command, "--buffer", plan.collector.buffer_bytes,
+      "Hold at most this much in memory while the disk catches up. The default is 256MiB.")
+      ->check(WholeNumber(1, INT64_MAX));
+  AddOption(
+      command, "--socket", "NAME", plan.collector.socket,
+      fmt::format("Listen on this abstract Unix socket. The default is {}, which Arm NN uses.",
+                  kArmnnSocket));
+  command.add_flag("--no-summary", arguments->no_summary, "Print no summary at the end.");
   DeclareStrict(command, arguments->strict);
-  command.footer(
-      "Example:\n"
-      "  inferlap record -o run.bin -- ./my_app model.tflite\n"
-      "  inferlap record -o run.bin --delay 2s --duration 30s");
   return [arguments] { return RunRecord(*arguments); };
 }
 

@@ -7,7 +7,7 @@
 #include <memory>
 #include <ostream>
 
-#include "commands/command.hpp"
+#include "commands/options.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
 #include "inferlap/runtime/format.hpp"
@@ -15,6 +15,7 @@
 #include "inferlap/runtime/profile.hpp"
 #include "io/console.hpp"
 #include "io/files.hpp"
+#include "io/output_checks.hpp"
 #include "io/output_file.hpp"
 
 namespace inferlap::cli {
@@ -41,7 +42,8 @@ std::string CheckSeed(const std::string& text) {
 
 std::string ReadNetworkFile(const std::string& path) {
   if (path != "-" && !std::filesystem::exists(path)) {
-    throw Error(path + ": no such file or bundled network (see inferlap run --list)");
+    throw Error(path +
+                ": no such file or bundled network. `inferlap run --list` lists the bundled ones");
   }
   return ReadSmallFile(path, runtime::kMaxNetworkFileBytes);
 }
@@ -53,8 +55,8 @@ runtime::Graph LoadNetwork(const RunArguments& arguments) {
   if (!arguments.type.empty()) options.type = runtime::ParseDataType(arguments.type);
   const std::string& name = arguments.network;
   const runtime::BundledNetwork* bundled = runtime::FindBundledNetwork(name);
-  CheckOutput(arguments.output,
-              bundled != nullptr ? std::vector<std::string>{} : std::vector{name});
+  CheckOutputLeniently(arguments.output,
+                       bundled != nullptr ? std::vector<std::string>{} : std::vector{name});
   return runtime::ParseNetwork(bundled != nullptr ? bundled->text() : ReadNetworkFile(name),
                                name == "-" ? "standard input" : name, options);
 }
@@ -66,13 +68,14 @@ void RecordNetwork(const RunArguments& arguments) {
     StatusLine status;
     runtime::ProfileOptions options = arguments.profile;
     options.on_progress = [&](double fraction) { status.ShowBar(arguments.network, fraction); };
-    writer::TimelineWriter timeline(writer::StreamSink(out), {.process_name = "inferlap"});
+    writer::TimelineWriter timeline(writer::StreamSink(out),
+                                    {.process_name = std::string(kOwnProcessName)});
     result = runtime::Profile(graph, options, timeline);
   });
   LogNote(fmt::format("recorded {} of {}", FormatCount(result.inferences, "inference"),
                       FormatCount(graph.layers.size(), "layer")));
   for (const runtime::OutputRange& output : result.outputs) {
-    LogNote(fmt::format("\"{}\" is {}, from {:.4g} to {:.4g}", output.layer, output.info,
+    LogNote(fmt::format("the result \"{}\" is {}, from {:.4g} to {:.4g}", output.layer, output.info,
                         output.lowest, output.highest));
   }
 }
@@ -86,21 +89,22 @@ void ListBundledNetworks(std::ostream& out) {
 void PrintBundledNetwork(const RunArguments& arguments) {
   const runtime::BundledNetwork* network = runtime::FindBundledNetwork(arguments.network);
   if (network == nullptr) {
-    throw Error(arguments.network + ": no such bundled network (see inferlap run --list)");
+    throw Error(arguments.network + ": no such bundled network. `inferlap run --list` lists them");
   }
-  WriteOutput(arguments.output.empty() ? "-" : arguments.output,
-              [&](std::ostream& out) { out << network->text(); });
+  const std::string output = arguments.output.empty() ? "-" : arguments.output;
+  CheckOutputLeniently(output, {});
+  WriteOutput(output, [&](std::ostream& out) { out << network->text(); });
 }
 
 Exit RunNetworkCommand(const RunArguments& arguments) {
   if (arguments.list) {
     WriteOutput("-", ListBundledNetworks);
   } else if (arguments.network.empty()) {
-    throw Error("NETWORK is required: a network file, or a name from inferlap run --list");
+    throw Error("NETWORK is required. Give a network file, or a name from `inferlap run --list`");
   } else if (arguments.print) {
     PrintBundledNetwork(arguments);
   } else if (arguments.output.empty()) {
-    throw Error("-o OUT is required: where to write the capture");
+    throw Error("-o OUT is required, to name the file that gets the profile");
   } else {
     try {
       RecordNetwork(arguments);
@@ -116,36 +120,41 @@ Exit RunNetworkCommand(const RunArguments& arguments) {
 Action DeclareRun(CLI::App& command) {
   const auto arguments = std::make_shared<RunArguments>();
   runtime::ProfileOptions& profile = arguments->profile;
-  command.add_option("NETWORK", arguments->network,
-                     "A bundled network's name, a JSON network file, or -");
-  command.add_option("-o,--output", arguments->output, "The capture to write, or -")
-      ->type_name("OUT");
-  command.add_option("--runs", profile.runs, "Inferences on each thread")
-      ->check(CLI::Range(1, 1'000'000'000).description(""))
-      ->type_name("N")
-      ->capture_default_str();
-  command
-      .add_option("--threads", profile.threads, "Threads, each with its own copy of the network")
-      ->check(CLI::Range(1, 256).description(""))
-      ->type_name("N")
-      ->capture_default_str();
-  command.add_option("--layout", arguments->layout, "Run in this layout, not the network's")
-      ->check(CLI::IsMember({"nhwc", "nchw"}, CLI::ignore_case));
-  command.add_option("--type", arguments->type, "Run with this data type, not the network's")
-      ->check(CLI::IsMember({"float32", "uint8", "int16"}, CLI::ignore_case));
-  command.add_option("--seed", profile.seed, "Of the weights and the inputs")
-      ->check(CheckSeed)
-      ->type_name("N")
-      ->capture_default_str();
-  command.add_option("--max-memory", profile.max_tensor_bytes, "For all tensors (default 1GiB)")
-      ->transform(CLI::AsSizeValue(true).description(""))
-      ->type_name("SIZE");
-  command.add_flag("--list", arguments->list, "List the bundled networks");
-  command.add_flag("--print", arguments->print, "Print a bundled network's file, to start from");
-  command.footer(
-      "Example:\n"
-      "  inferlap run mobilenet -o mobilenet.bin --runs 20\n"
-      "  inferlap summary mobilenet.bin");
+  Explain(command,
+          "Use it to try inferlap when you have no runtime at hand. It runs a network with random "
+          "weights on unoptimised code, and writes a capture, which is Arm NN's binary kind of "
+          "profile. It cannot run a model file.",
+          {"inferlap run mobilenet -o mobilenet.bin --runs 20", "inferlap summary mobilenet.bin"});
+  AddOption(command, "NETWORK", "FILE", arguments->network,
+            "A JSON file that describes the network, or - for standard input.")
+      ->check(Suggest(NamesIn(runtime::BundledNetworks())));
+  AddOption(
+      command, "-o,--output", "FILE", arguments->output,
+      "Write the profile to this file, or to standard output with -. An older file is replaced.");
+  AddOption(
+      command, "--runs", "N", profile.runs,
+      fmt::format("Make this many inferences on each thread. The default is {}.", profile.runs))
+      ->check(WholeNumber(1, 1'000'000'000));
+  AddOption(command, "--threads", "N", profile.threads,
+            "Run this many threads, each with its own copy of the network. The default is 1.")
+      ->check(WholeNumber(1, 256));
+  const auto lower_case = [](const std::string& text) { return CLI::detail::to_lower(text); };
+  AddOption(command, "--layout", "NAME", arguments->layout,
+            "Use this layout for the tensors instead of the network's own.")
+      ->transform(lower_case)
+      ->check(OneOf({"nhwc", "nchw"}));
+  AddOption(command, "--type", "NAME", arguments->type,
+            "Use this data type for the tensors instead of the network's own.")
+      ->transform(lower_case)
+      ->check(OneOf({"float32", "uint8", "int16"}));
+  AddOption(command, "--seed", "N", profile.seed,
+            "Make the random weights and inputs from this seed. The default is 1.")
+      ->check(CheckSeed);
+  AddSizeOption(command, "--max-memory", profile.max_tensor_bytes,
+                "Refuse a network whose tensors need more memory than this. The default is 1GiB.");
+  command.add_flag("--list", arguments->list, "List the networks that come with inferlap.");
+  command.add_flag("--print", arguments->print,
+                   "Print the JSON of such a network, as a start for your own.");
   return [arguments] { return RunNetworkCommand(*arguments); };
 }
 

@@ -5,11 +5,13 @@
 #include <memory>
 #include <ostream>
 
-#include "commands/command.hpp"
+#include "commands/input_arguments.hpp"
+#include "commands/options.hpp"
+#include "commands/output_arguments.hpp"
 #include "inferlap/exporters/export.hpp"
 #include "io/console.hpp"
 #include "io/files.hpp"
-#include "io/loading.hpp"
+#include "io/output_checks.hpp"
 #include "io/output_file.hpp"
 #include "process/browser.hpp"
 
@@ -24,9 +26,8 @@ struct ViewArguments {
 };
 
 Exit RunView(const ViewArguments& arguments) {
-  if (!arguments.output.empty()) {
-    CheckAnalysisOutput(arguments.output, arguments.model.Files(), arguments.force);
-  }
+  const Paths inputs = arguments.model.Files();
+  if (!arguments.output.empty()) CheckOutput(arguments.output, inputs, arguments.force);
   const Model model = LoadModel(arguments.model);
   // A temporary page stays, because the browser reads it later.
   const std::string path =
@@ -44,7 +45,9 @@ Exit RunView(const ViewArguments& arguments) {
   if (wanted && OpenInBrowser(absolute)) {
     LogNote(fmt::format("opened {}", absolute));
   } else {
-    if (wanted) LogNote("no browser could be opened; the page is whole, and works on any machine");
+    if (wanted)
+      LogNote(
+          "no browser could be opened. You can copy the page to any machine, and open it there");
     WriteOutput("-", [&](std::ostream& out) { out << absolute << '\n'; });
   }
   return ExitFor(model, arguments.model.strict);
@@ -54,16 +57,17 @@ Exit RunView(const ViewArguments& arguments) {
 
 Action DeclareView(CLI::App& command) {
   const auto arguments = std::make_shared<ViewArguments>();
-  DeclareModelArguments(command, arguments->model);
-  command
-      .add_option("-o,--output", arguments->output,
-                  "Where to write the page; by default, a private temporary file")
-      ->type_name("PAGE");
-  command.add_flag("--no-open", arguments->no_open, "Print the page's path instead of opening it");
+  Explain(
+      command,
+      "The page has an overview, a timeline, a table of layers, the network's graph and a chart "
+      "of latency. It is one file that works offline, so it can be passed on.",
+      {"inferlap view profile.json",
+       "inferlap view profile.json -o for-the-bug-report.html --no-open"});
+  AddOption(command, "-o,--output", "FILE", arguments->output,
+            "Write the page to this file. By default it goes to a private temporary folder.");
+  command.add_flag("--no-open", arguments->no_open, "Print the page's path instead of opening it.");
   DeclareForce(command, arguments->force);
-  command.footer(
-      "Example:\n  inferlap view profile.json\n"
-      "  inferlap view profile.json -o for-the-bug-report.html --no-open");
+  DeclareModelArguments(command, arguments->model);
   return [arguments] { return RunView(*arguments); };
 }
 

@@ -87,7 +87,9 @@ void LogWarning(std::string_view message) { Console::Get().Log(spdlog::level::wa
 void LogNote(std::string_view message) { Console::Get().Log(spdlog::level::info, message); }
 void SetQuiet(bool quiet) { Console::Get().SetQuiet(quiet); }
 
-Terminal StandardOutputTerminal() { return TerminalAt(STDOUT_FILENO); }
+Terminal TerminalFor(const std::string& output) {
+  return output == "-" ? TerminalAt(STDOUT_FILENO) : Terminal();
+}
 
 StatusLine::StatusLine(std::chrono::milliseconds delay)
     : next_(std::chrono::steady_clock::now() + delay), depth_(++status_lines) {}

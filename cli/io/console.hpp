@@ -2,8 +2,6 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,8 +16,8 @@ void LogNote(std::string_view message);
 // Silences notes and status lines.
 void SetQuiet(bool quiet);
 
-// Colour only on a terminal, and never with NO_COLOR.
-Terminal StandardOutputTerminal();
+// Colour only on a terminal, and never with NO_COLOR. An output other than "-" is no terminal.
+Terminal TerminalFor(const std::string& output);
 
 // One line on standard error that is rewritten in place, and only on a terminal. It is erased
 // before any message, and when it is destroyed. Where several exist, the newest shows.

@@ -18,7 +18,7 @@ std::string ReadSmallFile(const std::string& path, std::size_t max_bytes) {
   std::istream& file = path == "-" ? std::cin : opened;
   std::string text(max_bytes + 1, '\0');
   if (file.read(text.data(), static_cast<std::streamsize>(text.size()))) {
-    throw Error(fmt::format("{}: too large: it may have at most {} bytes", path, max_bytes));
+    throw Error(fmt::format("{} is too large. It may have at most {} bytes", path, max_bytes));
   }
   if (!file.eof()) throw Error(fmt::format("{}: cannot read: {}", path, std::strerror(errno)));
   text.resize(static_cast<std::size_t>(file.gcount()));

@@ -1,12 +1,12 @@
-// The arguments and steps that commands share to get from INPUT to a model.
+// From the files that a command names to a model, with progress and warnings on the way.
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "commands/command.hpp"
 #include "inferlap/decoder/limits.hpp"
 #include "inferlap/model/load.hpp"
 #include "inferlap/model/model.hpp"
@@ -14,46 +14,44 @@
 
 namespace inferlap::cli {
 
+using Paths = std::vector<std::string>;
+
+struct Reading {
+  Limits limits;
+  LoadOptions options;
+};
+
+// The runs of one build.
+struct RunFiles {
+  Paths profiles;
+  Paths reports;  // None, or one to join to each profile.
+};
+
 struct ModelArguments {
-  std::vector<std::string> inputs;   // Runs of one build.
-  std::vector<std::string> reports;  // None, or one for each input.
+  RunFiles runs;
   std::string model_file;
   Selection selection;
   std::optional<std::uint32_t> warmup;
   bool strict = false;
-  Limits limits;
-  LoadOptions reading;
+  Reading reading;
 
-  [[nodiscard]] std::vector<std::string> Files() const;
+  [[nodiscard]] Paths Files() const;
 };
 
-enum class Inputs : std::uint8_t { kOne, kSeveralRuns };
-
-// INPUT, --report, --model, and the choices.
-void DeclareModelArguments(CLI::App& command, ModelArguments& arguments,
-                           Inputs inputs = Inputs::kOne);
-// --network, --inferences, --warmup, --strict, how to read, and the limits.
-void DeclareChoices(CLI::App& command, ModelArguments& arguments);
-// --input-format, --inference and --tick-rate.
-void DeclareReading(CLI::App& command, LoadOptions& reading);
-// --max-memory and --max-decompressed.
-void DeclareLimits(CLI::App& command, Limits& limits);
-void DeclareInput(CLI::App& command, std::string& input);
-void DeclareDepth(CLI::App& command, std::optional<std::size_t>& depth);
-void DeclareStrict(CLI::App& command, bool& strict);
-void DeclareWarmup(CLI::App& command, std::optional<std::uint32_t>& warmup);
+// All of them in one list. Throws Error if more than one is standard input.
+Paths AllInputs(std::initializer_list<Paths> lists);
+// Throws Error unless `option` gave no `files`, or one for each profile.
+void RequireOneForEach(const Paths& files, const Paths& profiles, std::string_view option);
 
 // Reads one input, with a progress bar on a terminal.
-Model LoadFile(const std::string& path, const Limits& limits = {}, const LoadOptions& reading = {});
-// Throws Error unless there are no `files`, or one for each run.
-void RequireOneForEach(const std::vector<std::string>& files, std::size_t runs,
-                       std::string_view option);
-void RequireOneStandardInput(const std::vector<std::string>& paths);
-// Reads, joins, selects, pools and warns.
+Model LoadFile(const std::string& path, const Reading& reading = {});
+// Reads the profile at that position, joins its report, and passes it to AcceptProfile.
+Model LoadRun(const RunFiles& runs, std::size_t position, const Reading& reading);
+// Reads, joins, selects and pools.
 Model LoadModel(const ModelArguments& arguments);
-void WarnOfDiagnostics(const Model& model);
 
-// How a command that showed the model ends.
-Exit ExitFor(const Model& model, bool strict);
+// Warns of the model's problems. Throws Error if it is only of use when joined to another profile.
+void AcceptProfile(const Model& model);
+void WarnOfDiagnostics(const Model& model);
 
 }  // namespace inferlap::cli

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -16,7 +15,6 @@
 #include <utility>
 
 #include "inferlap/decoder/error.hpp"
-#include "inferlap/model/load.hpp"
 #include "io/descriptor_stream.hpp"
 
 namespace inferlap::cli {
@@ -32,17 +30,10 @@ std::filesystem::path RealPathOf(const std::string& path) {
   return real;
 }
 
-// Devices, pipes and open descriptors cannot be renamed over, and hold nothing to protect.
-bool IsWrittenInPlace(const std::string& path) {
-  struct stat status {};
-  return ::stat(path.c_str(), &status) == 0 &&
-         (!S_ISREG(status.st_mode) || path == "/dev/stdout" || path.starts_with("/dev/fd/"));
-}
+std::atomic<const char*> unpublished_path = nullptr;
 
-std::atomic<const char*> doomed_path = nullptr;
-
-void RemoveDoomedFile(int signal) {
-  if (const char* path = doomed_path) ::unlink(path);
+void RemoveUnpublishedFile(int signal) {
+  if (const char* path = unpublished_path) ::unlink(path);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -59,11 +50,11 @@ class TemporaryFile {
     if (fd_ < 0) FailToWrite(name_);
     struct stat older {};
     if (::stat(destination_.c_str(), &older) == 0) ::fchmod(fd_, older.st_mode & 0777);
-    doomed_path = path_.c_str();
+    unpublished_path = path_.c_str();
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
       struct sigaction current {};
       ::sigaction(signal, nullptr, &current);
-      if (current.sa_handler == SIG_DFL) std::signal(signal, RemoveDoomedFile);
+      if (current.sa_handler == SIG_DFL) std::signal(signal, RemoveUnpublishedFile);
     }
   }
   TemporaryFile(const TemporaryFile&) = delete;
@@ -71,7 +62,7 @@ class TemporaryFile {
   ~TemporaryFile() {
     if (fd_ >= 0) ::close(fd_);
     ::unlink(path_.c_str());
-    doomed_path = nullptr;
+    unpublished_path = nullptr;
   }
 
   [[nodiscard]] int Descriptor() const { return fd_; }
@@ -90,19 +81,13 @@ class TemporaryFile {
   int fd_;
 };
 
-bool HoldsRecording(const std::string& path) {
-  std::error_code failure;
-  if (path == "-" || IsWrittenInPlace(path) || !std::filesystem::exists(path, failure))
-    return false;
-  try {
-    Input input = Input::Open(path, {}, Input::Accept::kAnything);
-    return HoldsProfile(input);
-  } catch (const Error&) {
-    return false;  // What cannot be opened as an input is none.
-  }
-}
-
 }  // namespace
+
+bool IsWrittenInPlace(const std::string& path) {
+  struct stat status {};
+  return ::stat(path.c_str(), &status) == 0 &&
+         (!S_ISREG(status.st_mode) || path == "/dev/stdout" || path.starts_with("/dev/fd/"));
+}
 
 void WriteOutput(const std::string& path, const std::function<void(std::ostream&)>& write) {
   if (path == "-") return WriteToDescriptor(STDOUT_FILENO, "standard output", false, write);
@@ -117,7 +102,7 @@ void WriteOutput(const std::string& path, const std::function<void(std::ostream&
   file.Publish();
 }
 
-void CheckOutput(const std::string& path, const std::vector<std::string>& inputs) {
+void CheckWritable(const std::string& path, const std::vector<std::string>& inputs) {
   struct stat output {};
   const bool exists =
       (path == "-" ? ::fstat(STDOUT_FILENO, &output) : ::stat(path.c_str(), &output)) == 0;
@@ -135,20 +120,6 @@ void CheckOutput(const std::string& path, const std::vector<std::string>& inputs
     throw Error(fmt::format("the output {} is a folder", path));
   if (exists && ::access(path.c_str(), W_OK) != 0) FailToWrite(path);
   if (!IsWrittenInPlace(path)) const TemporaryFile trial(path);
-}
-
-void CheckAnalysisOutput(const std::string& path, const std::vector<std::string>& inputs,
-                         bool force) {
-  CheckOutput(path, inputs);
-  if (force || !HoldsRecording(path)) return;
-  throw Error(fmt::format(
-      "the output {} holds a runtime's recording, which would be lost. Choose another name, or add "
-      "--force to overwrite it",
-      path));
-}
-
-void DeclareForce(CLI::App& command, bool& force) {
-  command.add_flag("--force", force, "Let the output overwrite a runtime's recording");
 }
 
 bool WriteUntilReaderLeaves(const std::string& path,

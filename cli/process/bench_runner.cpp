@@ -20,14 +20,14 @@
 namespace inferlap::cli {
 namespace {
 
-constexpr std::string_view kCapturePlaceholder = "{}";
+constexpr std::string_view kPlaceholder = "{}";
 
 // The path holds nothing that a shell would read, so `{}` can stand inside any quotes, at any
 // depth of `sh -c` or `ssh`. No escaping could promise that.
-std::string WithCapturePath(std::string command, const std::string& path) {
-  for (std::size_t at = command.find(kCapturePlaceholder); at != std::string::npos;
-       at = command.find(kCapturePlaceholder, at + path.size())) {
-    command.replace(at, kCapturePlaceholder.size(), path);
+std::string WithProfilePath(std::string command, const std::string& path) {
+  for (std::size_t at = command.find(kPlaceholder); at != std::string::npos;
+       at = command.find(kPlaceholder, at + path.size())) {
+    command.replace(at, kPlaceholder.size(), path);
   }
   return command;
 }
@@ -104,8 +104,8 @@ std::vector<std::filesystem::path> WrittenAt(const std::filesystem::path& prefix
 
 }  // namespace
 
-bool WritesCapture(std::string_view command) {
-  return command.find(kCapturePlaceholder) != std::string_view::npos;
+bool HasPlaceholder(std::string_view command) {
+  return command.find(kPlaceholder) != std::string_view::npos;
 }
 
 BenchRunner::BenchRunner() : folder_(MakePrivateFolder()) {}
@@ -116,17 +116,18 @@ BenchRunner::~BenchRunner() {
 }
 
 std::filesystem::path BenchRunner::Run(const std::string& command, std::string_view title) {
-  const std::filesystem::path capture = folder_ / "run" / "capture.bin";
+  // Scripts rely on the extension, which --keep passes on to the files that it writes.
+  const std::filesystem::path profile = folder_ / "run" / "profile.bin";
   const std::filesystem::path output = folder_ / "output.log";
   const std::filesystem::path errors = folder_ / "errors.log";
-  std::filesystem::remove_all(capture.parent_path());
-  std::filesystem::create_directory(capture.parent_path());
+  std::filesystem::remove_all(profile.parent_path());
+  std::filesystem::create_directory(profile.parent_path());
 
   // The streams are kept apart, so that a log line cannot land in the middle of a report.
   const auto input_file = OpenStream("/dev/null", "re");
   const auto output_file = OpenStream(output, "we");
   const auto errors_file = OpenStream(errors, "we");
-  ChildProcess child({"/bin/sh", "-c", WithCapturePath(command, capture)},
+  ChildProcess child({"/bin/sh", "-c", WithProfilePath(command, profile)},
                      {.input = fileno(input_file.get()),
                       .output = fileno(output_file.get()),
                       .errors = fileno(errors_file.get()),
@@ -134,8 +135,8 @@ std::filesystem::path BenchRunner::Run(const std::string& command, std::string_v
   const ChildEnd end = AwaitCommand(child, signals_);
 
   std::vector<std::filesystem::path> results;
-  if (WritesCapture(command)) {
-    results = WrittenAt(capture);
+  if (HasPlaceholder(command)) {
+    results = WrittenAt(profile);
   } else if (const auto& stream = std::filesystem::is_empty(output) ? errors : output;
              !std::filesystem::is_empty(stream)) {
     results = {stream};
@@ -143,8 +144,8 @@ std::filesystem::path BenchRunner::Run(const std::string& command, std::string_v
   if (end.Succeeded() && results.size() == 1) return results.front();
   std::string cause = end.Describe();
   if (end.Succeeded()) {
-    cause = WritesCapture(command) ? "wrote nothing to {}" : "has no {} and printed no profile";
-    if (!results.empty()) cause = "wrote several profiles to {}, and only one can be a run";
+    cause = HasPlaceholder(command) ? "wrote nothing to {}" : "has no {} and printed no profile";
+    if (!results.empty()) cause = "wrote several profiles to {}, where a run must write just one";
   }
   // Some runtimes log their errors on standard output.
   throw Error(fmt::format("{} {}: {}{}{}", title, cause, command, LastLinesOf(output),

@@ -28,7 +28,7 @@ class BenchRunner {
   std::filesystem::path folder_;
 };
 
-// Whether the command has a `{}`.
-bool WritesCapture(std::string_view command);
+// Whether the command has a `{}`, which stands for the profile's path.
+bool HasPlaceholder(std::string_view command);
 
 }  // namespace inferlap::cli

@@ -35,7 +35,8 @@ def hostile(tmp_path):
 
 
 def formats_of(command):
-    return re.search(r"--format TEXT:\{(.*?)\}", run(command, "--help").stdout)[1].split(",")
+    refusal = run(command, "--format", "none", status=2).stderr
+    return re.search("which are (.*)", refusal)[1].split(", ")
 
 
 def test_no_format_lets_a_control_character_or_bad_utf8_through(hostile):
@@ -149,6 +150,25 @@ def test_a_recording_is_overwritten_only_by_force(recording, tmp_path):
     assert json.loads(output.read_text())["schema"] == "inferlap.summary/1"
 
 
+@pytest.mark.parametrize("command", ["run mean --runs 1", "run mean --print", "manual bash"])
+def test_run_and_manual_replace_a_runtimes_profile_with_a_warning(command, tmp_path):
+    output = tmp_path / "out"
+    output.write_bytes(MOBILE.read_bytes())
+    assert "holds a runtime's profile" in run(*command.split(), "-o", output).stderr
+    assert output.read_bytes() != MOBILE.read_bytes()
+    assert "warning" not in run(*command.split(), "-o", output).stderr
+
+
+def test_a_table_under_the_name_of_another_format_gets_a_warning(tmp_path):
+    simple = CAPTURES / "simple.bin"
+    assert "`inferlap view`" in run("summary", simple, "-o", tmp_path / "s.html").stderr
+    assert (tmp_path / "s.html").read_text() == run("summary", simple).stdout
+    assert "`inferlap export`" in run("compare", simple, simple, "-o", tmp_path / "c.dot").stderr
+    assert run("summary", simple, "-o", tmp_path / "s.html", "--format", "table").stderr == ""
+    assert run("compare", simple, simple, "-o", tmp_path / "c.htm").stderr == ""
+    assert (tmp_path / "c.htm").read_text().startswith("<!doctype html>")
+
+
 def test_every_output_may_be_written_again(tmp_path):
     for command in ("summary", "export"):
         for kind in formats_of(command):
@@ -161,7 +181,7 @@ def test_every_output_may_be_written_again(tmp_path):
     [("s.JSON", "json"), ("s.csv", "csv"), ("s.md", "markdown"), ("s.txt", "table")],
 )
 def test_a_summary_goes_by_its_extension(name, kind, tmp_path):
-    run("summary", CAPTURES / "simple.bin", "-o", tmp_path / name)
+    assert run("summary", CAPTURES / "simple.bin", "-o", tmp_path / name).stderr == ""
     shown = run("summary", CAPTURES / "simple.bin", "--format", kind).stdout
     assert (tmp_path / name).read_text() == shown
 

@@ -65,13 +65,13 @@ int OpenToRecord(const std::string& path, bool overwrite) {
 
 CaptureFiles::CaptureFiles(std::string path, bool force) : path_(std::move(path)), force_(force) {
   if (path_ == "-" && isatty(STDOUT_FILENO) != 0) {
-    throw Error("a capture is binary, and standard output is a terminal; name a file with -o");
+    throw Error("a capture is binary, and standard output is a terminal. Name a file with -o");
   }
-  CheckOutput(path_, {});
+  CheckWritable(path_, {});
   std::error_code ignored;
   is_stream_ = path_ == "-" || std::filesystem::is_other(path_, ignored);
   if (!is_stream_ && !force && exists(std::filesystem::symlink_status(path_, ignored))) {
-    throw Error(path_ + " already exists; --force overwrites it");
+    throw Error(path_ + " already exists. Choose another name, or add --force to replace it");
   }
 }
 
@@ -79,7 +79,7 @@ std::unique_ptr<CaptureOutput> CaptureFiles::Open(const Application& application
   const std::string who = fmt::format("{} (process {}, {})", application.process, application.pid,
                                       ReleaseOf(application.software));
   if (is_stream_ && !paths_.empty()) {
-    LogWarning(who + " is not recorded: a pipe or a device takes only one process");
+    LogWarning(who + " is not recorded, because a pipe or a device can take only one application");
     return nullptr;
   }
   std::string path = path_;

@@ -66,7 +66,7 @@ class Recorder {
 
   RecordingOutcome Run() {
     if (plan_.command.empty()) {
-      LogNote(fmt::format("listening on @{}; start your application, and press Ctrl-C to finish",
+      LogNote(fmt::format("listening on @{}. Start your application, and press Ctrl-C to finish",
                           plan_.collector.socket));
     } else {
       command_.emplace(plan_.command, plan_.child);
