@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from recording import wait_until
-from support import BUILD, CAPTURES, INFERLAP, REPORTS, ROOT, run, validate
+from support import BUILD, CAPTURES, INFERLAP, REPORTS, ROOT, SANITIZED, run, validate
 
 CLIENT = BUILD / "armnn_client"
 MOBILE = shlex.quote(str(CAPTURES / "mobile.bin"))
@@ -18,28 +18,40 @@ REPLAY = f"cp {MOBILE} {{}}"
 needs_armnn = pytest.mark.skipif(
     not CLIENT.exists() and not os.environ.get("CI"), reason="Arm NN is not installed"
 )
+unless_sanitized = pytest.mark.skipif(SANITIZED, reason="nearly all of its time is Arm NN's own")
 
 
 def bench(base, new, *arguments, status=0, **options):
     return run("bench", "--base", base, "--new", new, *arguments, status=status, **options)
 
 
-def bench_armnn(new_options, status):
-    client = f"{shlex.quote(str(CLIENT))} mobile runs=15 drain=1 linger=0 out={{}}"
+def bench_armnn(new_options, *arguments, inferences=8, status):
+    client = f"{shlex.quote(str(CLIENT))} mobile runs={inferences} drain=1 linger=0 out={{}}"
     commands = [f"{client} {options}" for options in ("", new_options)]
-    result = bench(*commands, "--format", "json", status=status)
-    layers = validate(json.loads(result.stdout))["layers"]
+    result = bench(*commands, *arguments, "--format", "json", status=status)
+    return validate(json.loads(result.stdout))["layers"]
+
+
+def slower(layers):
     return [layer["name"] for layer in layers if layer["verdict"] == "slower"]
 
 
 @needs_armnn
+@unless_sanitized
 def test_real_armnn_with_a_wider_kernel_names_that_layer_alone():
-    assert bench_armnn("slow=1", status=1) == ["block3/depthwise"]
+    assert slower(bench_armnn("slow=1", status=1)) == ["block3/depthwise"]
 
 
 @needs_armnn
+@unless_sanitized
 def test_real_armnn_passes_against_itself():
-    assert bench_armnn("", status=0) == []
+    assert slower(bench_armnn("", status=0)) == []
+
+
+@needs_armnn
+def test_real_armnn_gives_a_time_for_every_layer():
+    layers = bench_armnn("", "--rounds", "1", inferences=2, status=(0, 1, 3))
+    assert [(layer["base"]["count"], layer["new"]["count"]) for layer in layers] == [(1, 1)] * 41
 
 
 def test_runs_alternate_and_progress_stays_off_standard_output(tmp_path):
