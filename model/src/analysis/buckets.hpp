@@ -11,16 +11,15 @@
 
 namespace inferlap {
 
+// How many values each half of some rows has for each bucket.
+using BucketSizes = std::array<std::vector<std::size_t>, 2>;
+
 // `feed(half, add)` must call `add(bucket, duration)` for every value in that half of its `size`
-// rows. It runs twice for each, first to count, so that the values take one exact allocation.
+// rows. Their numbers are known beforehand, so that the values take one exact allocation.
 template <typename Feed>
-std::vector<Stats> StatsByBucket(std::size_t buckets, std::size_t size, Feed feed) {
-  std::array<std::vector<std::size_t>, 2> ends;
-  InHalves(size, [&](std::size_t half) {
-    std::vector<std::size_t> counts(buckets);
-    feed(half, [&](std::size_t bucket, Nanos /*duration*/) { ++counts[bucket]; });
-    ends.at(half) = std::move(counts);
-  });
+std::vector<Stats> StatsByBucket(const BucketSizes& sizes, std::size_t size, Feed feed) {
+  const std::size_t buckets = sizes[0].size();
+  BucketSizes ends = sizes;
   std::size_t total = 0;
   for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
     for (std::vector<std::size_t>& half : ends) total += std::exchange(half[bucket], total);
@@ -41,6 +40,18 @@ std::vector<Stats> StatsByBucket(std::size_t buckets, std::size_t size, Feed fee
     }
   });
   return stats;
+}
+
+// The same, where `feed` has to run once more to count the values.
+template <typename Feed>
+std::vector<Stats> StatsByBucket(std::size_t buckets, std::size_t size, Feed feed) {
+  BucketSizes sizes;
+  InHalves(size, [&](std::size_t half) {
+    std::vector<std::size_t> counts(buckets);
+    feed(half, [&](std::size_t bucket, Nanos /*duration*/) { ++counts[bucket]; });
+    sizes.at(half) = std::move(counts);
+  });
+  return StatsByBucket(sizes, size, feed);
 }
 
 // For a `feed(add)` that cannot be split.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "inferlap/model/summary.hpp"
 
@@ -11,31 +10,32 @@ namespace inferlap {
 class Counted {
  public:
   // The summary need only hold each network's warm-up.
-  Counted(const Model& model, const Summary& summary) : model_(model) {
-    inferences_.reserve(model.inferences.size());
+  Counted(const Model& model, const Summary& summary) {
+    uses_.reserve(model.inferences.size());
     for (const Inference& inference : model.inferences) {
-      const bool warm =
-          !inference.network || inference.number >= summary.networks[inference.network].warmup;
-      inferences_.push_back(warm ? 1 : 0);
+      const NetworkId network = inference.network;
+      if (network && inference.number < summary.networks[network].warmup) {
+        uses_.push_back(Use::kWarmUp);
+      } else {
+        uses_.push_back(network && inference.span.Finished() ? Use::kSample : Use::kExecutionsOnly);
+      }
     }
   }
 
   // An execution that lost its inference cannot be told from the warm-up, and counts.
-  bool operator()(InferenceId id) const { return !id || inferences_[id.index] != 0; }
+  bool operator()(InferenceId id) const { return !id || uses_[id] != Use::kWarmUp; }
 
   bool operator()(const Execution& execution) const {
     return execution.span.Finished() && execution.layer && (*this)(execution.inference);
   }
 
-  // Whether it is one of those that its network's statistics are of.
-  [[nodiscard]] bool IsSample(const Inference& inference) const {
-    return inference.network && inference.span.Finished() &&
-           (*this)(model_.inferences.IdOf(inference));
-  }
+  // Whether the inference is one of those from which its network's statistics are taken.
+  [[nodiscard]] bool IsSample(InferenceId id) const { return id && uses_[id] == Use::kSample; }
 
  private:
-  const Model& model_;
-  std::vector<std::uint8_t> inferences_;
+  enum class Use : std::uint8_t { kWarmUp, kExecutionsOnly, kSample };
+
+  Table<Use, Inference> uses_;
 };
 
 }  // namespace inferlap

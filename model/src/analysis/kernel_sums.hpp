@@ -5,15 +5,14 @@
 #include <span>
 
 #include "inferlap/model/model.hpp"
+#include "support/halves.hpp"
 
 namespace inferlap {
 
 // Adds up neighbouring rows of the same key in one half, and passes each key and its sum on.
 template <typename KeyOf, typename Emit>
 void SumNeighbours(std::span<const KernelRun> all, std::size_t half, KeyOf key_of, Emit emit) {
-  std::size_t middle = all.size() / 2;
-  while (middle > 0 && key_of(all[middle - 1]) == key_of(all[middle])) --middle;
-  const std::span rows = half == 0 ? all.first(middle) : all.subspan(middle);
+  const std::span rows = HalfOf(all, half, key_of);
   for (auto row = rows.begin(); row != rows.end();) {
     const auto key = key_of(*row);
     Nanos sum = 0;

@@ -65,8 +65,7 @@ Table<double, Network> MedianTimesBetweenLayers(const Model& model, const Summar
   for (const Network& network : model.networks) {
     std::vector<Nanos> times;
     for (const InferenceId id : network.inferences) {
-      const Inference& inference = model.inferences[id];
-      if (counted.IsSample(inference)) times.push_back(UncoveredTime(model, inference, busy));
+      if (counted.IsSample(id)) times.push_back(UncoveredTime(model, model.inferences[id], busy));
     }
     medians.Add(times.empty() ? 0 : Quantile(times, 0.5));
   }
@@ -104,7 +103,7 @@ Table<NetworkSpread, Network> MeasureSpread(const Model& model, const Summary& s
   Table<std::vector<Nanos>, Layer> costs(model.layers.size());
   LayerTimes times(model);
   for (const Inference& inference : model.inferences) {
-    if (!counted.IsSample(inference)) continue;
+    if (!counted.IsSample(model.inferences.IdOf(inference))) continue;
     for (const auto& entry : times.In(inference)) costs[entry.layer].push_back(entry.time);
   }
 
@@ -112,8 +111,7 @@ Table<NetworkSpread, Network> MeasureSpread(const Model& model, const Summary& s
   for (const Network& network : model.networks) {
     std::vector<Nanos> durations;
     for (const InferenceId id : network.inferences) {
-      const Span& span = model.inferences[id].span;
-      if (span.Finished() && counted(id)) durations.push_back(span.duration);
+      if (counted.IsSample(id)) durations.push_back(model.inferences[id].span.duration);
     }
     NetworkSpread& spread = spreads.emplace_back();
     spread.inferences = MakeHistogram(durations);

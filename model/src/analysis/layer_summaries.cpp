@@ -8,102 +8,158 @@
 
 #include "analysis/buckets.hpp"
 #include "analysis/kernel_sums.hpp"
+#include "support/pages.hpp"
 
 namespace inferlap {
 namespace {
 
-// Over single executions.
-Table<LayerSummary, Layer> SummarizeExecutions(const Model& model, const Counted& counted) {
-  const auto by_layer = [&](auto value_of) {
-    const std::span executions(model.executions);
-    return StatsByBucket(model.layers.size(), executions.size(), [&](std::size_t half, auto add) {
-      for (const Execution& execution : HalfOf(executions, half)) {
-        if (counted(execution)) add(execution.layer.index, value_of(execution));
-      }
-    });
-  };
-  const std::vector<Stats> wall = by_layer([](const Execution& e) { return e.span.duration; });
-  std::vector<Stats> own;
-  if (!model.costs.empty()) own = by_layer([&](const Execution& e) { return model.CostOf(e); });
-  const std::vector<Stats>& cost = model.costs.empty() ? wall : own;
-  const std::vector<Stats> kernels =
-      StatsByBucket(model.layers.size(), model.kernel_runs.size(), [&](std::size_t half, auto add) {
-        SumNeighbours(
-            model.kernel_runs, half, [](const KernelRun& run) { return run.execution; },
-            [&](ExecutionId id, Nanos sum) {
-              if (counted(model.executions[id])) add(model.executions[id].layer.index, sum);
-            });
-      });
-
-  const Table<TimeMeaning, Layer> meanings = TimeMeanings(model);
-  Table<LayerSummary, Layer> layers;
-  layers.reserve(model.layers.size());
-  for (std::size_t i = 0; i < model.layers.size(); ++i) {
-    layers.Add({.layer = LayerId(i),
-                .wall = wall[i],
-                .cost = cost[i],
-                .kernels = kernels[i],
-                .self = wall[i].total,
-                .meaning = meanings[i]});
-    if (const LayerId parent = model.layers[i].parent) {
-      *layers[parent].self -= std::min(*layers[parent].self, wall[i].total);
-    }
-  }
-  return layers;
+std::span<const Execution> HalfOfExecutions(const Model& model, std::size_t half) {
+  return HalfOf(std::span(model.executions), half, [](const Execution& e) { return e.inference; });
 }
 
-// Over inferences. Most layers run once in each, and their statistics are at hand already.
-void SummarizeTimes(const Model& model, const Counted& counted,
-                    Table<LayerSummary, Layer>& layers) {
-  const auto for_each_time = [&](std::size_t half, auto visit) {
-    LayerTimes times(model);
-    for (const Inference& inference : HalfOf(std::span(model.inferences), half)) {
-      if (!counted.IsSample(inference)) continue;
-      for (const LayerTimes::Entry& entry : times.In(inference)) visit(entry);
-    }
-  };
-  struct Tally {
-    std::uint32_t inferences = 0;
-    std::uint32_t executions = 0;
-  };
-  std::array<Table<Tally, Layer>, 2> tallies;
+// How often a layer ran, leaving out the warm-up.
+struct LayerCount {
+  std::uint32_t executions = 0;
+  std::uint32_t executions_in_samples = 0;
+  std::uint32_t samples = 0;  // The inferences in which it ran.
+  InferenceId last_sample;
+};
+
+struct LayerCounts {
+  Table<LayerCount, Layer> of_layer;
+  BucketSizes executions_by_half;
+};
+
+LayerCounts CountExecutions(const Model& model, const Counted& counted) {
+  std::array<Table<LayerCount, Layer>, 2> halves;
   InHalves(model.executions.size(), [&](std::size_t half) {
-    Table<Tally, Layer> tally(layers.size());
-    for_each_time(half, [&](const LayerTimes::Entry& entry) {
-      ++tally[entry.layer].inferences;
-      tally[entry.layer].executions += entry.executions;
-    });
-    tallies.at(half) = std::move(tally);
+    Table<LayerCount, Layer> counts(model.layers.size());
+    for (const Execution& execution : HalfOfExecutions(model, half)) {
+      if (!counted(execution)) continue;
+      LayerCount& count = counts[execution.layer];
+      ++count.executions;
+      if (!counted.IsSample(execution.inference)) continue;
+      ++count.executions_in_samples;
+      if (std::exchange(count.last_sample, execution.inference) != execution.inference) {
+        ++count.samples;
+      }
+    }
+    halves.at(half) = std::move(counts);
   });
-  std::vector<bool> differs;
-  for (LayerSummary& row : layers) {
-    const auto [a, b] = std::pair(tallies[0][row.layer], tallies[1][row.layer]);
-    row.executions = a.executions + b.executions;
-    differs.push_back(row.executions != row.cost.count ||
-                      row.executions != a.inferences + b.inferences);
-    row.time = row.cost;
+  LayerCounts counts;
+  for (std::size_t i = 0; i < model.layers.size(); ++i) {
+    const auto [a, b] = std::pair(halves[0][i], halves[1][i]);
+    counts.of_layer.Add({a.executions + b.executions,
+                         a.executions_in_samples + b.executions_in_samples, a.samples + b.samples});
+    counts.executions_by_half[0].push_back(a.executions);
+    counts.executions_by_half[1].push_back(b.executions);
   }
-  if (std::find(differs.begin(), differs.end(), true) == differs.end()) return;
-  const std::vector<Stats> times =
-      StatsByBucket(layers.size(), model.executions.size(), [&](std::size_t half, auto add) {
-        for_each_time(half, [&](const LayerTimes::Entry& entry) {
-          if (differs[entry.layer.index]) add(entry.layer.index, entry.time);
-        });
-      });
-  for (std::size_t i = 0; i < layers.size(); ++i) {
-    if (differs[i]) layers[i].time = times[i];
-  }
+  return counts;
 }
 
-void AddFirstTimes(const Model& model, Table<LayerSummary, Layer>& layers) {
-  LayerTimes times(model);
-  for (const Network& network : model.networks) {
-    if (network.inferences.empty()) continue;
-    const Inference& first = model.inferences[network.inferences.front()];
-    if (first.number != 0) continue;
-    for (const LayerTimes::Entry& entry : times.In(first)) layers[entry.layer].first = entry.time;
+// The figures of every layer that are measured, rather than derived from other figures.
+class LayerStatistics {
+ public:
+  LayerStatistics(const Model& model, const Counted& counted)
+      : model_(model),
+        counted_(counted),
+        counts_(CountExecutions(model, counted)),
+        wall_(OfExecutions([](const Execution& e) { return e.span.duration; })),
+        kernels_(OfKernels()),
+        meanings_(TimeMeanings(model)) {
+    if (!model.costs.empty()) {
+      costs_ = OfExecutions([&](const Execution& e) { return model.CostOf(e); });
+    }
+    AddTimes();
+    AddFirstTimes();
+    AddSelfTimes();
   }
-}
+
+  [[nodiscard]] LayerSummary Of(LayerId layer) const {
+    const Stats& cost = (costs_.empty() ? wall_ : costs_)[layer.index];
+    return {.layer = layer,
+            .wall = wall_[layer.index],
+            .cost = cost,
+            .kernels = kernels_[layer.index],
+            .first = firsts_[layer],
+            .time = RunsOncePerSample(counts_.of_layer[layer]) ? cost : times_[layer.index],
+            .executions = counts_.of_layer[layer].executions_in_samples,
+            .self = selves_[layer],
+            .meaning = meanings_[layer]};
+  }
+
+ private:
+  // As most layers do. Their time in an inference is then the cost of one execution.
+  static bool RunsOncePerSample(const LayerCount& count) {
+    return count.executions == count.samples;
+  }
+
+  template <typename ValueOf>
+  [[nodiscard]] std::vector<Stats> OfExecutions(ValueOf value_of) const {
+    return StatsByBucket(counts_.executions_by_half, model_.executions.size(),
+                         [&](std::size_t half, auto add) {
+                           for (const Execution& execution : HalfOfExecutions(model_, half)) {
+                             if (counted_(execution))
+                               add(execution.layer.index, value_of(execution));
+                           }
+                         });
+  }
+
+  [[nodiscard]] std::vector<Stats> OfKernels() const {
+    const auto feed = [&](std::size_t half, auto add) {
+      SumNeighbours(
+          model_.kernel_runs, half, [](const KernelRun& run) { return run.execution; },
+          [&](ExecutionId id, Nanos sum) {
+            if (counted_(model_.executions[id])) add(model_.executions[id].layer.index, sum);
+          });
+    };
+    return StatsByBucket(model_.layers.size(), model_.kernel_runs.size(), feed);
+  }
+
+  void AddTimes() {
+    if (std::ranges::all_of(counts_.of_layer, RunsOncePerSample)) return;
+    const auto feed = [&](std::size_t half, auto add) {
+      LayerTimes times(model_);
+      for (const Inference& inference : HalfOf(std::span(model_.inferences), half)) {
+        if (!counted_.IsSample(model_.inferences.IdOf(inference))) continue;
+        for (const LayerTimes::Entry& entry : times.In(inference)) {
+          if (!RunsOncePerSample(counts_.of_layer[entry.layer])) add(entry.layer.index, entry.time);
+        }
+      }
+    };
+    times_ = StatsByBucket(model_.layers.size(), model_.executions.size(), feed);
+  }
+
+  void AddFirstTimes() {
+    firsts_.resize(model_.layers.size());
+    LayerTimes times(model_);
+    for (const Network& network : model_.networks) {
+      if (network.inferences.empty()) continue;
+      const Inference& first = model_.inferences[network.inferences.front()];
+      if (first.number != 0) continue;
+      for (const LayerTimes::Entry& entry : times.In(first)) firsts_[entry.layer] = entry.time;
+    }
+  }
+
+  void AddSelfTimes() {
+    for (const Layer& layer : model_.layers) {
+      const Nanos total = wall_[selves_.size()].total;
+      selves_.Add(total);
+      if (layer.parent) selves_[layer.parent] -= std::min(selves_[layer.parent], total);
+    }
+  }
+
+  const Model& model_;
+  const Counted& counted_;
+  LayerCounts counts_;
+  std::vector<Stats> wall_;
+  std::vector<Stats> kernels_;
+  std::vector<Stats> costs_;  // Empty where every execution costs its wall time.
+  std::vector<Stats> times_;  // Empty where every layer runs once in each sample.
+  Table<std::optional<Nanos>, Layer> firsts_;
+  Table<Nanos, Layer> selves_;
+  Table<TimeMeaning, Layer> meanings_;
+};
 
 // Executions of which the input does not tell the layer, or the inference.
 struct Strays {
@@ -118,11 +174,9 @@ Strays FindStrays(const Model& model, const Counted& counted) {
   for (const Execution& execution : model.executions) {
     if (!execution.span.Finished()) continue;
     if (execution.layer && !execution.inference) ++strays.of_no_inference[execution.layer];
-    if (execution.layer || !execution.inference) continue;
-    const Inference& inference = model.inferences[execution.inference];
-    if (counted.IsSample(inference)) {
-      strays.cost_of_no_layer[inference.network] += static_cast<double>(model.CostOf(execution));
-    }
+    if (execution.layer || !counted.IsSample(execution.inference)) continue;
+    const NetworkId network = model.inferences[execution.inference].network;
+    strays.cost_of_no_layer[network] += static_cast<double>(model.CostOf(execution));
   }
   return strays;
 }
@@ -185,16 +239,14 @@ void RankLayers(NetworkSummary& network, double cost_of_no_layer, bool lacks_lay
 }  // namespace
 
 void SummarizeLayers(const Model& model, const Counted& counted, Summary& summary) {
-  Table<LayerSummary, Layer> layers = SummarizeExecutions(model, counted);
-  SummarizeTimes(model, counted, layers);
-  AddFirstTimes(model, layers);
+  const LayerStatistics statistics(model, counted);
   const Strays strays = FindStrays(model, counted);
   const Table<double, Layer> averages = AverageLayerTimes(model);
   const bool lost_data = model.LostData();
   for (NetworkSummary& network : summary.networks) {
-    network.layers.reserve(model.networks[network.network].layers.size());
+    ReserveMore(network.layers, model.networks[network.network].layers.size());
     for (const LayerId id : model.networks[network.network].layers) {
-      LayerSummary& row = network.layers.emplace_back(layers[id]);
+      LayerSummary& row = network.layers.emplace_back(statistics.Of(id));
       if (const std::optional<Average>& average = model.layers[id].average) {
         SetAverage(row, *average, averages[id]);
       } else {
@@ -213,7 +265,7 @@ Table<std::optional<double>, Kernel> KernelTimes(const Model& model, const Summa
     Table<std::pair<InferenceId, Nanos>, Kernel> sums(model.kernels.size());
     for (const KernelRun& run : model.kernel_runs) {
       const InferenceId id = model.executions[run.execution].inference;
-      if (!id || !counted.IsSample(model.inferences[id]) || !run.span.Finished()) continue;
+      if (!counted.IsSample(id) || !run.span.Finished()) continue;
       auto& [inference, sum] = sums[run.kernel];
       if (inference && inference != id) add(run.kernel.index, std::exchange(sum, 0));
       inference = id;

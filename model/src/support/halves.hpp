@@ -24,4 +24,12 @@ Span HalfOf(Span rows, std::size_t half) {
   return half == 0 ? rows.first(rows.size() / 2) : rows.subspan(rows.size() / 2);
 }
 
+// The same, but neighbouring rows that have the same key stay in one half.
+template <typename Span, typename KeyOf>
+Span HalfOf(Span rows, std::size_t half, KeyOf key_of) {
+  std::size_t middle = rows.size() / 2;
+  while (middle > 0 && key_of(rows[middle - 1]) == key_of(rows[middle])) --middle;
+  return half == 0 ? rows.first(middle) : rows.subspan(middle);
+}
+
 }  // namespace inferlap

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cassert>
+#include <future>
 #include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -28,7 +30,10 @@ class LargeVector {
     swap(other);
     return *this;
   }
-  ~LargeVector() { FreeBlock({begin_, bytes_}); }
+  ~LargeVector() {
+    preparing_ = {};
+    FreeBlock({begin_, bytes_});
+  }
 
   [[nodiscard]] Row* begin() { return begin_; }
   [[nodiscard]] Row* end() { return end_; }
@@ -54,8 +59,8 @@ class LargeVector {
   void push_back(const Row& row) { emplace_back(row); }
   template <typename... Arguments>
   Row& emplace_back(Arguments&&... arguments) {
-    if (end_ == limit_) [[unlikely]] {
-      reserve(std::max<std::size_t>(2 * size(), 16));
+    if (end_ >= prepared_) [[unlikely]] {
+      Prepare();
     }
     return *std::construct_at(end_++, std::forward<Arguments>(arguments)...);
   }
@@ -70,28 +75,45 @@ class LargeVector {
 
   [[gnu::noinline]] void reserve(std::size_t count) {
     if (count * kRowBytes <= bytes_) return;
+    preparing_ = {};
     const std::size_t kept = size();
     const Block block = GrowBlock({begin_, bytes_}, count * kRowBytes);
     bytes_ = block.bytes;
     begin_ = static_cast<Row*>(block.data);
-    end_ = begin_ + kept;
-    limit_ = begin_ + bytes_ / kRowBytes;
+    end_ = prepared_ = begin_ + kept;
   }
 
   void swap(LargeVector& other) noexcept {
     std::swap(begin_, other.begin_);
     std::swap(end_, other.end_);
-    std::swap(limit_, other.limit_);
+    std::swap(prepared_, other.prepared_);
     std::swap(bytes_, other.bytes_);
+    std::swap(preparing_, other.preparing_);
   }
 
  private:
   static constexpr std::size_t kRowBytes = sizeof(Row);  // NOLINT(bugprone-sizeof-expression)
+  static constexpr std::size_t kRowsPerStep = 2 * kHugePageBytes / kRowBytes;
+  // Below this, the pages that are cleared and never used would cost more than is saved.
+  static constexpr std::size_t kSmallRows = 4 * kRowsPerStep;
+
+  [[nodiscard]] std::size_t FreeRows() const { return bytes_ / kRowBytes - size(); }
+
+  // Makes room for more rows. Once the vector is large, the second core clears the pages of the
+  // next step while this one fills the last.
+  [[gnu::noinline]] void Prepare() {
+    if (FreeRows() == 0) reserve(std::max<std::size_t>(2 * size(), 16));
+    prepared_ = end_ + std::min(FreeRows(), kRowsPerStep);
+    if (size() < kSmallRows) return;
+    const std::span ahead(end_, std::min(FreeRows(), 2 * kRowsPerStep));
+    preparing_ = PopulateInBackground(std::as_writable_bytes(ahead));
+  }
 
   Row* begin_ = nullptr;
   Row* end_ = nullptr;
-  Row* limit_ = nullptr;
+  Row* prepared_ = nullptr;  // Prepare is due when the rows reach this.
   std::size_t bytes_ = 0;
+  std::future<void> preparing_;
 };
 
 }  // namespace inferlap

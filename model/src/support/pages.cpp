@@ -52,6 +52,11 @@ void Advise([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes,
 #endif
 }
 
+std::future<void> PopulateInBackground(std::span<std::byte> room) {
+  return std::async(std::launch::async | std::launch::deferred,
+                    [room] { Advise(room, Advice::kPopulate); });
+}
+
 void FillFreshRoom(std::initializer_list<std::span<std::byte>> rooms,
                    const std::function<void()>& fill) {
   std::size_t bytes = 0;

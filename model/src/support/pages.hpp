@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <initializer_list>
 #include <span>
 
@@ -25,6 +26,10 @@ template <typename Row>
 void Advise(std::span<Row> rows, Advice advice) {
   Advise(rows.data(), rows.size_bytes(), advice);
 }
+
+// Has the second core clear the pages, which are about to be written. They must stay mapped for as
+// long as the result exists, and its destructor waits for the work to end.
+[[nodiscard]] std::future<void> PopulateInBackground(std::span<std::byte> room);
 
 // Whether address space that is never touched costs nothing, as it does unless it is limited.
 bool AddressSpaceIsFree();

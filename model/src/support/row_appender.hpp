@@ -30,8 +30,8 @@ class RowAppender {
   }
 
  private:
-  static constexpr std::size_t kRowsPerStep = 4 * kHugePageBytes / sizeof(Row);
-  static constexpr std::size_t kSmallRows = kRowsPerStep / 8;
+  static constexpr std::size_t kRowsPerStep = 2 * kHugePageBytes / sizeof(Row);
+  static constexpr std::size_t kSmallRows = kRowsPerStep / 4;
 
   // Has the kernel clear the pages of the next step on another core, while this one fills the last.
   [[gnu::noinline]] void Prepare() {
@@ -42,13 +42,11 @@ class RowAppender {
       return;
     }
     const std::size_t ahead = std::min(rows_.capacity() - rows_.size(), 2 * kRowsPerStep);
-    preparing_ = std::async(
-        std::launch::async | std::launch::deferred,
-        [next = std::span(&rows_.back() + 1, ahead)] { Advise(next, Advice::kPopulate); });
+    preparing_ = PopulateInBackground(std::as_writable_bytes(std::span(&rows_.back() + 1, ahead)));
   }
 
   void Grow() {
-    if (preparing_.valid()) preparing_.get();
+    preparing_ = {};
     std::vector<Row> larger;
     const std::size_t least = std::max<std::size_t>(1, 2 * rows_.capacity());
     try {

@@ -13,6 +13,13 @@ void SortIfNeeded(Rows&& rows, Less less) {
   }
 }
 
+template <typename Rows, typename Less>
+void StableSortIfNeeded(Rows&& rows, Less less) {
+  if (!std::is_sorted(std::begin(rows), std::end(rows), less)) {
+    std::stable_sort(std::begin(rows), std::end(rows), less);
+  }
+}
+
 // Sorts by the value of `key_of`, and keeps the first of each run of equal keys.
 template <typename Rows, typename KeyOf>
 void SortUnique(Rows& rows, KeyOf key_of) {

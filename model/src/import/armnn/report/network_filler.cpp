@@ -17,25 +17,25 @@ void NetworkFiller::AddSchedule(const Schedule& schedule) {
   thread_ = model_.threads.Add({.process = model_.networks[network_].process});
   model_.networks[network_].starts_are_placed = schedule.StartsArePlaced();
   const std::vector<Step>& steps = schedule.Steps();
-  rows_.reserve(steps.size());
-  ReserveMore(model_.layers, steps.size());
   std::vector<WorkloadName> names(steps.size());
   std::size_t kernels = 0;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    kernels += steps[i].timings.kernels.size();
-    if (steps[i].kind == Step::Kind::kWorkload) names[i] = ParseWorkloadName(steps[i].event->name);
-  }
-  ShareVendorPrefixes(names);
-  ReserveMore(model_.kernels, kernels);
   std::size_t executions = 0;
   std::size_t kernel_runs = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    const bool synchronises =
-        i + 1 < steps.size() && steps[i + 1].kind == Step::Kind::kSynchronisation;
-    rows_.push_back(AddStep(steps[i], names[i], synchronises));
+    if (steps[i].kind == Step::Kind::kWorkload) names[i] = ParseWorkloadName(steps[i].event->name);
+    kernels += steps[i].timings.kernels.size();
     executions += steps[i].timings.samples.size();
     kernel_runs += steps[i].timings.kernel_samples.size();
   }
+  ShareVendorPrefixes(names);
+  rows_.reserve(steps.size());
+  FillFreshRoom({MakeRoom(model_.layers, steps.size()), MakeRoom(model_.kernels, kernels)}, [&] {
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      const bool synchronises =
+          i + 1 < steps.size() && steps[i + 1].kind == Step::Kind::kSynchronisation;
+      rows_.push_back(AddStep(steps[i], names[i], synchronises));
+    }
+  });
   FillFreshRoom(
       {MakeRoom(model_.executions, executions), MakeRoom(model_.kernel_runs, kernel_runs)}, [&] {
         for (std::uint32_t number = 0; number < schedule.Inferences().size(); ++number) {

@@ -27,6 +27,7 @@ struct KeptReport {
   Report report;
   Outline outline;  // Points to the report's events, which stay where they are when it moves.
   std::size_t run = 0;
+  std::uint64_t first_inference_hash = 0;
 };
 
 // What a log tells of one run of a program.
@@ -121,7 +122,7 @@ struct ReportModelBuilder::State {
 
   // The position of the kept report that is of the same network as `next`.
   [[nodiscard]] std::optional<std::size_t> FindNetwork(const report::KeptReport& next) {
-    const auto same = by_first_inference.find(HashOfFirstInference(next.outline));
+    const auto same = by_first_inference.find(next.first_inference_hash);
     if (same != by_first_inference.end() && BeginAlike(kept[same->second].outline, next.outline)) {
       return same->second;
     }
@@ -145,6 +146,7 @@ struct ReportModelBuilder::State {
   }
 
   void Keep(report::KeptReport next) {
+    next.first_inference_hash = HashOfFirstInference(next.outline);
     const std::size_t position = FindNetwork(next).value_or(kept.size());
     if (position == kept.size()) {
       runs.back().has_report = true;
@@ -154,7 +156,7 @@ struct ReportModelBuilder::State {
     }
     Spend(report::kGrowthInModel * next.report.bytes,
           report::kGrowthInModel * kept[position].report.bytes);
-    by_first_inference[HashOfFirstInference(next.outline)] = position;
+    by_first_inference[next.first_inference_hash] = position;
     by_first_time[HashOfFirstTime(next.outline)] = position;
     next.run = kept[position].run;
     kept[position] = std::move(next);

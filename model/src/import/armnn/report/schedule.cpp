@@ -8,6 +8,7 @@
 
 #include "inferlap/model/stats.hpp"
 #include "support/halves.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::report {
 namespace {
@@ -45,8 +46,7 @@ std::vector<Outline::Part> InRunningOrder(const Outline& outline, const TimingRe
     if (delay == kNoTime || may_wrap) return outline.parts;
     timed.emplace_back(delay, part);
   }
-  std::stable_sort(timed.begin(), timed.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  StableSortIfNeeded(timed, [](const auto& a, const auto& b) { return a.first < b.first; });
   std::vector<Outline::Part> parts;
   parts.reserve(timed.size());
   for (const auto& entry : timed) parts.push_back(entry.second);
@@ -59,9 +59,9 @@ void AddSteps(const Outline::Part& part, const TimingReader& reader, std::vector
     return steps.push_back({part.event, Step::Kind::kOverhead, std::move(timings)});
   if (timings.kernels.empty()) {
     AdoptKernels(*part.event, reader, timings);
-    std::stable_sort(
-        timings.kernel_samples.begin(), timings.kernel_samples.end(),
-        [](const KernelSample& a, const KernelSample& b) { return a.inference < b.inference; });
+    StableSortIfNeeded(timings.kernel_samples, [](const KernelSample& a, const KernelSample& b) {
+      return a.inference < b.inference;
+    });
   }
   steps.push_back({part.event, Step::Kind::kWorkload, std::move(timings)});
   for (const ReportEvent& child : part.event->children) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "import/armnn/report/kernel_identity.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::report {
 namespace {
@@ -101,8 +102,8 @@ struct TimingReader::Slots {
       if (measurement.name.starts_with(kWallTime) || measurement.values.empty()) continue;
       kernels.emplace_back(ParseKernelName(measurement.name), measurement.values);
     }
-    std::stable_sort(kernels.begin(), kernels.end(),
-                     [](const auto& a, const auto& b) { return a.first.slot < b.first.slot; });
+    StableSortIfNeeded(kernels,
+                       [](const auto& a, const auto& b) { return a.first.slot < b.first.slot; });
   }
 
   [[nodiscard]] std::vector<Nanos> FirstKernels() const {
@@ -223,6 +224,7 @@ void TimingReader::DropImpossible(const Slots& slots, Timings& timings) const {
 
 Timings TimingReader::ReadAsFiled(const Slots& slots) const {
   Timings timings;
+  timings.kernels.reserve(slots.kernels.size());
   for (const auto& kernel : slots.kernels) timings.kernels.push_back(kernel.first);
   const auto is_full = [&](Values values) { return values.size() == count_; };
   const auto is_sound = [&](Values values) { return values.empty() || is_full(values); };

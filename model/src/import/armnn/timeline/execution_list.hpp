@@ -14,6 +14,15 @@
 
 namespace inferlap::timeline {
 
+// Neighbouring executions of one inference, each of which came whole. Their rows lack only their
+// owners, which are still nodes.
+struct WholeExecutions {
+  std::span<Execution> rows;
+  std::span<const NodeId> workloads;  // One for each row.
+  NodeId inference;
+  std::uint32_t packet = 0;
+};
+
 class ExecutionList {
  public:
   explicit ExecutionList(Table<Execution>& table)
@@ -42,24 +51,22 @@ class ExecutionList {
   }
 
   [[nodiscard]] bool Contains(Guid guid) const {
-    const std::span rows = std::span(table_).subspan(first_, subjects_.size());
-    const auto row = std::partition_point(rows.begin(), rows.end(),
-                                          [&](const Execution& e) { return e.id < guid; });
-    const auto* const part = std::partition_point(
-        parts_.begin(), parts_.end(), [&](const Facts& facts) { return facts.guid < guid; });
-    return (row != rows.end() && row->id == guid) || (part != parts_.end() && part->guid == guid);
+    return std::ranges::binary_search(Rows(), guid, {}, &Execution::id) ||
+           std::ranges::binary_search(parts_, guid, {}, &Facts::guid);
   }
 
   template <typename Visit>
   void ForEachPart(Visit visit) const {
-    ForEachRow([&](const Facts& facts, const Execution& /*row*/) { visit(facts); });
+    for (const Stretch& stretch : stretches_) {
+      for (std::size_t i = stretch.first_row; i < EndOf(stretch); ++i) visit(FactsOf(stretch, i));
+    }
     std::for_each(parts_.begin(), parts_.end(), visit);
   }
 
-  // Merges the parts of each execution, and has `fill(facts, row)` complete the rows in their
-  // order.
-  template <typename Fill>
-  void Finish(Fill fill) {
+  // Has the rows completed in their order. Executions that came whole go to `attach(whole)`. The
+  // parts of any other are merged, and go to `fill(row, facts)`.
+  template <typename Attach, typename Fill>
+  void Finish(Attach attach, Fill fill) {
     const Facts* part = parts_.begin();
     const auto merged = [&](Facts facts) {
       for (; part != parts_.end() && part->guid == facts.guid; ++part) facts.Merge(*part);
@@ -67,12 +74,25 @@ class ExecutionList {
     };
     // Those that have no row yet take the place of the parts that have been merged.
     Facts* rowless = parts_.begin();
-    ForEachRow([&](const Facts& facts, Execution& row) {
-      while (part != parts_.end() && part->guid < facts.guid) *rowless++ = merged(*part);
-      fill(merged(facts), row);
-    });
+    const std::span rows = Rows();
+    for (const Stretch& stretch : stretches_) {
+      for (std::size_t at = stretch.first_row, end = EndOf(stretch); at < end;) {
+        std::span whole = rows.subspan(at, end - at);
+        if (part != parts_.end()) whole = RowsBefore(part->guid, whole);
+        if (!whole.empty()) {
+          attach(WholeExecutions{
+              whole, {&subjects_[at], whole.size()}, stretch.owner, stretch.packet});
+          at += whole.size();
+        } else if (rows[at].id == part->guid) {
+          fill(rows[at], merged(FactsOf(stretch, at)));
+          ++at;
+        } else {
+          *rowless++ = merged(*part);
+        }
+      }
+    }
     while (part != parts_.end()) *rowless++ = merged(*part);
-    for (const Facts& facts : std::span(parts_.begin(), rowless)) fill(facts, appender_.Add({}));
+    for (const Facts& facts : std::span(parts_.begin(), rowless)) fill(appender_.Add({}), facts);
     parts_.clear();
     stretches_.clear();
     subjects_.clear();
@@ -100,20 +120,23 @@ class ExecutionList {
     }
   };
 
-  // Visits those that Add made, which are by GUID.
-  template <typename Visit>
-  void ForEachRow(Visit visit) const {
-    for (std::size_t at = 0; at < stretches_.size(); ++at) {
-      const Stretch stretch = stretches_[at];
-      const std::size_t end =
-          at + 1 < stretches_.size() ? stretches_[at + 1].first_row : subjects_.size();
-      for (std::size_t i = stretch.first_row; i < end; ++i) {
-        Execution& row = table_[first_ + i];
-        visit(Facts{row.id, row.span.start, row.span.End(), stretch.owner, subjects_[i], row.thread,
-                    stretch.packet, stretch.start_event, stretch.end_event},
-              row);
-      }
-    }
+  // The rows that Add made, which are in the order of their GUIDs.
+  [[nodiscard]] std::span<Execution> Rows() const {
+    return std::span(table_).subspan(first_, subjects_.size());
+  }
+
+  static std::span<Execution> RowsBefore(Guid guid, std::span<Execution> rows) {
+    return {rows.begin(), std::ranges::lower_bound(rows, guid, {}, &Execution::id)};
+  }
+
+  [[nodiscard]] std::size_t EndOf(const Stretch& stretch) const {
+    return &stretch == &stretches_.back() ? subjects_.size() : (&stretch)[1].first_row;
+  }
+
+  [[nodiscard]] Facts FactsOf(const Stretch& stretch, std::size_t position) const {
+    const Execution& row = Rows()[position];
+    return {row.id,     row.span.start, row.span.End(),      stretch.owner,    subjects_[position],
+            row.thread, stretch.packet, stretch.start_event, stretch.end_event};
   }
 
   Table<Execution>& table_;

@@ -9,6 +9,20 @@
 namespace inferlap::timeline {
 namespace {
 
+// The order of the model's executions.
+constexpr auto kPrecedes = [](const Execution& a, const Execution& b) {
+  if (a.inference != b.inference) return a.inference.index < b.inference.index;
+  return a.span.start != b.span.start ? a.span.start < b.span.start : a.id < b.id;
+};
+
+// What an execution belongs to, as nodes.
+struct Owners {
+  NodeId inference;
+  NodeId workload;
+  std::uint32_t packet = 0;  // In which the execution first appeared.
+  bool conflict = false;     // Two links named different owners, and neither is believed.
+};
+
 class RunAdder {
  public:
   RunAdder(Stream& stream, Graph& graph)
@@ -41,13 +55,11 @@ class RunAdder {
     return std::span(model_.inferences).subspan(first_inference_);
   }
 
-  void Note(Problem problem, const Facts& facts, Kind kind, std::string_view more = {}) {
-    Note(problem, facts.packet, facts.guid, kind, more);
+  void Note(Problem problem, const Node& inference, std::string_view more = {}) {
+    stream_.Note(problem, inference.packet, Mention(Kind::kInference, inference.guid).append(more));
   }
-  // It takes no Facts, so that they can stay in registers in the loop over executions.
-  [[gnu::noinline]] void Note(Problem problem, std::uint32_t packet, Guid guid, Kind kind,
-                              std::string_view more) {
-    stream_.Note(problem, packet, Mention(kind, guid).append(more));
+  void Note(Problem problem, const Execution& row, Owners owners, std::string_view more = {}) {
+    stream_.Note(problem, owners.packet, Mention(Kind::kExecution, row.id).append(more));
   }
 
   // An asynchronous run stamps an inference's end straight after its start, before any work.
@@ -93,12 +105,12 @@ class RunAdder {
     ReserveMore(model_.inferences, order.size());
     for (const Place& place : order) {
       Node* const node = &stream_[nodes[place.position]];
-      if (node->doubled_subject) Note(Problem::kConflictingOwners, *node, Kind::kInference);
+      if (node->doubled_subject) Note(Problem::kConflictingOwners, *node);
       const NetworkId network = RowOf<Network>(stream_, node->Subject(), Kind::kNetwork);
       Span span = CheckedSpan(stream_, *node, Kind::kInference);
       if (graph_.untimed_networks.contains(node->subject)) span.duration = kNoTime;
       if (network && span.Finished() && Holds(span, stream_[node->Subject()].start)) {
-        Note(Problem::kImplausibleTimes, *node, Kind::kInference, " starts before its network");
+        Note(Problem::kImplausibleTimes, *node, " starts before its network");
         span = {};
       }
       node->row = model_.inferences.Add({node->guid, span, network, node->thread}).index;
@@ -115,49 +127,80 @@ class RunAdder {
       Inference* const before =
           std::exchange(latest[{inference.network, inference.thread}], &inference);
       if (before == nullptr || before->span.End() <= inference.span.End()) continue;
-      Note(Problem::kImplausibleTimes, stream_[stream_.node_ids.Find(before->id)], Kind::kInference,
+      Note(Problem::kImplausibleTimes, stream_[stream_.node_ids.Find(before->id)],
            " holds another on its own thread");
       before->span = {};
     }
   }
 
-  [[gnu::flatten]] void AddExecutions() {
-    stream_.executions.Finish([&](const Facts& facts, Execution& row) {
-      FillRow(facts, row);
-      const bool has_previous = &row != &model_.executions[first_execution_];
-      if (has_previous && !Precedes((&row)[-1], row)) in_order_ = false;
-    });
+  void AddExecutions() {
+    stream_.executions.Finish([&](const WholeExecutions& whole) { AttachAll(whole); },
+                              [&](Execution& row, const Facts& facts) { FillRow(row, facts); });
   }
 
-  void FillRow(const Facts& facts, Execution& row) {
-    const bool sound = facts.start != kNoTime && facts.end >= facts.start && !facts.doubled_time &&
-                       !facts.absurd_time;
+  void FillRow(Execution& row, const Facts& facts) {
+    // An asynchronous run sends its executions only as far as they fill a packet.
+    const bool never_ends = facts.end == kNoTime && !graph_.untimed_networks.empty();
     row.id = facts.guid;
-    row.span = sound ? Span{facts.start, facts.end - facts.start} : SpanOfUnsound(facts);
-    row.workload = RowOf<Workload>(stream_, facts.Subject(), Kind::kWorkload);
-    row.layer = row.workload ? model_.workloads[row.workload].layer : LayerId();
-    row.inference = RowOf<Inference>(stream_, facts.Owner(), Kind::kInference);
+    row.span = never_ends ? Span{facts.start} : CheckedSpan(stream_, facts, Kind::kExecution);
     row.thread = facts.thread;
-    if (!row.layer) [[unlikely]] {
-      GiveToOutput(row);
-    }
-    if (facts.doubled_owner || facts.doubled_subject ||
-        (facts.owner && !row.inference && stream_[facts.owner].type)) [[unlikely]] {
-      Note(Problem::kConflictingOwners, facts, Kind::kExecution);
-    } else if (!row.layer && row.span.Finished()) [[unlikely]] {
-      Note(Problem::kUnknownAttribution, facts, Kind::kExecution);
-    }
-    if (row.inference) Adopt(model_.inferences[row.inference], row, facts);
+    Attach(row, {facts.Owner(), facts.Subject(), facts.packet,
+                 facts.doubled_owner || facts.doubled_subject});
+    CheckOrder({&row, 1});
   }
 
-  // An asynchronous run sends its executions only as far as they fill a packet.
-  [[gnu::noinline]] Span SpanOfUnsound(Facts facts) {
-    if (facts.end == kNoTime && !graph_.untimed_networks.empty()) return {facts.start};
-    return CheckedSpan(stream_, facts, Kind::kExecution);
+  // Nearly all rows of a long capture come this way, so their inference is looked up only once.
+  // Attach takes each row about which there may be something to note.
+  void AttachAll(const WholeExecutions& whole) {
+    const InferenceId id = RowOf<Inference>(stream_, whole.inference, Kind::kInference);
+    const Inference inference = id ? model_.inferences[id] : Inference();
+    std::uint32_t sound = 0;
+    for (std::size_t i = 0; i < whole.rows.size(); ++i) {
+      Execution& row = whole.rows[i];
+      const WorkloadId workload = RowOf<Workload>(stream_, whole.workloads[i], Kind::kWorkload);
+      const LayerId layer = workload ? model_.workloads[workload].layer : LayerId();
+      if (layer && model_.layers[layer].network == inference.network && inference.span.Finished() &&
+          LiesInside(row.span, inference.span)) [[likely]] {
+        row.workload = workload;
+        row.layer = layer;
+        row.inference = id;
+        ++sound;
+      } else {
+        Attach(row, {whole.inference, whole.workloads[i], whole.packet});
+      }
+    }
+    if (id) model_.inferences[id].execution_count += sound;
+    CheckOrder(whole.rows);
+  }
+
+  static bool LiesInside(const Span& inner, const Span& outer) {
+    return inner.start >= outer.start && inner.End() <= outer.End();
+  }
+
+  // The rows have just been completed, so this spares a pass over the whole table.
+  void CheckOrder(std::span<const Execution> rows) {
+    const bool has_previous = rows.data() != &model_.executions[first_execution_];
+    const Execution* const from = has_previous ? rows.data() - 1 : rows.data();
+    in_order_ = in_order_ && std::is_sorted(from, rows.data() + rows.size(), kPrecedes);
+  }
+
+  [[gnu::noinline]] void Attach(Execution& row, Owners owners) {
+    row.workload = RowOf<Workload>(stream_, owners.workload, Kind::kWorkload);
+    row.layer = row.workload ? model_.workloads[row.workload].layer : LayerId();
+    row.inference = RowOf<Inference>(stream_, owners.inference, Kind::kInference);
+    if (!row.layer) GiveToOutput(row);
+    const bool has_wrong_owner =
+        !row.inference && owners.inference && stream_[owners.inference].type;
+    if (owners.conflict || has_wrong_owner) {
+      Note(Problem::kConflictingOwners, row, owners);
+    } else if (!row.layer && row.span.Finished()) {
+      Note(Problem::kUnknownAttribution, row, owners);
+    }
+    if (row.inference) AddToInference(row, owners);
   }
 
   // The outputs that are not copied have no workload of their own, and are synchronised in turn.
-  [[gnu::noinline]] void GiveToOutput(Execution& row) {
+  void GiveToOutput(Execution& row) {
     const std::vector<Guid>& syncs = graph_.output_syncs;
     if (!row.workload || !row.inference || !model_.inferences[row.inference].network) return;
     Workload& workload = model_.workloads[row.workload];
@@ -184,11 +227,14 @@ class RunAdder {
     return uncopied.empty() ? outputs : uncopied;
   }
 
-  void Adopt(Inference& inference, Execution& row, const Facts& facts) {
+  void AddToInference(Execution& row, Owners owners) {
+    Inference& inference = model_.inferences[row.inference];
     const NetworkId network = row.layer ? model_.layers[row.layer].network : inference.network;
-    if (!inference.network && !stream_[facts.owner].doubled_subject) inference.network = network;
+    if (!inference.network && !stream_[owners.inference].doubled_subject) {
+      inference.network = network;
+    }
     if (inference.network && network != inference.network) {
-      Note(Problem::kConflictingOwners, facts, Kind::kExecution, " has owners in two networks");
+      Note(Problem::kConflictingOwners, row, owners, " has owners in two networks");
       row.layer = {};
       row.workload = {};
     }
@@ -197,18 +243,18 @@ class RunAdder {
     if (!row.span.Finished()) return;
     if (!outer.Finished()) {
       if (!HoldsAnotherInference(row, inference)) return;
-      Note(Problem::kImplausibleTimes, facts, Kind::kExecution, " holds an inference");
+      Note(Problem::kImplausibleTimes, row, owners, " holds an inference");
       row.span = {};
       return;
     }
-    if (row.span.start < outer.start || row.span.End() > outer.End()) [[unlikely]] {
-      Note(Problem::kImplausibleTimes, facts, Kind::kExecution, " lies outside its inference");
+    if (!LiesInside(row.span, outer)) {
+      Note(Problem::kImplausibleTimes, row, owners, " lies outside its inference");
       if (row.span.duration > outer.duration) row.span = {};
     }
   }
 
   // The only check that is left for an execution whose own inference has no duration.
-  [[gnu::noinline]] bool HoldsAnotherInference(const Execution& execution, const Inference& own) {
+  bool HoldsAnotherInference(const Execution& execution, const Inference& own) {
     if (starts_.empty()) {
       for (const Inference& inference : Inferences()) {
         if (!inference.span.Finished()) continue;
@@ -220,11 +266,6 @@ class RunAdder {
     const auto next = std::upper_bound(starts_.begin(), starts_.end() - 1,
                                        Start(own.network, execution.thread, execution.span.start));
     return own.network && *next < Start(own.network, execution.thread, execution.span.End());
-  }
-
-  static bool Precedes(const Execution& a, const Execution& b) {
-    return std::tie(a.inference.index, a.span.start, a.id) <
-           std::tie(b.inference.index, b.span.start, b.id);
   }
 
   // Brings the executions of each inference together. Those of none come last.
@@ -250,7 +291,7 @@ class RunAdder {
             row.inference ? row.inference.index - first_inference_ : starts.size() - 1;
         std::swap(row, rows[free_rows[home]++]);
       }
-      SortIfNeeded(rows.subspan(starts[group], end - starts[group]), Precedes);
+      SortIfNeeded(rows.subspan(starts[group], end - starts[group]), kPrecedes);
     }
   }
 
@@ -273,7 +314,7 @@ class RunAdder {
 
 }  // namespace
 
-[[gnu::noinline]] Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind) {
+Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind) {
   const auto refuse = [&](Problem problem) {
     stream.Note(problem, facts.packet, Mention(kind, facts.guid));
     return Span();

@@ -41,10 +41,7 @@ LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
                       round > 0 && stream[edge.tail].guid < declared[round - 1],
                       round == 1 && network.declared_on_loading});
   }
-  const auto earlier = [](const Claim& a, const Claim& b) { return a.Round() < b.Round(); };
-  if (!std::is_sorted(claims.begin(), claims.end(), earlier)) {
-    std::stable_sort(claims.begin(), claims.end(), earlier);
-  }
+  StableSortIfNeeded(claims, [](const Claim& a, const Claim& b) { return a.Round() < b.Round(); });
   return claims;
 }
 
