@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "inferlap/model/layer_time.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace {
@@ -81,9 +82,8 @@ Model WithMeanInference(Model model) {
     placing.next = span.End();
     kernel.average.reset();
   }
-  std::stable_sort(
-      model.kernel_runs.begin(), model.kernel_runs.end(),
-      [](const KernelRun& a, const KernelRun& b) { return a.execution < b.execution; });
+  StableSort(model.kernel_runs,
+             [](const KernelRun& a, const KernelRun& b) { return a.execution < b.execution; });
   return model;
 }
 

@@ -6,6 +6,7 @@
 #include "analysis/counted.hpp"
 #include "inferlap/model/modules.hpp"
 #include "inferlap/model/summary.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace {
@@ -57,7 +58,9 @@ class Grouping {
       groups_[i].share = total > 0 ? groups_[i].share / total : 0;
       if (groups_[i].layers > 0) lists[lists_[i]].push_back(std::move(groups_[i]));
     }
-    for (auto& list : lists) std::ranges::stable_sort(list, std::greater(), &Group::share);
+    for (auto& list : lists) {
+      StableSort(list, [](const Group& a, const Group& b) { return a.share > b.share; });
+    }
     return lists;
   }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/counted.hpp"
 #include "analysis/coverage.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace {
@@ -139,8 +140,7 @@ std::vector<Explanation> ExplainInferences(const Model& model, const Summary& su
     const Inference& inference = model.inferences[id];
     if (!inference.network || summary.networks[inference.network].inferences.count == 0) continue;
     std::vector<Explanation::Part> parts = PartsAboveUsual(times.In(inference), usual);
-    std::stable_sort(parts.begin(), parts.end(),
-                     [](const auto& a, const auto& b) { return a.added > b.added; });
+    StableSort(parts, [](const auto& a, const auto& b) { return a.added > b.added; });
     parts.resize(std::min(parts.size(), max_parts));
     parts.shrink_to_fit();
 

@@ -9,6 +9,7 @@
 #include "analysis/buckets.hpp"
 #include "analysis/kernel_sums.hpp"
 #include "support/pages.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace {
@@ -17,12 +18,14 @@ std::span<const Execution> HalfOfExecutions(const Model& model, std::size_t half
   return HalfOf(std::span(model.executions), half, [](const Execution& e) { return e.inference; });
 }
 
-// How often a layer ran, leaving out the warm-up.
+// How often a layer ran, leaving out the warm-up. Each execution is in one of the three counts.
 struct LayerCount {
-  std::uint32_t executions = 0;
-  std::uint32_t executions_in_samples = 0;
-  std::uint32_t samples = 0;  // The inferences in which it ran.
+  std::uint32_t samples = 0;  // Its first executions in the inferences that are samples.
+  std::uint32_t repeats = 0;  // Its further executions in those.
+  std::uint32_t others = 0;   // Its executions in unfinished inferences, or in none.
   InferenceId last_sample;
+
+  [[nodiscard]] std::size_t Executions() const { return std::size_t{samples} + repeats + others; }
 };
 
 struct LayerCounts {
@@ -37,10 +40,11 @@ LayerCounts CountExecutions(const Model& model, const Counted& counted) {
     for (const Execution& execution : HalfOfExecutions(model, half)) {
       if (!counted(execution)) continue;
       LayerCount& count = counts[execution.layer];
-      ++count.executions;
-      if (!counted.IsSample(execution.inference)) continue;
-      ++count.executions_in_samples;
-      if (std::exchange(count.last_sample, execution.inference) != execution.inference) {
+      if (!counted.IsSample(execution.inference)) {
+        ++count.others;
+      } else if (std::exchange(count.last_sample, execution.inference) == execution.inference) {
+        ++count.repeats;
+      } else {
         ++count.samples;
       }
     }
@@ -49,10 +53,9 @@ LayerCounts CountExecutions(const Model& model, const Counted& counted) {
   LayerCounts counts;
   for (std::size_t i = 0; i < model.layers.size(); ++i) {
     const auto [a, b] = std::pair(halves[0][i], halves[1][i]);
-    counts.of_layer.Add({a.executions + b.executions,
-                         a.executions_in_samples + b.executions_in_samples, a.samples + b.samples});
-    counts.executions_by_half[0].push_back(a.executions);
-    counts.executions_by_half[1].push_back(b.executions);
+    counts.of_layer.Add({a.samples + b.samples, a.repeats + b.repeats, a.others + b.others});
+    counts.executions_by_half[0].push_back(a.Executions());
+    counts.executions_by_half[1].push_back(b.Executions());
   }
   return counts;
 }
@@ -76,14 +79,15 @@ class LayerStatistics {
   }
 
   [[nodiscard]] LayerSummary Of(LayerId layer) const {
+    const LayerCount& count = counts_.of_layer[layer];
     const Stats& cost = (costs_.empty() ? wall_ : costs_)[layer.index];
     return {.layer = layer,
             .wall = wall_[layer.index],
             .cost = cost,
             .kernels = kernels_[layer.index],
             .first = firsts_[layer],
-            .time = RunsOncePerSample(counts_.of_layer[layer]) ? cost : times_[layer.index],
-            .executions = counts_.of_layer[layer].executions_in_samples,
+            .time = RunsOncePerSample(count) ? cost : times_[layer.index],
+            .executions = count.samples + count.repeats,
             .self = selves_[layer],
             .meaning = meanings_[layer]};
   }
@@ -91,7 +95,7 @@ class LayerStatistics {
  private:
   // As most layers do. Their time in an inference is then the cost of one execution.
   static bool RunsOncePerSample(const LayerCount& count) {
-    return count.executions == count.samples;
+    return count.repeats == 0 && count.others == 0;
   }
 
   template <typename ValueOf>
@@ -230,10 +234,8 @@ void RankLayers(NetworkSummary& network, double cost_of_no_layer, bool lacks_lay
   for (std::size_t i = 0; i < times.size(); ++i) {
     network.layers[i].share = total > 0 ? times[i] / total : 0;
   }
-  network.ranking.resize(times.size());
-  std::iota(network.ranking.begin(), network.ranking.end(), 0);
-  std::stable_sort(network.ranking.begin(), network.ranking.end(),
-                   [&](std::size_t a, std::size_t b) { return times[a] > times[b]; });
+  network.ranking = SortedPositions(
+      times.size(), [&](std::size_t a, std::size_t b) { return times[a] > times[b]; });
 }
 
 }  // namespace
@@ -252,6 +254,7 @@ void SummarizeLayers(const Model& model, const Counted& counted, Summary& summar
       } else {
         SetTimePerInference(row, network, strays.of_no_inference[id], lost_data);
       }
+      network.layers_time += row.per_inference.value_or(0);
     }
     RankLayers(network, strays.cost_of_no_layer[network.network],
                model.networks[network.network].lacks_layers);

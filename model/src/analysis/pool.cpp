@@ -11,6 +11,7 @@
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/averages.hpp"
 #include "inferlap/model/units.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace {
@@ -86,8 +87,7 @@ class Pooler {
   }
 
   [[nodiscard]] std::vector<LayerId> OuterLayersFirst(std::vector<LayerId> ids) const {
-    std::stable_sort(ids.begin(), ids.end(),
-                     [&](LayerId a, LayerId b) { return depths_[a] < depths_[b]; });
+    StableSort(ids, [&](LayerId a, LayerId b) { return depths_[a] < depths_[b]; });
     return ids;
   }
 
@@ -271,10 +271,9 @@ class Pooler {
       Shift(id, first_inference_);
       known.inferences.push_back(id);
     }
-    std::stable_sort(known.inferences.begin(), known.inferences.end(),
-                     [&](InferenceId a, InferenceId b) {
-                       return pooled_.inferences[a].number < pooled_.inferences[b].number;
-                     });
+    StableSort(known.inferences, [&](InferenceId a, InferenceId b) {
+      return pooled_.inferences[a].number < pooled_.inferences[b].number;
+    });
     known.losses.insert(known.losses.end(), network.losses.begin(), network.losses.end());
     known.lacks_layers = known.lacks_layers || network.lacks_layers;
   }

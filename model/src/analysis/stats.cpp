@@ -1,6 +1,7 @@
 #include "inferlap/model/stats.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace inferlap {
@@ -19,14 +20,26 @@ std::span<Number> MoveToFront(std::span<Number> values, Predicate belongs) {
   return values.first(count);
 }
 
+// A value whose rank is likely to lie just beyond `rank`, seen from the nearer end. Partitioning at
+// it then leaves few values on the side that still has to be searched.
+template <typename Number>
+Number PivotFor(std::span<Number> values, std::size_t rank) {
+  constexpr std::size_t kSamples = 15;
+  const std::size_t stride = values.size() / kSamples;
+  std::array<Number, kSamples> samples{};
+  for (std::size_t i = 0; i < kSamples; ++i) samples[i] = values[i * stride + stride / 2];
+  const std::size_t nearest = std::min(rank / stride, kSamples - 1);
+  const std::size_t chosen =
+      nearest < kSamples / 2 ? nearest + 1 : std::max(nearest - 1, kSamples / 2);
+  std::nth_element(samples.data(), &samples[chosen], samples.data() + kSamples);
+  return samples[chosen];
+}
+
 // As std::nth_element, to which it leaves short ranges and unlucky pivots.
 template <typename Number>
 void PlaceRank(std::span<Number> values, std::size_t rank) {
   for (int rounds = 0; values.size() > 64 && rounds < 64; ++rounds) {
-    const Number a = values[values.size() / 4];
-    const Number b = values[values.size() / 2];
-    const Number c = values[values.size() / 4 * 3];
-    const Number pivot = std::max(std::min(a, b), std::min(std::max(a, b), c));
+    const Number pivot = PivotFor(values, rank);
     std::size_t below = MoveToFront(values, [=](Number x) { return x < pivot; }).size();
     if (rank < below) {
       values = values.first(below);

@@ -2,21 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <future>
+#include <functional>
 
 namespace inferlap {
 
 // Calls `work(0)` and `work(1)`, side by side if `size` items are worth a thread. Where no thread
 // can be had, they run one after the other.
-template <typename Work>
-void InHalves(std::size_t size, Work work) {
-  constexpr std::size_t kWorthAThread = 100'000;
-  const std::launch how =
-      size < kWorthAThread ? std::launch::deferred : std::launch::async | std::launch::deferred;
-  std::future<void> second = std::async(how, [&] { work(std::size_t{1}); });
-  work(std::size_t{0});
-  second.get();
-}
+void InHalves(std::size_t size, const std::function<void(std::size_t half)>& work);
 
 // The first (0) or the second (1) half of a span.
 template <typename Span>

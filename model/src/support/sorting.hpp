@@ -1,8 +1,11 @@
-// Sorting for rows that are usually in order already.
+// Sorts that cost little where the rows are in order already, as they usually are.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <functional>
 #include <iterator>
+#include <vector>
 
 namespace inferlap {
 
@@ -13,11 +16,23 @@ void SortIfNeeded(Rows&& rows, Less less) {
   }
 }
 
-template <typename Rows, typename Less>
-void StableSortIfNeeded(Rows&& rows, Less less) {
-  if (!std::is_sorted(std::begin(rows), std::end(rows), less)) {
-    std::stable_sort(std::begin(rows), std::end(rows), less);
+// The positions from 0 up to `count`, in the order that `less` gives them. Equal ones keep theirs.
+std::vector<std::size_t> SortedPositions(std::size_t count,
+                                         const std::function<bool(std::size_t, std::size_t)>& less);
+
+// As std::stable_sort, but all callers share one sort, which keeps compiling quick. It is slower on
+// rows that are out of order, and copies them once.
+template <typename Rows, typename Less = std::less<>>
+void StableSort(Rows&& rows, Less less = {}) {
+  const auto first = std::begin(rows);
+  if (std::is_sorted(first, std::end(rows), less)) return;
+  const auto row_less = [&](std::size_t a, std::size_t b) { return less(first[a], first[b]); };
+  std::vector<std::iter_value_t<decltype(first)>> sorted;
+  sorted.reserve(std::size(rows));
+  for (const std::size_t position : SortedPositions(std::size(rows), row_less)) {
+    sorted.push_back(std::move(first[position]));
   }
+  std::move(sorted.begin(), sorted.end(), first);
 }
 
 // Sorts by the value of `key_of`, and keeps the first of each run of equal keys.

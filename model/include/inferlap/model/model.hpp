@@ -62,6 +62,12 @@ struct Average {
   std::optional<double> p99;
   std::optional<double> max;
   std::optional<double> stddev;
+
+  // The time of all executions together, where the input gives both their number and their mean.
+  [[nodiscard]] std::optional<double> Total() const {
+    if (!count || !mean) return std::nullopt;
+    return *mean * static_cast<double>(*count);
+  }
 };
 
 struct Property {

@@ -72,6 +72,7 @@ struct NetworkSummary {
   std::optional<double> latency;  // The median inference, or else Network::average.
   double macs = 0;                // In one inference, of the layers whose size is known.
   std::size_t layers_of_unknown_macs = 0;
+  double layers_time = 0;  // The sum of its layers' `per_inference`.
 };
 
 struct Group {

@@ -14,8 +14,8 @@ namespace graph_rules {
 namespace {
 
 using graph::Form;
+using graph::HasWord;
 using graph::kAbsent;
-using graph::Lists;
 using graph::NodeIndex;
 using graph::Pairing;
 using graph::Step;
@@ -74,15 +74,16 @@ void ClaimMentioned(Pairing& pairing, Step step, const std::vector<Mention>& men
     const std::string& op = pairing.NodeAt(node).op;
     const std::string_view said = CommonOperator(mention.word);
     const std::string_view found = CommonOperator(op);
-    const bool is_helper = said != found && !Lists(kProducts, said);
-    const bool is_fused_into_product = is_helper && Lists(kProducts, found) && mentions.size() > 1;
+    const bool is_helper = said != found && !HasWord(kProducts, said);
+    const bool is_fused_into_product =
+        is_helper && HasWord(kProducts, found) && mentions.size() > 1;
     if (said != found && !is_fused_into_product &&
-        (Lists(kProducts, said) || Lists("Addition Pooling Softmax", said))) {
+        (HasWord(kProducts, said) || HasWord("Addition Pooling Softmax", said))) {
       return pairing.Contradict(step, fmt::format("is not the {} that the model has there", op));
     }
     if (mention.is_activation && mentions.size() == 1) {
       pairing.Continue(step, node);
-    } else if (is_helper && Lists(kProducts, found) && mentions.size() == 1) {
+    } else if (is_helper && HasWord(kProducts, found) && mentions.size() == 1) {
       pairing.MarkAdded(step);  // A constant, a reshape or a padding that the operator needs.
     } else {
       pairing.Claim(step, node);
@@ -93,7 +94,7 @@ void ClaimMentioned(Pairing& pairing, Step step, const std::vector<Mention>& men
 // A report of an older release names no layers. Arm NN runs them by their distance from the inputs,
 // and those of one distance in the model's order.
 void ClaimInRunningOrder(Pairing& pairing, const std::vector<Step>& steps) {
-  const std::vector<graph::Node>& nodes = pairing.outline.graph.nodes;
+  const std::vector<graph::Node>& nodes = pairing.file.graph.nodes;
   std::map<std::string_view, std::vector<Step>> layers;
   for (const Step step : steps) layers[CommonOperator(pairing.LayerAt(step).op)].push_back(step);
   const auto alone = std::count_if(nodes.begin(), nodes.end(), [](const graph::Node& node) {
@@ -110,9 +111,9 @@ void ClaimInRunningOrder(Pairing& pairing, const std::vector<Step>& steps) {
   std::map<std::string_view, std::vector<Place>> places;
   std::vector<std::size_t> distances(nodes.size());
   for (NodeIndex node = 0; node < nodes.size(); ++node) {
-    if (nodes[node].subgraph != 0 || pairing.outline.is_constant[node]) continue;
+    if (nodes[node].subgraph != 0 || pairing.file.is_constant[node]) continue;
     std::size_t& distance = distances[node];
-    for (const NodeIndex maker : pairing.outline.before[node])
+    for (const NodeIndex maker : pairing.file.before[node])
       distance = std::max(distance, distances[maker]);
     places[CommonOperator(nodes[node].op)].push_back({++distance, node});
     if (splits_activations && nodes[node].Find("activation") != nullptr) {
@@ -126,7 +127,7 @@ void ClaimInRunningOrder(Pairing& pairing, const std::vector<Step>& steps) {
     if (ordered.size() == of_operator.size()) {
       for (std::size_t i = 0; i < ordered.size(); ++i)
         pairs.emplace_back(of_operator[i], ordered[i]);
-    } else if (Lists(kProducts, op)) {
+    } else if (HasWord(kProducts, op)) {
       pairing.Contradict(of_operator.front(),
                          fmt::format("is one of {} like it, where the model has {}",
                                      of_operator.size(), ordered.size()));
@@ -143,7 +144,7 @@ void ClaimInRunningOrder(Pairing& pairing, const std::vector<Step>& steps) {
 }
 
 void Pair(Pairing& pairing) {
-  const bool has_numbers = pairing.outline.graph.format == graph::Format::kTflite;
+  const bool has_numbers = pairing.file.graph.format == graph::Format::kTflite;
   // Where a capture has lost its connections, every layer seems to be an input or an output.
   bool has_edges = false;
   for (Step step = 0; step < pairing.Size(); ++step)
@@ -170,7 +171,7 @@ void Pair(Pairing& pairing) {
 Work WorkOfLayer(const Model& model, const Layer& layer, const graph::Tensor* stored) {
   Work work = graph::WorkOfTensors(model, layer, stored);
   const std::string_view op = CommonOperator(layer.op);
-  work.multiplies = Lists(kProducts, op);
+  work.multiplies = HasWord(kProducts, op);
   if (!work.multiplies || layer.tensors.empty()) return work;
   for (const Property& property : layer.properties) {
     if (model.text[property.key] == "DataLayout") work.layout = model.text[property.value];

@@ -13,6 +13,7 @@
 #include "import/armnn/report/gpu_costs.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace join {
@@ -50,13 +51,11 @@ class Joiner {
       throw Error(fmt::format("{} is not a report of the process that {} recorded: {}",
                               report_.name, capture_.name, refusal_));
     }
-    std::stable_sort(capture_.kernel_runs.begin(), capture_.kernel_runs.end(),
-                     [](const auto& a, const auto& b) { return a.execution < b.execution; });
-    std::stable_sort(capture_.overheads.begin(), capture_.overheads.end(),
-                     [](const Overhead& a, const Overhead& b) {
-                       return std::tie(a.inference, a.span.start) <
-                              std::tie(b.inference, b.span.start);
-                     });
+    StableSort(capture_.kernel_runs,
+               [](const auto& a, const auto& b) { return a.execution < b.execution; });
+    StableSort(capture_.overheads, [](const Overhead& a, const Overhead& b) {
+      return std::tie(a.inference, a.span.start) < std::tie(b.inference, b.span.start);
+    });
     report::SetGpuCosts(capture_);
     // Their offsets are not of the capture.
     for (const Diagnostic& diagnostic : report_.diagnostics) {

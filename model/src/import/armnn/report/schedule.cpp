@@ -46,7 +46,7 @@ std::vector<Outline::Part> InRunningOrder(const Outline& outline, const TimingRe
     if (delay == kNoTime || may_wrap) return outline.parts;
     timed.emplace_back(delay, part);
   }
-  StableSortIfNeeded(timed, [](const auto& a, const auto& b) { return a.first < b.first; });
+  StableSort(timed, [](const auto& a, const auto& b) { return a.first < b.first; });
   std::vector<Outline::Part> parts;
   parts.reserve(timed.size());
   for (const auto& entry : timed) parts.push_back(entry.second);
@@ -59,7 +59,7 @@ void AddSteps(const Outline::Part& part, const TimingReader& reader, std::vector
     return steps.push_back({part.event, Step::Kind::kOverhead, std::move(timings)});
   if (timings.kernels.empty()) {
     AdoptKernels(*part.event, reader, timings);
-    StableSortIfNeeded(timings.kernel_samples, [](const KernelSample& a, const KernelSample& b) {
+    StableSort(timings.kernel_samples, [](const KernelSample& a, const KernelSample& b) {
       return a.inference < b.inference;
     });
   }

@@ -102,8 +102,7 @@ struct TimingReader::Slots {
       if (measurement.name.starts_with(kWallTime) || measurement.values.empty()) continue;
       kernels.emplace_back(ParseKernelName(measurement.name), measurement.values);
     }
-    StableSortIfNeeded(kernels,
-                       [](const auto& a, const auto& b) { return a.first.slot < b.first.slot; });
+    StableSort(kernels, [](const auto& a, const auto& b) { return a.first.slot < b.first.slot; });
   }
 
   [[nodiscard]] std::vector<Nanos> FirstKernels() const {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/sorting.hpp"
+
 namespace inferlap::timeline {
 
 void Counters::Add(const CounterDirectory& directory) {
@@ -42,9 +44,8 @@ void Counters::MoveTo(Model& model, ProcessId process) {
       }
     }
     counter.samples = std::move(samples);
-    std::stable_sort(
-        counter.samples.begin(), counter.samples.end(),
-        [](const CounterSample& a, const CounterSample& b) { return a.time < b.time; });
+    StableSort(counter.samples,
+               [](const CounterSample& a, const CounterSample& b) { return a.time < b.time; });
     model.counters.push_back(std::move(counter));
   }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "import/armnn/timeline/facts.hpp"
@@ -15,6 +16,13 @@ class NodeIndex {
   // None if the GUID has no node.
   NodeId Find(Guid guid) {
     if (guid >= highest_.guid) return guid == highest_.guid ? highest_.node : NodeId();
+    // An inference's own nodes are not sought again. Their slots would be out of the processor's
+    // cache, and would only push the others out.
+    if (guid >= first_new_guid_) {
+      for (const Entry& entry : Newest()) {
+        if (entry.guid == guid) return entry.node;
+      }
+    }
     const Entry& sought = sought_[SlotOf(guid)];
     return sought.guid == guid && sought.node ? sought.node : Search(guid);
   }
@@ -23,6 +31,7 @@ class NodeIndex {
     if (guid >= highest_.guid) {
       highest_ = {guid, node};
       rising_.emplace_back(highest_);
+      first_new_guid_ = Newest().front().guid;
     } else {
       stragglers_.Insert(guid, node);
     }
@@ -43,17 +52,16 @@ class NodeIndex {
     NodeId node;
   };
 
+  [[nodiscard]] std::span<const Entry> Newest() const {
+    constexpr std::size_t kNewest = 4;
+    return std::span(rising_).last(std::min(kNewest, rising_.size()));
+  }
+
   [[nodiscard]] std::size_t SlotOf(Guid guid) const {
     return guid * kGoldenRatio >> 40 & (sought_.size() - 1);
   }
 
   [[gnu::noinline]] NodeId Search(Guid guid) {
-    // An inference's own nodes are not sought again, and would only push the others out.
-    constexpr std::size_t kNewest = 4;
-    for (std::size_t back = 1; back <= std::min(kNewest, rising_.size()); ++back) {
-      const Entry& entry = rising_[rising_.size() - back];
-      if (entry.guid == guid) return entry.node;
-    }
     // Links are read in order, so the next to be sought usually follows the last that was found.
     std::size_t at = std::min(finger_ + 1, rising_.size() - 1);
     if (rising_[at].guid != guid) {
@@ -70,6 +78,7 @@ class NodeIndex {
 
   std::vector<Entry> sought_ = std::vector<Entry>(16);
   Entry highest_;
+  Guid first_new_guid_ = 0;
   LargeVector<Entry> rising_;
   GuidMap<NodeId> stragglers_;
   std::size_t finger_ = 0;

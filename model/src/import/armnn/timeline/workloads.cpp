@@ -41,7 +41,7 @@ LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
                       round > 0 && stream[edge.tail].guid < declared[round - 1],
                       round == 1 && network.declared_on_loading});
   }
-  StableSortIfNeeded(claims, [](const Claim& a, const Claim& b) { return a.Round() < b.Round(); });
+  StableSort(claims, [](const Claim& a, const Claim& b) { return a.Round() < b.Round(); });
   return claims;
 }
 
