@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, Cost, cost_of, median_cost, output_of, report, stretch
+from measure import INFERLAP, ROOT, Cost, cost_of, median_cost, output_of, show_at_most, stretch
 
 CAPTURES = ROOT / "fixtures/captures"
 # The page cache may drop part of a 10 GB file, and then the disk would be measured.
@@ -38,10 +38,16 @@ def measure_summary(title: str, capture: Path) -> float:
     md5 = statistics.median(checksum.seconds for checksum, _ in rounds)
     summary = sorted(cost for _, cost in rounds)[2]
     again = median_cost(INFERLAP, "summary", capture)
-    print(f"{title}: md5sum takes {md5:.2f} s")
-    report("  summary, time / md5sum's", summary.seconds / md5, 0.5)
-    report("  the same, straight after another summary", again.seconds / md5, 0.5)
-    report("  summary, peak memory / file size", summary.peak_bytes / capture.stat().st_size, 0.35)
+    gigabytes = capture.stat().st_size / 1e9
+    print(
+        f"{title}: summary takes {summary.seconds / gigabytes:.2f} s a gigabyte, "
+        f"and md5sum {md5 / gigabytes:.2f} s"
+    )
+    show_at_most("  summary, time / md5sum's", summary.seconds / md5, 0.5)
+    show_at_most("  the same, straight after another summary", again.seconds / md5, 0.5)
+    show_at_most(
+        "  summary, peak memory / file size", summary.peak_bytes / capture.stat().st_size, 0.35
+    )
     return md5
 
 
@@ -53,8 +59,9 @@ def measure_exports(capture: Path, md5: float) -> None:
             runs.append(cost_of(INFERLAP, "export", capture, "-o", output, "--format", kind))
             megabytes = output.stat().st_size / 1e6
             output.unlink()
-        report(
-            f"  {kind} ({megabytes:.0f} MB), time / md5sum's", sorted(runs)[1].seconds / md5, 1.5
+        seconds = sorted(runs)[1].seconds
+        show_at_most(
+            f"  {kind} ({megabytes:.0f} MB) in {seconds:.2f} s, / md5sum's", seconds / md5, 1.5
         )
 
 
@@ -68,9 +75,9 @@ def measure_pipe(folder: Path) -> None:
     rounds = [(piped(small), piped(large)) for _ in range(5)]
     one, ten = (sorted(costs)[2] for costs in zip(*rounds, strict=True))
     print(f"through a pipe: 1 GB takes {one.seconds:.2f} s")
-    report("  10 GB, time / that of 1 GB", ten.seconds / one.seconds, 12)
-    report("  1 GB, peak memory / size", one.peak_bytes / small.stat().st_size, 0.35)
-    report("  10 GB, peak memory / size", ten.peak_bytes / large.stat().st_size, 0.35)
+    show_at_most("  10 GB, time / that of 1 GB", ten.seconds / one.seconds, 12)
+    show_at_most("  1 GB, peak memory / size", one.peak_bytes / small.stat().st_size, 0.35)
+    show_at_most("  10 GB, peak memory / size", ten.peak_bytes / large.stat().st_size, 0.35)
 
 
 if __name__ == "__main__":

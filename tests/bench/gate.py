@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, report, show
+from measure import INFERLAP, ROOT, show, show_at_most
 
 sys.path.append(str(ROOT / "tests/tools"))
 import gate_scenarios
@@ -53,5 +53,5 @@ def seconds_to_match(networks, folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         few, many = (seconds_to_match(count, Path(scratch)) for count in (250, 1000))
-    report("CPU time for 1,000 unmatched networks over that for 250", many / few, 6)
+    show_at_most("CPU time for 1,000 unmatched networks over that for 250", many / few, 6)
     error_rates(sys.argv[1:])

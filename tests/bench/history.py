@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, cost_of, median_cost, output_of, report, show
+from measure import INFERLAP, ROOT, cost_of, median_cost, output_of, show, show_at_most
 
 sys.path.append(str(ROOT / "tests/tools"))
 from gate_scenarios import load, write
@@ -38,7 +38,7 @@ def main(folder):
         maker.draw(random.Random(1), BUILDS, RUNS),
         lambda build, layer: 1.3 if build >= steps.get(layer, BUILDS) else 1,
     )
-    report("the store", store.stat().st_size / 1e6, 100, " MB")
+    show_at_most("the store", store.stat().st_size / 1e6, 100, " MB")
 
     command = [INFERLAP, "history", "show", store, "--format"]
     changes = json.loads(output_of(*command, "json"))["changes"]
@@ -52,7 +52,9 @@ def main(folder):
     for name in ("table", "json", "csv", "markdown", "html"):
         cost = median_cost(*command, name)
         what = f"show as {name}, in {cost.peak_bytes / 1e6:.0f} MB"
-        report(f"{what} and {cost.seconds / reading:.1f} of sqlite3's time", cost.seconds, 2, " s")
+        show_at_most(
+            f"{what} and {cost.seconds / reading:.1f} of sqlite3's time", cost.seconds, 2, " s"
+        )
     gate = [INFERLAP, "diff", "--history", store, "--threshold", "100%", "--new", *runs[:RUNS]]
     print(f"diff --history: {median_cost(*gate).seconds:.2f} s")
     add = cost_of(INFERLAP, "history", "add", store, "--build", "next", *runs[:RUNS])

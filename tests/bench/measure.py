@@ -47,5 +47,5 @@ def show(what: str, figure: str, target: str, met: bool) -> None:
     print(f"{what}: {figure} (target: {target}) {'met' if met else 'MISSED'}", flush=True)
 
 
-def report(what: str, figure: float, target: float, unit: str = "") -> None:
+def show_at_most(what: str, figure: float, target: float, unit: str = "") -> None:
     show(what, f"{figure:.2f}{unit}", f"at most {target}{unit}", figure <= target)

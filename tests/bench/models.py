@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, median_cost, report
+from measure import INFERLAP, ROOT, median_cost, show_at_most
 
 sys.path.append(str(ROOT / "tests/tools"))
 from model_writer import onnx_graph, onnx_node, resnet8, write_heavy_onnx
@@ -34,16 +34,16 @@ def measure(name: str, profile: Path, light: Path, heavy: Path) -> None:
     command = shlex.join([str(INFERLAP), "summary", str(profile), "--model=-"])
     piped = median_cost("sh", "-c", pipe + command, runs=1)
     reading = median_cost("sh", "-c", pipe + "cat", runs=1)
-    report(
+    show_at_most(
         f"{name}: time with 2 GB of weights over that with none", plain.seconds / base.seconds, 2
     )
-    report(
+    show_at_most(
         f"{name}: memory that the weights add",
         (plain.peak_bytes - base.peak_bytes) / 1e6,
         20,
         " MB",
     )
-    report(
+    show_at_most(
         f"{name}, piped: memory that they add",
         (piped.peak_bytes - base.peak_bytes) / 1e6,
         20,

@@ -29,6 +29,11 @@ def network(layers, inferences, kernels):
     ]
 
 
+def write_report(path, layers, inferences, kernels):
+    path.write_text(report(network(layers, inferences, kernels)))
+    return path
+
+
 def inferences_and_peak(path):
     command = [INFERLAP, "summary", path, "--format", "json", "--warmup", "0"]
     (only,) = json.loads(output_of(*command))["networks"]
@@ -36,7 +41,7 @@ def inferences_and_peak(path):
 
 
 def speed(path, layers, inferences, kernels):
-    path.write_text(report(network(layers, inferences, kernels)))
+    write_report(path, layers, inferences, kernels)
     assert inferences_and_peak(path)[0] == inferences
     rounds = [
         (cost_of(INFERLAP, "summary", path).seconds, cost_of("md5sum", path).seconds)

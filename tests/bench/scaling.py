@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import INFERLAP, median_cost, report
+from measure import INFERLAP, median_cost, show_at_most
 from synthetic import Capture
 
 
@@ -57,5 +57,5 @@ if __name__ == "__main__":
             peak = large.peak_bytes / 1e6
             print(f"{name}: {megabytes:.0f} MB in {large.seconds:.2f} s and {peak:.0f} MB")
             # Linear growth is 4 and quadratic 16. Caches and sorting add a little.
-            report("  time / that of a quarter", large.seconds / small.seconds, 6)
-            report("  memory / that of a quarter", large.peak_bytes / small.peak_bytes, 6)
+            show_at_most("  time / that of a quarter", large.seconds / small.seconds, 6)
+            show_at_most("  memory / that of a quarter", large.peak_bytes / small.peak_bytes, 6)

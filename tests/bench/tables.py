@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, median_cost, output_of, report, show
+from measure import INFERLAP, ROOT, median_cost, output_of, show, show_at_most
 
 LOGS = {
     "LiteRT": ("litert/2.14-resnet8-cpu.log", 16),
@@ -46,7 +46,7 @@ def log_around_table(path: Path, runtime: str) -> None:
         "3",
         ours.seconds <= 3 * md5.seconds,
     )
-    report("  time per byte, against 25 MB", ours.seconds / path.stat().st_size / small, 1.3)
+    show_at_most("  time per byte, against 25 MB", ours.seconds / path.stat().st_size / small, 1.3)
 
 
 def long_table(path: Path) -> None:
@@ -56,7 +56,7 @@ def long_table(path: Path) -> None:
         header = "layerName;execStatus;layerType;execType;realTime (ms);cpuTime (ms)\n"
         path.write_text(f"{header}{rows}Total;;;;{count / 1000};0\n")
         seconds.append(median_cost(INFERLAP, "summary", path).seconds)
-    report(f"100,000 rows ({seconds[1]:.2f} s), against 25,000", seconds[1] / seconds[0], 6)
+    show_at_most(f"100,000 rows ({seconds[1]:.2f} s), against 25,000", seconds[1] / seconds[0], 6)
 
 
 def main() -> None:

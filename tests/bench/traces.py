@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import INFERLAP, ROOT, Cost, cost_of, output_of, report
+from measure import INFERLAP, ROOT, Cost, cost_of, output_of, show_at_most
 
 ROUNDS = 5
 
@@ -30,9 +30,13 @@ def measure(tool: str, source: str, path: Path, megabytes: int, time: float, mem
     quarter, _ = stretched(tool, source, path, megabytes // 4)
     ours, md5 = stretched(tool, source, path, megabytes)
     what = f"{source} at {megabytes} MB"
-    report(f"{what}, {ours.seconds:.2f} s", ours.seconds / md5.seconds, time, " times md5sum")
-    report(f"{what}, peak memory", ours.peak_bytes / path.stat().st_size, memory, " of its size")
-    report(f"{what}, against a quarter of it", ours.seconds / quarter.seconds, 5, " times as long")
+    show_at_most(f"{what}, {ours.seconds:.2f} s", ours.seconds / md5.seconds, time, " times md5sum")
+    show_at_most(
+        f"{what}, peak memory", ours.peak_bytes / path.stat().st_size, memory, " of its size"
+    )
+    show_at_most(
+        f"{what}, against a quarter of it", ours.seconds / quarter.seconds, 5, " times as long"
+    )
 
 
 def main() -> None:

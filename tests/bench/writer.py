@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from measure import BUILD, output_of, report
+from measure import BUILD, output_of, show_at_most
 
 
 def measure_writer() -> None:
@@ -12,7 +12,7 @@ def measure_writer() -> None:
     rows = json.loads(output_of(BUILD / "tests/writer_bench", *flags))["benchmarks"]
     medians = {r["name"].split("/")[0]: r for r in rows if r.get("aggregate_name") == "median"}
     cost, clock = medians["Discarded"]["real_time"], medians["TwoClockReads"]["real_time"]
-    report("recording one execution", cost, 150, " ns")
+    show_at_most("recording one execution", cost, 150, " ns")
     print(f"  that is {cost / clock:.2f} times its two clock reads, of {clock:.1f} ns")
     print(f"  without time lost to other programs: {medians['Discarded']['cpu_time']:.1f} ns")
     to_file = medians["ToFile"]
@@ -30,7 +30,7 @@ def measure_mobilenet() -> None:
             output_of(BUILD / "inferlap", "run", "mobilenet", "-o", capture, *options)
             summary = json.loads(output_of(BUILD / "inferlap", "summary", capture, "--format=json"))
             median = summary["networks"][0]["inferences"]["median_ns"]
-            report(f"one inference of mobilenet, {kind} {layout}", median / 1e6, 50, " ms")
+            show_at_most(f"one inference of mobilenet, {kind} {layout}", median / 1e6, 50, " ms")
 
 
 if __name__ == "__main__":
