@@ -9,9 +9,9 @@
 namespace inferlap {
 namespace {
 
-class TimeBreaker {
+class TimeTotals {
  public:
-  TimeBreaker(const Model& model, std::uint32_t warmup)
+  TimeTotals(const Model& model, std::uint32_t warmup)
       : model_(model),
         warmup_(warmup),
         layers_(model.layers.size()),
@@ -134,7 +134,7 @@ class TimeBreaker {
 
 std::vector<TimeNode> BreakDownTime(const Model& model, std::uint32_t warmup) {
   if (HasAverages(model)) return BreakDownTime(WithMeanInference(model));
-  return TimeBreaker(model, warmup).Trees();
+  return TimeTotals(model, warmup).Trees();
 }
 
 }  // namespace inferlap

@@ -166,36 +166,36 @@ class LayerStatistics {
 };
 
 // Executions of which the input does not tell the layer, or the inference.
-struct Strays {
+struct UnplacedExecutions {
   Table<double, Network> cost_of_no_layer;
   Table<std::uint64_t, Layer> of_no_inference;
 };
 
-Strays FindStrays(const Model& model, const Counted& counted) {
-  Strays strays{Table<double, Network>(model.networks.size()),
-                Table<std::uint64_t, Layer>(model.layers.size())};
-  if (model.diagnostics.empty()) return strays;
+UnplacedExecutions FindUnplacedExecutions(const Model& model, const Counted& counted) {
+  UnplacedExecutions unplaced{Table<double, Network>(model.networks.size()),
+                              Table<std::uint64_t, Layer>(model.layers.size())};
+  if (model.diagnostics.empty()) return unplaced;
   for (const Execution& execution : model.executions) {
     if (!execution.span.Finished()) continue;
-    if (execution.layer && !execution.inference) ++strays.of_no_inference[execution.layer];
+    if (execution.layer && !execution.inference) ++unplaced.of_no_inference[execution.layer];
     if (execution.layer || !counted.IsSample(execution.inference)) continue;
     const NetworkId network = model.inferences[execution.inference].network;
-    strays.cost_of_no_layer[network] += static_cast<double>(model.CostOf(execution));
+    unplaced.cost_of_no_layer[network] += static_cast<double>(model.CostOf(execution));
   }
-  return strays;
+  return unplaced;
 }
 
 // Medians where possible, so that one interruption by the scheduler does not make a layer costly.
-void SetTimePerInference(LayerSummary& row, const NetworkSummary& network, std::uint64_t strays,
+void SetTimePerInference(LayerSummary& row, const NetworkSummary& network, std::uint64_t unplaced,
                          bool lost_data) {
   const std::uint64_t samples = network.inferences.count;
   if (samples == 0 || (row.cost.count == 0 && !row.first)) return;
   // Where records are missing, a layer that seems to skip a few inferences ran in them too.
-  const bool has_gaps = lost_data || strays > 0;
+  const bool has_gaps = lost_data || unplaced > 0;
   if (row.time.count == samples || (has_gaps && 2 * row.time.count > samples)) {
     row.per_inference = row.time.median;
     row.calls = static_cast<double>(row.executions) / static_cast<double>(row.time.count);
-  } else if (strays > 0) {
+  } else if (unplaced > 0) {
     row.calls = static_cast<double>(row.cost.count) / static_cast<double>(network.finished);
     row.calls = *row.calls > 0.5 ? std::round(*row.calls) : *row.calls;
     row.per_inference = row.cost.median * *row.calls;
@@ -242,7 +242,7 @@ void RankLayers(NetworkSummary& network, double cost_of_no_layer, bool lacks_lay
 
 void SummarizeLayers(const Model& model, const Counted& counted, Summary& summary) {
   const LayerStatistics statistics(model, counted);
-  const Strays strays = FindStrays(model, counted);
+  const UnplacedExecutions unplaced = FindUnplacedExecutions(model, counted);
   const Table<double, Layer> averages = AverageLayerTimes(model);
   const bool lost_data = model.LostData();
   for (NetworkSummary& network : summary.networks) {
@@ -252,11 +252,11 @@ void SummarizeLayers(const Model& model, const Counted& counted, Summary& summar
       if (const std::optional<Average>& average = model.layers[id].average) {
         SetAverage(row, *average, averages[id]);
       } else {
-        SetTimePerInference(row, network, strays.of_no_inference[id], lost_data);
+        SetTimePerInference(row, network, unplaced.of_no_inference[id], lost_data);
       }
       network.layers_time += row.per_inference.value_or(0);
     }
-    RankLayers(network, strays.cost_of_no_layer[network.network],
+    RankLayers(network, unplaced.cost_of_no_layer[network.network],
                model.networks[network.network].lacks_layers);
   }
 }

@@ -20,7 +20,7 @@ std::vector<std::string_view> LevelsOf(std::string_view path, std::size_t most) 
 }
 
 // Keeps the order in which the modules first appear.
-class TimeTree {
+class ModuleTreeBuilder {
  public:
   void Add(std::span<const std::string_view> levels, TimeNode leaf) {
     std::size_t at = 0;
@@ -156,7 +156,7 @@ std::vector<TimeNode> BreakDownTimeByModule(const Model& model, std::uint32_t wa
     // Its outermost layers come first, in their order, and then its overheads.
     std::vector<TimeNode>& parts = trees[model.networks.IdOf(network).index].parts;
     auto part = parts.begin();
-    TimeTree tree;
+    ModuleTreeBuilder tree;
     for (const LayerId layer : network.layers) {
       if (!model.layers[layer].parent)
         tree.Add(LevelsOf(paths[layer], kDeepestModule), std::move(*part++));

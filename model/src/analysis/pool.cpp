@@ -44,9 +44,9 @@ class Pooler {
     for (const Layer& layer : run_.layers)
       depths_.Add(layer.parent ? depths_[layer.parent] + 1 : 0);
     for (std::size_t i = 0; i < run_.networks.size(); ++i)
-      MatchLayers(pooled_.networks[i], run_.networks[i]);
+      FindPooledLayers(pooled_.networks[i], run_.networks[i]);
     RenumberNewLayers();
-    MatchKernels();
+    FindPooledKernels();
     AddExecutions();
     for (std::size_t i = 0; i < run_.networks.size(); ++i)
       AddNetwork(pooled_.networks[i], run_.networks[i]);
@@ -60,10 +60,10 @@ class Pooler {
 
  private:
   [[noreturn]] void Refuse(std::string_view why) const {
-    throw Error(
-        fmt::format("{} is no run of the same build as {}: {}. `inferlap compare` lays different "
-                    "builds side by side",
-                    run_.name, pooled_.name, why));
+    throw Error(fmt::format(
+        "{} is not a run of the same build as {}: {}. `inferlap compare` lays different "
+        "builds side by side",
+        run_.name, pooled_.name, why));
   }
 
   static std::string ShapesOf(const Layer& layer) {
@@ -93,7 +93,7 @@ class Pooler {
 
   // Layers that run side by side may come in another order. Those inside another may be in only
   // some runs, as an If takes one branch or the other.
-  void MatchLayers(const Network& known, const Network& network) {
+  void FindPooledLayers(const Network& known, const Network& network) {
     RequireAsManyOuterLayers(known, network);
     using Key = std::tuple<LayerId, std::string, std::string>;
     using ByBackend = std::map<std::string, std::deque<LayerId>>;
@@ -191,7 +191,7 @@ class Pooler {
                                                  : 1.0 / (pooled_.runs + 1);
   }
 
-  void MatchKernels() {
+  void FindPooledKernels() {
     std::multimap<std::tuple<LayerId, std::string, std::string>, KernelId> waiting;
     for (const Kernel& kernel : pooled_.kernels) {
       waiting.emplace(std::tuple(kernel.layer, kernel.name, kernel.launch),

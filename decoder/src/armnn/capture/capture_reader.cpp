@@ -58,12 +58,13 @@ class CaptureReader::Framer {
   // So many unknown packets in a row, each ending where the next begins, are no accident.
   static constexpr int kConvincingChain = 4;
 
-  // What looking at some bytes came to: `used` of them are dealt with, or `wanted` are needed.
-  struct Step {
+  // The result of looking at some bytes: `used` of them are dealt with, or `wanted` are needed
+  // first.
+  struct Progress {
     std::size_t used = 0;
     std::size_t wanted = 0;
   };
-  struct Verdict {
+  struct PacketCheck {
     bool sound = false;
     std::size_t wanted = 0;  // If above 0, it cannot be told from fewer bytes.
   };
@@ -78,10 +79,10 @@ class CaptureReader::Framer {
     std::size_t at = 0;
     while (at < bytes.size()) {
       const Bytes rest = bytes.subspan(at);
-      const Step step = searching_ ? Search(rest) : ReadPacket(rest);
-      at += step.used;
-      offset_ += step.used;
-      wanted_ = step.wanted;
+      const Progress progress = searching_ ? Search(rest) : ReadPacket(rest);
+      at += progress.used;
+      offset_ += progress.used;
+      wanted_ = progress.wanted;
       if (wanted_ > 0) break;
     }
     return at;
@@ -98,7 +99,7 @@ class CaptureReader::Framer {
                : wire::kHeaderBytes;
   }
 
-  Step ReadPacket(Bytes bytes) {
+  Progress ReadPacket(Bytes bytes) {
     const std::size_t header_bytes = HeaderBytesOf(bytes);
     if (Lacks(bytes, header_bytes)) return {0, header_bytes};
     std::optional<Header> header = capture::ParseHeader(bytes, order_, limits_.packet_bytes);
@@ -112,19 +113,19 @@ class CaptureReader::Framer {
     if (header->packet.type == PacketType::kTimeline) return ReadTimeline(*header, bytes, cut);
 
     if (!header->known) {
-      const Verdict verdict = LeadsOn(bytes, *header);
-      if (verdict.wanted > 0) return {0, verdict.wanted};
-      if (!verdict.sound) return Skip(0, 1, "bytes that are no packet", false);
+      const PacketCheck check = EndsAtKnownPacket(bytes, *header);
+      if (check.wanted > 0) return {0, check.wanted};
+      if (!check.sound) return Skip(0, 1, "bytes that are no packet", false);
     }
     const capture::Cursor payload = header->PayloadIn(bytes);
-    if (cut || (header->known && Swallows(payload.Rest())) ||
+    if (cut || (header->known && HoldsAnotherPacket(payload.Rest())) ||
         !decoder_.DeliverOther(*header, payload, offset_ == damage_end_)) {
       return Skip(0, 1, fmt::format("an unreadable {} packet", NameOf(header->packet.type)), cut);
     }
     return {total};
   }
 
-  Step ReadTimeline(const Header& header, Bytes bytes, bool cut) {
+  Progress ReadTimeline(const Header& header, Bytes bytes, bool cut) {
     const Walk walk = decoder_.DeliverTimeline(header, header.PayloadIn(bytes));
     const std::size_t payload = std::min<std::size_t>(header.packet.header_bytes, bytes.size());
     if (cut || walk.end == Walk::End::kBroken) {
@@ -148,7 +149,7 @@ class CaptureReader::Framer {
   }
 
   // Notes damage from `start` on, and searches for a packet from `resume` on.
-  Step Skip(std::size_t start, std::size_t resume, std::string cause, bool cut) {
+  Progress Skip(std::size_t start, std::size_t resume, std::string cause, bool cut) {
     searching_ = true;
     damage_ = Damage{offset_ + start, offset_, std::move(cause)};
     if (cut) damage_->cut = "it ends inside the packet that begins there";
@@ -165,17 +166,17 @@ class CaptureReader::Framer {
     damage_end_ = offset_;
   }
 
-  Step Search(Bytes bytes) {
+  Progress Search(Bytes bytes) {
     for (std::size_t at = 0; at < bytes.size(); ++at) {
       const Bytes rest = bytes.subspan(at);
       if (Lacks(rest, kHeaderPeekBytes)) return {at, kHeaderPeekBytes};
-      const Verdict verdict = BeginsPacket(rest);
-      if (!verdict.sound && verdict.wanted == 0) {
+      const PacketCheck check = BeginsPacket(rest);
+      if (!check.sound && check.wanted == 0) {
         if (!damage_) Skip(at, 0, "bytes that are no packet", false);
-        at += HopelessBytes(rest.subspan(1));
+        at += BytesBeforeNextHeader(rest.subspan(1));
         continue;
       }
-      if (at > 0 || verdict.wanted > 0) return {at, verdict.wanted};
+      if (at > 0 || check.wanted > 0) return {at, check.wanted};
       searching_ = false;
       EndDamage();
       return {};
@@ -185,7 +186,7 @@ class CaptureReader::Framer {
 
   // Passes quickly over positions where no packet that Search accepts can begin: in all of them
   // the first word has its reserved bits clear, and the length is small but not zero.
-  [[gnu::flatten]] static std::size_t HopelessBytes(Bytes bytes) {
+  [[gnu::flatten]] static std::size_t BytesBeforeNextHeader(Bytes bytes) {
     constexpr std::uint32_t kReservedBits = 0xF3F0FF00;
     const auto may_begin = [](capture::Cursor header) {
       return (header.U32() & kReservedBits) == 0 && header.U32() - 1 < (1U << 25);
@@ -206,17 +207,17 @@ class CaptureReader::Framer {
   }
 
   // Until a packet has been read, either byte order may be the stream's.
-  Verdict BeginsPacket(Bytes bytes) {
+  PacketCheck BeginsPacket(Bytes bytes) {
     for (const std::endian order : {std::endian::little, std::endian::big}) {
       if (decoder_.Order().value_or(order) != order) continue;
-      const Verdict verdict = BeginsPacket(bytes, order);
-      if (verdict.sound) order_ = order;
-      if (verdict.sound || verdict.wanted > 0) return verdict;
+      const PacketCheck check = BeginsPacket(bytes, order);
+      if (check.sound) order_ = order;
+      if (check.sound || check.wanted > 0) return check;
     }
     return {};
   }
 
-  [[nodiscard]] Verdict BeginsPacket(Bytes bytes, std::endian order) const {
+  [[nodiscard]] PacketCheck BeginsPacket(Bytes bytes, std::endian order) const {
     const std::optional<Header> header = capture::ParseHeader(bytes, order, kMaxSoughtBytes);
     if (!header || !header->known || header->packet.payload_bytes == 0) return {};
     const std::size_t total = header->TotalBytes();
@@ -229,12 +230,12 @@ class CaptureReader::Framer {
         return {true};
       default:
         // Small numbers among GUIDs can pass for the other types.
-        return LeadsOn(bytes, *header);
+        return EndsAtKnownPacket(bytes, *header);
     }
   }
 
   // Whether a packet whose content proves nothing ends where a known one begins, or the input ends.
-  [[nodiscard]] Verdict LeadsOn(Bytes bytes, const Header& first) const {
+  [[nodiscard]] PacketCheck EndsAtKnownPacket(Bytes bytes, const Header& first) const {
     std::size_t at = first.TotalBytes();
     for (int links = 0; links < kConvincingChain; ++links) {
       if (Lacks(bytes, at + kHeaderPeekBytes)) return {false, at + kHeaderPeekBytes};
@@ -247,7 +248,7 @@ class CaptureReader::Framer {
   }
 
   // Directories and metadata ignore bytes at their end, so too great a length would hide packets.
-  [[nodiscard]] bool Swallows(Bytes payload) const {
+  [[nodiscard]] bool HoldsAnotherPacket(Bytes payload) const {
     for (; payload.size() > wire::kHeaderBytes; payload = payload.subspan(1)) {
       const auto word = static_cast<PacketType>(capture::Cursor(payload, order_).U32());
       if (word != PacketType::kTimeline && word != PacketType::kMessageDirectory) continue;

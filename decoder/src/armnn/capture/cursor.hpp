@@ -6,7 +6,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "inferlap/decoder/armnn/capture_reader.hpp"
+#include "inferlap/decoder/bytes.hpp"
 
 namespace inferlap::capture {
 
@@ -50,7 +50,7 @@ class Cursor {
   // A length that includes the NUL, the text, and padding to a multiple of four.
   std::string_view String() {
     const std::uint64_t length = U32();
-    const std::string_view padded = TextOf(Take((length + 3) / 4 * 4));
+    const std::string_view padded = AsText(Take((length + 3) / 4 * 4));
     if (!ok_ || length == 0 || padded.find('\0') != length - 1) {
       ok_ = false;
       return {};
@@ -60,15 +60,11 @@ class Cursor {
 
   // Text up to a NUL, or up to the end.
   std::string_view PlainText() {
-    const std::string_view rest = TextOf(Take(Remaining()));
+    const std::string_view rest = AsText(Take(Remaining()));
     return rest.substr(0, rest.find('\0'));
   }
 
  private:
-  static std::string_view TextOf(Bytes bytes) {
-    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-  }
-
   template <typename Number>
   Number Read() {
     Number value = 0;

@@ -41,9 +41,9 @@ void Connection::Tick() {
   Reply();
 }
 
-void Connection::Farewell() {
+void Connection::TurnOffReporting() {
   last_exchange_ = Clock::now();
-  dialogue_.Farewell();
+  dialogue_.TurnOffReporting();
   Reply();
 }
 

@@ -22,7 +22,7 @@ class Connection {
   // Reads once, with `room` as scratch space. Returns how many bytes had arrived.
   std::size_t Read(std::span<std::byte> room);
   void Tick();
-  void Farewell();
+  void TurnOffReporting();
   // Reads what is left, and ends.
   void HangUp(std::span<std::byte> room);
   // Ends, but leaves the socket open.

@@ -1,6 +1,7 @@
 #include "armnn/collector/dialogue.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -27,7 +28,7 @@ struct Opening : RecordSink {
   std::vector<CounterDeclaration> counters;
 };
 
-bool GoesBy(const CounterDeclaration& counter, const std::string& word) {
+bool HasNameOrUid(const CounterDeclaration& counter, const std::string& word) {
   return strcasecmp(counter.name.c_str(), word.c_str()) == 0 || word == std::to_string(counter.uid);
 }
 
@@ -47,17 +48,20 @@ std::vector<std::uint16_t> UidsOf(std::vector<CounterDeclaration> counters) {
 
 std::optional<std::string> DescribeMissing(const std::vector<std::string>& wanted,
                                            const std::vector<CounterDeclaration>& counters) {
-  std::string missing;
+  std::vector<std::string> missing;
   for (const std::string& word : wanted) {
-    if (std::ranges::any_of(counters, [&](const auto& one) { return GoesBy(one, word); })) continue;
-    missing += fmt::format("{}\"{}\"", missing.empty() ? "" : " or ", word);
+    const auto matches = [&](const CounterDeclaration& one) { return HasNameOrUid(one, word); };
+    if (std::ranges::none_of(counters, matches)) missing.push_back('"' + word + '"');
   }
   if (missing.empty()) return std::nullopt;
-  std::string offered;
+  std::vector<std::string> offered;
+  offered.reserve(counters.size());
   for (const CounterDeclaration& counter : counters) {
-    offered += fmt::format("{}\"{}\" ({})", offered.empty() ? "" : ", ", counter.name, counter.uid);
+    offered.push_back(fmt::format("\"{}\" ({})", counter.name, counter.uid));
   }
-  return fmt::format("has no counter {}; it has {}", missing, offered.empty() ? "none" : offered);
+  if (offered.empty()) offered.emplace_back("none");
+  return fmt::format("has no counter {}; it has {}", fmt::join(missing, " or "),
+                     fmt::join(offered, ", "));
 }
 
 }  // namespace
@@ -75,7 +79,7 @@ void Dialogue::Tick(Clock::time_point now) {
   PutHeader(PacketType::kTimelineOn);
 }
 
-void Dialogue::Farewell() {
+void Dialogue::TurnOffReporting() {
   leaving_ = true;
   timeline_due_.reset();
   if (!introduction_) return;
@@ -102,8 +106,8 @@ void Dialogue::SelectCounters() {
   if (options_.counters) {
     warning_ = DescribeMissing(*options_.counters, counters);
     std::erase_if(counters, [&](const CounterDeclaration& counter) {
-      return std::ranges::none_of(*options_.counters,
-                                  [&](const std::string& word) { return GoesBy(counter, word); });
+      return std::ranges::none_of(
+          *options_.counters, [&](const std::string& word) { return HasNameOrUid(counter, word); });
     });
   }
   const std::vector<std::uint16_t> uids = UidsOf(std::move(counters));

@@ -24,7 +24,7 @@ class Dialogue {
   Bytes Hear(Bytes chunk, Clock::time_point now);
   void Tick(Clock::time_point now);
   // Turns off all that was turned on.
-  void Farewell();
+  void TurnOffReporting();
 
   // Set once the runtime has introduced itself.
   [[nodiscard]] const std::optional<Metadata>& Introduction() const { return introduction_; }

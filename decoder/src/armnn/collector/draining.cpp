@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "armnn/collector/connection.hpp"
-#include "armnn/collector/pace.hpp"
+#include "armnn/collector/thread_priority.hpp"
 
 namespace inferlap::collector {
 namespace {
@@ -19,12 +19,13 @@ using std::chrono::milliseconds;
 
 // More than a sender's socket holds by default, so one read empties it and ends with a packet.
 constexpr std::size_t kReadBytes = std::size_t{256} << 10;
-// Peers that have not introduced themselves. Past this the oldest goes, so descriptors last.
-constexpr std::ptrdiff_t kMostStrangers = 64;
+// Past this many peers that have not introduced themselves, the oldest is dropped, so that
+// descriptors do not run out.
+constexpr std::ptrdiff_t kMostUnintroduced = 64;
 constexpr milliseconds kTick(5);
-// After the farewell, applications are heard until all are quiet for a while, or up to a limit.
+// Once told to stop reporting, applications are read until all are quiet, or up to a limit.
 constexpr milliseconds kQuiet(250);
-constexpr milliseconds kLongestFarewell(2000);
+constexpr milliseconds kLongestStop(2000);
 
 class Drain {
  public:
@@ -36,13 +37,13 @@ class Drain {
     }
   }
 
-  std::vector<Descriptor> TakeLeave() {
+  std::vector<Descriptor> Stop() {
     // An application may have come and gone so quickly that it is still in the queue.
-    const Clock::time_point limit = Clock::now() + kLongestFarewell;
+    const Clock::time_point limit = Clock::now() + kLongestStop;
     while (Clock::now() < limit && Admit()) {
     }
     listener_ = Descriptor();
-    for (Connection& connection : connections_) connection.Farewell();
+    for (Connection& connection : connections_) connection.TurnOffReporting();
     while (Clock::now() < limit && !std::ranges::all_of(connections_, IsQuiet)) Step(Descriptor());
 
     std::vector<Descriptor> survivors;
@@ -76,7 +77,7 @@ class Drain {
 
     auto entry = polled_.begin() + 2;
     for (Connection& connection : connections_) {
-      if ((entry++)->revents != 0) pace_.OnRead(connection.Read(room_), Clock::now());
+      if ((entry++)->revents != 0) priority_.OnRead(connection.Read(room_), Clock::now());
       connection.Tick();
     }
     std::erase_if(connections_, [](const Connection& connection) { return connection.Ended(); });
@@ -100,10 +101,10 @@ class Drain {
           peer->pid, peer->uid));
       return true;
     }
-    pace_.OnArrival(Clock::now());
+    priority_.OnArrival(Clock::now());
     connections_.emplace_back(std::move(socket), peer->pid, options_, spool_).Read(room_);
-    if (std::ranges::count_if(connections_, IsStranger) > kMostStrangers) {
-      std::ranges::find_if(connections_, IsStranger)->Drop("was one of too many silent peers");
+    if (std::ranges::count_if(connections_, IsUnintroduced) > kMostUnintroduced) {
+      std::ranges::find_if(connections_, IsUnintroduced)->Drop("was one of too many silent peers");
     }
     std::erase_if(connections_, [](const Connection& connection) { return connection.Ended(); });
     return true;
@@ -113,7 +114,7 @@ class Drain {
     return Clock::now() - connection.LastExchange() >= kQuiet;
   }
 
-  static bool IsStranger(const Connection& connection) {
+  static bool IsUnintroduced(const Connection& connection) {
     return !connection.Introduced() && !connection.Ended();
   }
 
@@ -124,7 +125,7 @@ class Drain {
   std::list<Connection> connections_;
   std::vector<pollfd> polled_;
   Clock::time_point admit_after_;
-  Pace pace_;
+  ThreadPriority priority_;
 };
 
 }  // namespace
@@ -133,7 +134,7 @@ std::vector<Descriptor> DrainSockets(Descriptor listener, const Descriptor& stop
                                      const CollectorOptions& options, Spool& spool) {
   Drain drain(std::move(listener), options, spool);
   drain.ServeUntil(stop);
-  return drain.TakeLeave();
+  return drain.Stop();
 }
 
 }  // namespace inferlap::collector

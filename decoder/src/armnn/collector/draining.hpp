@@ -9,8 +9,8 @@
 
 namespace inferlap::collector {
 
-// Serves peers until the flag `stop` is raised, then takes leave of them. Returns the sockets of
-// the applications that are still there and have fallen silent.
+// Serves peers until the flag `stop` is raised, then asks them to stop reporting. Returns the
+// sockets of the applications that are still there and have fallen silent.
 std::vector<Descriptor> DrainSockets(Descriptor listener, const Descriptor& stop,
                                      const CollectorOptions& options, Spool& spool);
 

@@ -46,7 +46,7 @@ Descriptor Accept(const Descriptor& listener);
 std::optional<Credentials> CredentialsOf(const Descriptor& socket);
 // What has arrived, which may be nothing. Unset once the peer has gone and all is read.
 std::optional<Bytes> Receive(const Descriptor& socket, std::span<std::byte> room);
-// A peer that has gone, or that reads nothing, goes without.
+// The bytes are dropped if the peer has gone or reads nothing.
 void Send(const Descriptor& socket, Bytes bytes);
 // The peer can send no more, so that what is left to receive is finite.
 void RefuseMore(const Descriptor& socket);

@@ -88,7 +88,8 @@ void Spool::Release(const Parcel& parcel, std::uint64_t written_bytes, std::uint
 void Spool::Warn(std::string warning) {
   const std::lock_guard lock(mutex_);
   if (warned_ < kMostWarnings) warnings_.push_back(std::move(warning));
-  if (warned_ == kMostWarnings) warnings_.emplace_back("further warnings of peers are left out");
+  if (warned_ == kMostWarnings)
+    warnings_.emplace_back("further warnings about other processes are left out");
   ++warned_;
 }
 

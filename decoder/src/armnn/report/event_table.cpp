@@ -45,11 +45,11 @@ std::string_view SectionBegunBy(std::string_view name) {
 
 // Nests rows by their times, and files each with the same event of earlier inferences: the one
 // that has the same parent, the same name, and as many namesakes before it.
-class EventTable::Filer {
+class EventTable::RowNester {
  public:
-  explicit Filer(EventTable& table) : table_(table), unit_(table.GuessUnit()), nodes_(1) {}
+  explicit RowNester(EventTable& table) : table_(table), unit_(table.GuessUnit()), nodes_(1) {}
 
-  void File(const Row& row) {
+  void Add(const Row& row) {
     const Label& label = table_.labels_[row.label];
     const std::string_view section = SectionBegunBy(label.name);
     const Open event{0, ++visits_, unit_.ToNanos(row.start), unit_.ToNanos(row.duration)};
@@ -60,7 +60,7 @@ class EventTable::Filer {
         table_.NoteLoss(row.place, "a row is in no inference");
       return;
     }
-    table_.budget_.CheckNesting(open_.size() + 1, row.place);
+    table_.checker_.CheckNesting(open_.size() + 1, row.place);
 
     const std::size_t node = NodeFor(row, section);
     std::vector<ReportMeasurement>& measurements = nodes_[node].event.measurements;
@@ -113,7 +113,7 @@ class EventTable::Filer {
     if (std::exchange(namesakes.visit, visit) != visit) namesakes.used = 0;
     if (namesakes.used == namesakes.nodes.size()) {
       const Label& label = table_.labels_[row.label];
-      table_.budget_.Spend(3 * sizeof(ReportEvent) + label.name.size(), row.place);
+      table_.checker_.CountMemory(3 * sizeof(ReportEvent) + label.name.size(), row.place);
       ReportEvent event{.name = section.empty() ? label.name : std::string(section),
                         .offset = row.place.offset,
                         .device = label.device};
@@ -165,12 +165,12 @@ bool EventTable::TakeRow(std::string_view text, Place place) {
   // All inferences must be one event, whatever has become of this word.
   if (!SectionBegunBy(text).empty()) device = "Unknown";
 
-  budget_.CheckText(std::max(text.size(), device.size()), place);
-  budget_.Spend(sizeof(Row), place);
+  checker_.CheckText(std::max(text.size(), device.size()), place);
+  checker_.CountMemory(sizeof(Row), place);
   key_.assign(text).append(" ").append(device);
   const auto [entry, is_new] = label_positions_.try_emplace(key_, labels_.size());
   if (is_new) {
-    budget_.Spend(2 * (sizeof(Label) + key_.size()), place);
+    checker_.CountMemory(2 * (sizeof(Label) + key_.size()), place);
     const bool known = device != "Unknown" && device != "Undefined";
     labels_.push_back({std::string(text), std::string(known ? device : "")});
   }
@@ -187,7 +187,7 @@ TimeUnit EventTable::GuessUnit() const {
   bool too_fast = false;
   for (const Row& row : rows_) {
     const std::string& name = labels_[row.label].name;
-    if (name == "PrepareInputs" || name == "Working Memory Allocation") {
+    if (name == "PrepareInputs" || name == kAllocationEvent) {
       return TimeUnit::Microseconds();
     }
     too_fine = too_fine || row.duration.billionths % kBillionthsPerNanosecond != 0;
@@ -214,12 +214,12 @@ Report EventTable::Finish(Place end, bool saw_end) {
   if (unreadable_ && (saw_end || unreadable_->line + 1 < end.line)) {
     NoteLoss(*unreadable_, "a row of the table is not a name, three times and a device");
   }
-  Filer filer(*this);
-  for (const Row& row : rows_) filer.File(row);
+  RowNester nester(*this);
+  for (const Row& row : rows_) nester.Add(row);
   // An empty line follows the last row.
   const bool whole = saw_end || end.line > last_line_ + 1;
-  return {ReportForm::kTable, start_.offset, start_.line, whole, budget_.Spent(), {},
-          filer.Sections(),   damaged_};
+  return {ReportForm::kTable, start_.offset, start_.line, whole, checker_.MemoryUsed(), {},
+          nester.Sections(),  damaged_};
 }
 
 }  // namespace inferlap::report

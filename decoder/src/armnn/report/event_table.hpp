@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "armnn/report/budget.hpp"
+#include "armnn/report/limit_checker.hpp"
 #include "armnn/report/syntax.hpp"
 #include "inferlap/decoder/armnn/report.hpp"
 
@@ -24,7 +24,7 @@ inline constexpr std::string_view kTableRepeat = "Begin Inference:";
 class EventTable {
  public:
   EventTable(ReportSink& sink, const Limits& limits, Place start)
-      : sink_(sink), budget_(limits), start_(start), last_line_(start.line) {}
+      : sink_(sink), checker_(limits), start_(start), last_line_(start.line) {}
 
   // Returns whether `text` is a row.
   bool AddRow(std::string_view text, Place place);
@@ -46,14 +46,14 @@ class EventTable {
     std::string name;
     std::string device;
   };
-  class Filer;
+  class RowNester;
 
   bool TakeRow(std::string_view text, Place place);
   [[nodiscard]] TimeUnit GuessUnit() const;
   [[nodiscard]] bool EndsInUnknownDevice() const;
 
   ReportSink& sink_;
-  Budget budget_;
+  LimitChecker checker_;
   bool damaged_ = false;
   std::optional<Place> unreadable_;  // The first line that seems to be a row, and is none.
   Place start_;

@@ -24,7 +24,7 @@ bool IsPrintedKey(std::string_view key) {
   for (const std::string_view known : {kWallTime, kWallStart, kWallStop}) {
     if (key == known) return true;
   }
-  if (key == "Synchronize buffers" || key == "Working Memory Allocation") return true;
+  if (key == kSynchronisationEvent || key == kAllocationEvent) return true;
   if (const std::size_t colon = key.find(": "); Contains(key.substr(0, colon), "KernelTimer/")) {
     if (colon == kNowhere) return false;
     key.remove_prefix(colon + 2);

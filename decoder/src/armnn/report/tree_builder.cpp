@@ -29,7 +29,7 @@ bool IsMeasurementName(std::string_view name) {
 }  // namespace
 
 TreeBuilder::TreeBuilder(ReportSink& sink, const Limits& limits, Place start, Beginning beginning)
-    : sink_(sink), budget_(limits), place_(start), headless_(beginning != Beginning::kRoot) {
+    : sink_(sink), checker_(limits), place_(start), headless_(beginning != Beginning::kRoot) {
   ReturnToRoot();
   report_.offset = start.offset;
   report_.line = start.line;
@@ -55,7 +55,7 @@ void TreeBuilder::ReturnToRoot() {
 }
 
 void TreeBuilder::Push(Kind kind) {
-  budget_.CheckNesting(frames_.size() - (headless_ ? 0 : 1), place_);
+  checker_.CheckNesting(frames_.size() - (headless_ ? 0 : 1), place_);
   const std::size_t tabs = std::exchange(line_tabs_, 0);
   if (nodes_.empty()) tabbed_ = kind == Kind::kNode && tabs == kSectionTabs;
   if (kind == Kind::kNode && tabbed_ && tabs > 0) frames_.back().child_tabs = tabs;
@@ -94,7 +94,7 @@ void TreeBuilder::OpenObject(std::optional<std::string_view> key) {
     return;
   }
   if (!Inside(Kind::kDetails)) return Push(Kind::kOtherObject);
-  budget_.Spend(sizeof(ReportDetails::Tensor) + name.size(), place_);
+  checker_.CountMemory(sizeof(ReportDetails::Tensor) + name.size(), place_);
   report_.details.back().tensors.push_back({std::string(name), {}, {}});
   Push(Kind::kTensor);
 }
@@ -102,7 +102,7 @@ void TreeBuilder::OpenObject(std::optional<std::string_view> key) {
 void TreeBuilder::OpenNode(std::string_view key) {
   // Before 19.08 an event holds its own values, which come before its children.
   if (!nodes_.empty()) ConvertValues(nodes_.back());
-  budget_.Spend(sizeof(ReportEvent) + key.size(), place_);
+  checker_.CountMemory(sizeof(ReportEvent) + key.size(), place_);
   Push(Kind::kNode);
   Node& node = nodes_.emplace_back();
   node.event.name = key == "layer_measurements" ? kExecuteEvent : key;
@@ -111,7 +111,7 @@ void TreeBuilder::OpenNode(std::string_view key) {
 }
 
 void TreeBuilder::OpenDetails() {
-  budget_.Spend(sizeof(ReportDetails), place_);
+  checker_.CountMemory(sizeof(ReportDetails), place_);
   Push(Kind::kDetails);
   report_.details.push_back({.name = std::exchange(details_name_, {}), .offset = place_.offset});
 }
@@ -152,7 +152,7 @@ void TreeBuilder::Field(std::string_view key, std::string_view value) {
     Pop();
   }
   if (Inside(Kind::kNode)) return NodeField(key, value);
-  budget_.Spend(sizeof(ReportDetails::Parameter) + key.size() + value.size(), place_);
+  checker_.CountMemory(sizeof(ReportDetails::Parameter) + key.size() + value.size(), place_);
   if (Inside(Kind::kDetails)) return DetailsField(key, value);
   if (Inside(Kind::kTensor)) {
     ReportDetails::Tensor& tensor = report_.details.back().tensors.back();
@@ -250,7 +250,7 @@ Report TreeBuilder::Finish() {
     MoveTo(*loss);
     Damaged("by its number, events are missing before this one");
   }
-  report_.bytes = budget_.Spent();
+  report_.bytes = checker_.MemoryUsed();
   return std::move(report_);
 }
 

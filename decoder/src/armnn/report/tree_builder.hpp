@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "armnn/report/budget.hpp"
+#include "armnn/report/limit_checker.hpp"
 #include "armnn/report/serials.hpp"
 #include "armnn/report/syntax.hpp"
 #include "inferlap/decoder/armnn/report.hpp"
@@ -49,7 +49,7 @@ class TreeBuilder {
   void Field(std::string_view key, std::string_view value);
   // Only while InValues.
   void Value(const Decimal& value) {
-    budget_.Spend(sizeof(std::int64_t), place_);
+    checker_.CountMemory(sizeof(std::int64_t), place_);
     // Field by field, because a copy of the whole waits for its parts to be stored.
     Decimal& kept = values_.emplace_back();
     kept.whole = value.whole;
@@ -58,7 +58,7 @@ class TreeBuilder {
     kept.readable = value.readable;
   }
 
-  void CheckText(std::size_t bytes) const { budget_.CheckText(bytes, place_); }
+  void CheckText(std::size_t bytes) const { checker_.CheckText(bytes, place_); }
 
   [[nodiscard]] bool IsPiece() const { return report_.is_piece; }
   [[nodiscard]] bool Done() const { return frames_.empty(); }
@@ -120,7 +120,7 @@ class TreeBuilder {
   void AddMeasurement(Node& parent, ReportMeasurement measurement);
 
   ReportSink& sink_;
-  Budget budget_;
+  LimitChecker checker_;
   Place place_;
   bool headless_;
   Report report_;

@@ -273,6 +273,9 @@ struct Census {
   std::uint64_t events = 0;
   std::uint64_t reports = 0;  // Profiler reports found in a log, superseded ones included.
   std::uint64_t records = 0;  // Of any other format: its events or rows.
+  // The name of the input format, where the runtime has two that play different parts in a join.
+  // It is empty in a model that a caller filled, which may play either part.
+  std::string_view format;
 };
 
 // The five record types of one stream, each record once, by GUID.

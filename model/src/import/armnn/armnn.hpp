@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 
 #include "import/importer.hpp"
 
@@ -9,6 +10,8 @@ namespace inferlap::armnn {
 
 extern const Runtime kRuntime;
 extern const GraphRules kGraphRules;
+inline constexpr std::string_view kCaptureFormat = "armnn-capture";
+inline constexpr std::string_view kReportFormat = "armnn-report";
 
 Recognition RecogniseCapture(const Input& input);
 std::unique_ptr<Importer> BeginCapture(const Input& input, const LoadOptions& options);

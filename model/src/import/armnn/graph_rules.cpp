@@ -26,38 +26,38 @@ constexpr std::string_view kProducts =
 
 // The TfLite parser writes "Conv2D:0:5" for operator 5 of sub-graph 0, and "Conv2D:0:5:RELU" for
 // that operator's activation. The delegate writes "Convolution2d:5".
-struct Mention {
+struct OperatorReference {
   std::string_view word;
   std::vector<std::uint64_t> numbers;
   bool is_activation = false;
 };
 
-Mention ParseMention(std::string_view text) {
-  Mention mention{text.substr(0, text.find(':'))};
+OperatorReference ParseReference(std::string_view text) {
+  OperatorReference reference{text.substr(0, text.find(':'))};
   for (std::size_t colon = 0; (colon = text.find(':')) != std::string_view::npos;) {
     text.remove_prefix(colon + 1);
     const std::string_view part = text.substr(0, text.find(':'));
     std::uint64_t number = 0;
     if (std::from_chars(part.data(), part.data() + part.size(), number).ec == std::errc()) {
-      mention.numbers.push_back(number);
+      reference.numbers.push_back(number);
     } else {
-      mention.is_activation = !mention.numbers.empty();
+      reference.is_activation = !reference.numbers.empty();
     }
   }
-  return mention;
+  return reference;
 }
 
 // The optimiser joins names: "fused-Conv2D:0:5:RELU-into-Conv2D:0:5". The main one comes last.
-std::vector<Mention> MentionsIn(std::string_view name) {
-  std::vector<Mention> mentions;
+std::vector<OperatorReference> ReferencesIn(std::string_view name) {
+  std::vector<OperatorReference> references;
   while (!name.empty()) {
     const std::size_t dash = name.rfind('-');
-    Mention mention = ParseMention(name.substr(dash + 1));
-    if (mention.numbers.size() == 1) mention.numbers.insert(mention.numbers.begin(), 0);
-    if (mention.numbers.size() == 2) mentions.push_back(std::move(mention));
+    OperatorReference reference = ParseReference(name.substr(dash + 1));
+    if (reference.numbers.size() == 1) reference.numbers.insert(reference.numbers.begin(), 0);
+    if (reference.numbers.size() == 2) references.push_back(std::move(reference));
     name = name.substr(0, dash == std::string_view::npos ? 0 : dash);
   }
-  return mentions;
+  return references;
 }
 
 bool IsOnlyPlumbing(const Model& model, const Layer& layer) {
@@ -66,24 +66,25 @@ bool IsOnlyPlumbing(const Model& model, const Layer& layer) {
          layer.name.starts_with("Reshape_for:");
 }
 
-void ClaimMentioned(Pairing& pairing, Step step, const std::vector<Mention>& mentions) {
-  for (const Mention& mention : mentions) {
-    const NodeIndex node = pairing.NodeNumbered(mention.numbers[0], mention.numbers[1]);
+void ClaimReferenced(Pairing& pairing, Step step,
+                     const std::vector<OperatorReference>& references) {
+  for (const OperatorReference& reference : references) {
+    const NodeIndex node = pairing.NodeNumbered(reference.numbers[0], reference.numbers[1]);
     if (node == kAbsent)
       return pairing.Contradict(step, "is numbered beyond the model's operators");
     const std::string& op = pairing.NodeAt(node).op;
-    const std::string_view said = CommonOperator(mention.word);
+    const std::string_view said = CommonOperator(reference.word);
     const std::string_view found = CommonOperator(op);
     const bool is_helper = said != found && !HasWord(kProducts, said);
     const bool is_fused_into_product =
-        is_helper && HasWord(kProducts, found) && mentions.size() > 1;
+        is_helper && HasWord(kProducts, found) && references.size() > 1;
     if (said != found && !is_fused_into_product &&
         (HasWord(kProducts, said) || HasWord("Addition Pooling Softmax", said))) {
       return pairing.Contradict(step, fmt::format("is not the {} that the model has there", op));
     }
-    if (mention.is_activation && mentions.size() == 1) {
+    if (reference.is_activation && references.size() == 1) {
       pairing.Continue(step, node);
-    } else if (is_helper && HasWord(kProducts, found) && mentions.size() == 1) {
+    } else if (is_helper && HasWord(kProducts, found) && references.size() == 1) {
       pairing.MarkAdded(step);  // A constant, a reshape or a padding that the operator needs.
     } else {
       pairing.Claim(step, node);
@@ -152,14 +153,14 @@ void Pair(Pairing& pairing) {
   std::vector<Step> unnamed;
   for (Step step = 0; step < pairing.Size(); ++step) {
     const Layer& layer = pairing.LayerAt(step);
-    const std::vector<Mention> mentions =
-        has_numbers ? MentionsIn(layer.name) : std::vector<Mention>();
+    const std::vector<OperatorReference> references =
+        has_numbers ? ReferencesIn(layer.name) : std::vector<OperatorReference>();
     if ((layer.is_endpoint && has_edges) || IsOnlyPlumbing(pairing.model, layer)) {
       pairing.MarkAdded(step);
     } else if (!has_numbers && pairing.Claim(step, pairing.NodeNamed(layer.name, step))) {
       continue;
-    } else if (!mentions.empty()) {
-      ClaimMentioned(pairing, step, mentions);
+    } else if (!references.empty()) {
+      ClaimReferenced(pairing, step, references);
     } else if (layer.name_is_generated) {
       unnamed.push_back(step);
     }

@@ -15,7 +15,7 @@ namespace {
 constexpr double kClockRateError = 0.002;
 constexpr double kClockReadingError = 2000;
 // The search ends after it has compared this many times as many inferences as there are.
-constexpr std::size_t kSearchEffort = 8;
+constexpr std::size_t kComparisonsPerInference = 8;
 
 bool FitsInside(const Span& inner, const Span& outer) {
   return !inner.Finished() || !outer.Finished() ||
@@ -24,7 +24,7 @@ bool FitsInside(const Span& inner, const Span& outer) {
 }
 
 // Before 22.05, Arm NN reads one clock for its timeline and its profiler.
-bool HaveOneClock(const Side& capture, const Side& report) {
+bool HaveOneClock(const NetworkInModel& capture, const NetworkInModel& report) {
   const std::string_view runtime = capture.model.processes[capture.network.process].runtime;
   // Releases are named by year and month, so they sort as text.
   return runtime >= "Arm NN 18" && runtime < "Arm NN 22.05" && !report.network.starts_are_placed;
@@ -32,7 +32,8 @@ bool HaveOneClock(const Side& capture, const Side& report) {
 
 class InferenceMatcher {
  public:
-  InferenceMatcher(const Side& capture, const Side& report, const LayerMatch& layers)
+  InferenceMatcher(const NetworkInModel& capture, const NetworkInModel& report,
+                   const LayerMatch& layers)
       : capture_(capture),
         report_(report),
         layers_(layers),
@@ -40,7 +41,7 @@ class InferenceMatcher {
     for (const InferenceId id : capture.network.inferences) {
       if (capture.model.inferences[id].span.Finished()) captured_.push_back(id);
     }
-    effort_ = kSearchEffort * (captured_.size() + Reported().size());
+    comparisons_left_ = kComparisonsPerInference * (captured_.size() + Reported().size());
   }
 
   std::vector<InferencePair> Search() {
@@ -73,7 +74,7 @@ class InferenceMatcher {
     return static_cast<double>(CapturedSpan(i).start - ReportedSpan(j).start);
   }
 
-  [[nodiscard]] double SpareOf(std::size_t i, std::size_t j) const {
+  [[nodiscard]] double ExtraTimeOf(std::size_t i, std::size_t j) const {
     return static_cast<double>(ReportedSpan(j).duration) -
            static_cast<double>(CapturedSpan(i).duration);
   }
@@ -94,10 +95,11 @@ class InferenceMatcher {
   // The report times an inference from further out than the capture does, and a workload from
   // further in. Times of different runs hardly ever nest like that.
   bool Add(std::size_t i, std::size_t j, std::vector<InferencePair>& pairs) {
-    if (effort_ == 0 || !StartsAgree(i, j) || !FitsInside(CapturedSpan(i), ReportedSpan(j))) {
+    if (comparisons_left_ == 0 || !StartsAgree(i, j) ||
+        !FitsInside(CapturedSpan(i), ReportedSpan(j))) {
       return false;
     }
-    --effort_;
+    --comparisons_left_;
     pairs.push_back({captured_[i], Reported()[j]});
     const auto executions = MatchExecutions(capture_.model, report_.model, layers_, pairs.back());
     return std::all_of(executions.begin(), executions.end(), [&](const ExecutionPair& pair) {
@@ -107,7 +109,7 @@ class InferenceMatcher {
   }
 
   std::vector<InferencePair> WalkFrom(std::size_t i, std::size_t j) {
-    if (effort_ == 0 || !FitsInside(CapturedSpan(i), ReportedSpan(j))) return {};
+    if (comparisons_left_ == 0 || !FitsInside(CapturedSpan(i), ReportedSpan(j))) return {};
     std::vector<InferencePair> pairs = WalkByOrder(i, j);
     if (pairs.empty()) pairs = WalkByTime(i, j, Lag(i, j));
     // A few at the very end of one side may nest by chance.
@@ -129,36 +131,36 @@ class InferenceMatcher {
     if (report_.network.starts_are_placed) return pairs;
     // The capture's inference begins anywhere within the time that the report has more. So `lag`,
     // where it is taken from a pair, may be too large by as much as that pair had to spare.
-    double doubt = lag == 0 ? 0 : SpareOf(i, j);
+    double doubt = lag == 0 ? 0 : ExtraTimeOf(i, j);
     while (i < captured_.size() && j < Reported().size()) {
       const double error = Lag(i, j) - lag;
       const double reach =
-          std::max(SpareOf(i, j), static_cast<double>(CapturedSpan(i).duration) / 4);
+          std::max(ExtraTimeOf(i, j), static_cast<double>(CapturedSpan(i).duration) / 4);
       if (-std::max(doubt, reach) <= error && error <= reach) {
         if (!Add(i, j, pairs)) return {};
-        doubt = SpareOf(i, j);
+        doubt = ExtraTimeOf(i, j);
         lag = Lag(i++, j++);
         continue;
       }
-      if (effort_ == 0) return {};
-      --effort_;
+      if (comparisons_left_ == 0) return {};
+      --comparisons_left_;
       ++(error < 0 ? i : j);
     }
     return pairs;
   }
 
-  const Side& capture_;
-  const Side& report_;
+  const NetworkInModel& capture_;
+  const NetworkInModel& report_;
   const LayerMatch& layers_;
   bool one_clock_;
   std::vector<InferenceId> captured_;  // Those that finished.
-  std::size_t effort_ = 0;
+  std::size_t comparisons_left_ = 0;
 };
 
 }  // namespace
 
-std::vector<InferencePair> MatchInferences(const Side& capture, const Side& report,
-                                           const LayerMatch& layers) {
+std::vector<InferencePair> MatchInferences(const NetworkInModel& capture,
+                                           const NetworkInModel& report, const LayerMatch& layers) {
   return InferenceMatcher(capture, report, layers).Search();
 }
 

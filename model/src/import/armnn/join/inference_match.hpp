@@ -20,8 +20,8 @@ struct ExecutionPair {
 };
 
 // In order. Empty if the two are not of one run. Either side may lack inferences of the other.
-std::vector<InferencePair> MatchInferences(const Side& capture, const Side& report,
-                                           const LayerMatch& layers);
+std::vector<InferencePair> MatchInferences(const NetworkInModel& capture,
+                                           const NetworkInModel& report, const LayerMatch& layers);
 
 // The finished executions that both sides have of one inference.
 std::vector<ExecutionPair> MatchExecutions(const Model& capture, const Model& report,

@@ -75,13 +75,13 @@ class Joiner {
   }
 
   std::optional<NetworkMatch> FindNetwork(const Network& network) {
-    const Side reported{report_, network};
+    const NetworkInModel reported{report_, network};
     std::optional<NetworkMatch> best;
     for (const Network& candidate : capture_.networks) {
-      const Side captured{capture_, candidate};
+      const NetworkInModel captured{capture_, candidate};
       NetworkMatch match{.captured = capture_.networks.IdOf(candidate)};
       if (taken_[match.captured.index]) continue;
-      match.layers = MatchLayers(captured, reported, guids_);
+      match.layers = FindCapturedLayers(captured, reported, guids_);
       if (!match.layers.refusal.empty()) {
         if (!layers_agreed_) refusal_ = match.layers.refusal;
         continue;
@@ -197,12 +197,11 @@ class Joiner {
 }  // namespace join
 
 Model armnn::Join(Model capture, const Model& report) {
-  // A caller may have filled either by hand, so what each holds decides, not where it came from.
-  if (capture.census.reports > 0) {
+  if (capture.census.format == kReportFormat) {
     throw Error(fmt::format(
         "{} is a profiler report itself; a report can be joined only to a capture", capture.name));
   }
-  if (report.census.reports == 0) {
+  if (report.census.format == kCaptureFormat) {
     throw Error(fmt::format("{} is a capture, where a profiler report was expected", report.name));
   }
   if (report.layers.empty()) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "import/armnn/fullest_inference.hpp"
 #include "import/armnn/report/names.hpp"
 #include "inferlap/model/units.hpp"
 
@@ -17,15 +18,6 @@ constexpr std::size_t kUnmatched = static_cast<std::size_t>(-1);
 
 // For each of the report's layers, its position among the executions of the capture's inference.
 using Positions = std::vector<std::size_t>;
-
-std::span<const Execution> FullestInference(const Side& side) {
-  std::span<const Execution> fullest;
-  for (const InferenceId id : side.network.inferences) {
-    const auto executions = side.model.ExecutionsOf(side.model.inferences[id]);
-    if (executions.size() > fullest.size()) fullest = executions;
-  }
-  return fullest;
-}
 
 // Between two GUIDs, order decides if both sides have as many workloads there. A report that was
 // cut off may have fewer at its end.
@@ -47,7 +39,7 @@ void MatchByOrder(Positions& positions, std::size_t executions, bool is_cut) {
 
 // Whichever workloads report no event, an inference begins with its inputs' copies and ends with
 // its outputs'. The outputs come first here, since a constant cannot be told from an input.
-void MatchCopiesAtEnds(const Side& capture, const Side& report,
+void MatchCopiesAtEnds(const NetworkInModel& capture, const NetworkInModel& report,
                        std::span<const Execution> executions, bool is_cut, Positions& positions) {
   const auto match = [&](std::size_t reported, std::size_t captured, bool is_output) {
     const LayerId id = executions[captured].layer;
@@ -69,7 +61,7 @@ void MatchCopiesAtEnds(const Side& capture, const Side& report,
 
 // Some workloads report no event, which spoils the order. Before 22.05 both sides have one clock,
 // and each event lies inside its execution.
-void MatchByClock(const Side& capture, const Side& report, LayerMatch& match) {
+void MatchByClock(const NetworkInModel& capture, const NetworkInModel& report, LayerMatch& match) {
   if (report.network.inferences.empty() || report.network.starts_are_placed) return;
   const Inference& reported = report.model.inferences[report.network.inferences.front()];
   const auto captured = std::find_if(
@@ -125,7 +117,8 @@ std::string ContradictionOf(const Layer& captured, const Layer& reported) {
   return {};
 }
 
-std::string FirstContradiction(const Side& capture, const Side& report, const LayerMatch& match) {
+std::string FirstContradiction(const NetworkInModel& capture, const NetworkInModel& report,
+                               const LayerMatch& match) {
   for (const LayerId id : report.network.layers) {
     const auto found = match.layers.find(id.index);
     if (found == match.layers.end()) continue;
@@ -138,9 +131,10 @@ std::string FirstContradiction(const Side& capture, const Side& report, const La
 
 }  // namespace
 
-LayerMatch MatchLayers(const Side& capture, const Side& report,
-                       const std::unordered_map<std::uint32_t, Guid>& guids) {
-  const std::span<const Execution> executions = FullestInference(capture);
+LayerMatch FindCapturedLayers(const NetworkInModel& capture, const NetworkInModel& report,
+                              const std::unordered_map<std::uint32_t, Guid>& guids) {
+  const std::span<const Execution> executions =
+      armnn::FullestInference(capture.model, capture.network);
   const std::vector<LayerId>& layers = report.network.layers;
   const std::string counts = fmt::format("the capture runs {} in an inference, and the report {}",
                                          FormatCount(executions.size(), "workload"), layers.size());

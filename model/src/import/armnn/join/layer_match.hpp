@@ -10,7 +10,7 @@
 namespace inferlap::join {
 
 // A network, and the model that it is in.
-struct Side {
+struct NetworkInModel {
   const Model& model;
   const Network& network;
 };
@@ -23,7 +23,7 @@ struct LayerMatch {
 
 // Goes by GUID, and between GUIDs by order. `guids` has one for each layer of the report's model
 // that the report gave one.
-LayerMatch MatchLayers(const Side& capture, const Side& report,
-                       const std::unordered_map<std::uint32_t, Guid>& guids);
+LayerMatch FindCapturedLayers(const NetworkInModel& capture, const NetworkInModel& report,
+                              const std::unordered_map<std::uint32_t, Guid>& guids);
 
 }  // namespace inferlap::join

@@ -8,7 +8,8 @@
 namespace inferlap::report {
 namespace {
 
-// A mix of kernel times and queueing times would rank by neither.
+// A network counts only if all its inferences have kernel times, since a mix of those and queueing
+// times could not be ranked.
 std::vector<bool> NetworksWithGpuTimes(const Model& model) {
   std::vector<bool> timed(model.inferences.size());
   for (const KernelRun& run : model.kernel_runs) {

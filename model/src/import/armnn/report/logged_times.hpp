@@ -8,7 +8,7 @@
 
 namespace inferlap::report {
 
-// Those of one run of a program.
+// The times from one run of a program.
 struct LoggedTimes {
   std::vector<Nanos> of_model;     // ExecuteNetwork's, each around all that one inference does.
   std::vector<Nanos> of_networks;  // The runtime's, each of one network, which it does not name.

@@ -136,7 +136,7 @@ void NetworkFiller::AddInference(const Schedule& schedule, std::uint32_t number)
 void NetworkFiller::AddKernelRuns(const Timings& timings, Rows& rows, std::uint32_t number) {
   const ExecutionId execution(model_.executions.size() - 1);
   for (; rows.next_kernel_sample < timings.kernel_samples.size(); ++rows.next_kernel_sample) {
-    const KernelSample& sample = ReadAhead(timings.kernel_samples, rows.next_kernel_sample);
+    const KernelSample& sample = RowWithPrefetch(timings.kernel_samples, rows.next_kernel_sample);
     if (sample.inference > number) return;
     if (sample.inference < number) continue;  // Its execution was dropped.
     KernelId kernel(rows.first_kernel.index + sample.kernel);

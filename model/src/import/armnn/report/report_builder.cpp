@@ -9,10 +9,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "import/armnn/armnn.hpp"
 #include "import/armnn/report/gpu_costs.hpp"
+#include "import/armnn/report/inference_events.hpp"
 #include "import/armnn/report/logged_times.hpp"
 #include "import/armnn/report/network_filler.hpp"
-#include "import/armnn/report/outline.hpp"
 #include "import/armnn/report/schedule.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
@@ -25,7 +26,7 @@ constexpr std::uint64_t kGrowthInModel = 4;
 
 struct KeptReport {
   Report report;
-  Outline outline;  // Points to the report's events, which stay where they are when it moves.
+  InferenceEvents events;  // They stay where they are when the report moves.
   std::size_t run = 0;
   std::uint64_t first_inference_hash = 0;
 };
@@ -90,15 +91,15 @@ bool LacksLayers(const Report& report, const Schedule& schedule) {
 
 // A changed digit leaves no mark, but also leaves nearly all the other times the same.
 bool AreAlikeButForDamage(const KeptReport& a, const KeptReport& b) {
-  if (a.report.damaged || b.report.damaged) return ShareOfFirstTimes(a.outline, b.outline) > 0.5;
-  return LookCumulative(a.outline, b.outline) && ShareOfFirstTimes(a.outline, b.outline) > 0.8;
+  if (a.report.damaged || b.report.damaged) return ShareOfFirstTimes(a.events, b.events) > 0.5;
+  return LookCumulative(a.events, b.events) && ShareOfFirstTimes(a.events, b.events) > 0.8;
 }
 
 // Whether a later report of the same network is the better one. One that was cut off or damaged
 // lacks layers, so the sound one before it serves better unless that is far behind.
 bool Supersedes(const KeptReport& later, const KeptReport& earlier) {
-  const std::uint64_t times = CountTimes(later.outline);
-  const std::uint64_t earlier_times = CountTimes(earlier.outline);
+  const std::uint64_t times = CountTimes(later.events);
+  const std::uint64_t earlier_times = CountTimes(earlier.events);
   if (IsSound(later.report) != IsSound(earlier.report)) {
     return IsSound(later.report) ? 2 * times >= earlier_times : times > 2 * earlier_times;
   }
@@ -110,9 +111,11 @@ bool Supersedes(const KeptReport& later, const KeptReport& earlier) {
 }  // namespace report
 
 struct ReportModelBuilder::State {
-  explicit State(const Limits& limits_to_keep) : limits(limits_to_keep), runs(1) {}
+  explicit State(const Limits& limits_to_keep) : limits(limits_to_keep), runs(1) {
+    model.census.format = armnn::kReportFormat;
+  }
 
-  void Spend(std::uint64_t added, std::uint64_t freed = 0) {
+  void CountMemory(std::uint64_t added, std::uint64_t freed = 0) {
     bytes = bytes + added - freed;
     if (bytes <= limits.memory_bytes) return;
     throw LimitError(
@@ -123,14 +126,14 @@ struct ReportModelBuilder::State {
   // The position of the kept report that is of the same network as `next`.
   [[nodiscard]] std::optional<std::size_t> FindNetwork(const report::KeptReport& next) {
     const auto same = by_first_inference.find(next.first_inference_hash);
-    if (same != by_first_inference.end() && BeginAlike(kept[same->second].outline, next.outline)) {
+    if (same != by_first_inference.end() && BeginAlike(kept[same->second].events, next.events)) {
       return same->second;
     }
-    const auto similar = by_first_time.find(HashOfFirstTime(next.outline));
+    const auto similar = by_first_time.find(HashOfFirstTime(next.events));
     if (similar != by_first_time.end()) {
       const report::KeptReport& earlier = kept[similar->second];
       const bool one_is_cut = !earlier.report.whole || !next.report.whole;
-      if (one_is_cut && BeginAlike(earlier.outline, next.outline)) return similar->second;
+      if (one_is_cut && BeginAlike(earlier.events, next.events)) return similar->second;
     }
     // Damage may have taken what the hashes are made of. A log prints its networks in turn.
     constexpr std::size_t kMostInTurn = 32;
@@ -146,7 +149,7 @@ struct ReportModelBuilder::State {
   }
 
   void Keep(report::KeptReport next) {
-    next.first_inference_hash = HashOfFirstInference(next.outline);
+    next.first_inference_hash = HashOfFirstInference(next.events);
     const std::size_t position = FindNetwork(next).value_or(kept.size());
     if (position == kept.size()) {
       runs.back().has_report = true;
@@ -154,10 +157,10 @@ struct ReportModelBuilder::State {
     } else if (!report::Supersedes(next, kept[position])) {
       return;
     }
-    Spend(report::kGrowthInModel * next.report.bytes,
-          report::kGrowthInModel * kept[position].report.bytes);
+    CountMemory(report::kGrowthInModel * next.report.bytes,
+                report::kGrowthInModel * kept[position].report.bytes);
     by_first_inference[next.first_inference_hash] = position;
-    by_first_time[HashOfFirstTime(next.outline)] = position;
+    by_first_time[HashOfFirstTime(next.events)] = position;
     next.run = kept[position].run;
     kept[position] = std::move(next);
   }
@@ -188,13 +191,13 @@ struct ReportModelBuilder::State {
     std::size_t layers = 0;
     for (std::size_t i = 0; i < kept.size(); ++i) {
       ids.Reserve(i + 1);
-      for (const report::Outline::Part& part : kept[i].outline.parts) {
+      for (const report::InferenceEvents::Part& part : kept[i].events.parts) {
         if (part.event->guid) ids.Reserve(*part.event->guid);
         layers += part.is_workload ? 1 : 0;
       }
       for (const ReportDetails& details : kept[i].report.details) {
         if (details.guid) ids.Reserve(*details.guid);
-        layers += kept[i].outline.HasTimes() ? 0 : 1;
+        layers += kept[i].events.HasTimes() ? 0 : 1;
       }
     }
     if (layers > limits.layers) {
@@ -223,11 +226,11 @@ ReportModelBuilder::~ReportModelBuilder() = default;
 void ReportModelBuilder::OnReport(Report report) {
   ++state_->model.census.reports;
   report::KeptReport next{.report = std::move(report), .run = state_->runs.size() - 1};
-  next.outline = report::OutlineOf(next.report);
-  if (next.outline.inferences != nullptr) {
+  next.events = report::FindInferenceEvents(next.report);
+  if (next.events.inferences != nullptr) {
     state_->Keep(std::move(next));
-  } else if (next.outline.is_piece) {
-    state_->Spend(report::kGrowthInModel * next.report.bytes);
+  } else if (next.events.is_piece) {
+    state_->CountMemory(report::kGrowthInModel * next.report.bytes);
     state_->piece = std::move(next);
   } else if (!next.report.details.empty()) {
     state_->untimed = std::move(next);
@@ -236,7 +239,7 @@ void ReportModelBuilder::OnReport(Report report) {
 
 void ReportModelBuilder::OnVersion(const LoggedVersion& version) {
   if (state_->runs.back().has_report || !state_->runs.back().times.Empty()) {
-    state_->Spend(sizeof(report::LoggedRun));
+    state_->CountMemory(sizeof(report::LoggedRun));
     state_->runs.emplace_back();
   }
   state_->runs.back().process.runtime = ReleaseOf("ArmNN v" + version.version);
@@ -254,7 +257,7 @@ void ReportModelBuilder::OnFallback(const LoggedFallback& fallback) {
   const auto [entry, is_new] = run.fallback_positions.try_emplace(
       {fallback.op, fallback.backend, fallback.reason}, fallbacks.size());
   if (is_new) {
-    state_->Spend(2 * (sizeof(Fallback) + fallback.reason.size()));
+    state_->CountMemory(2 * (sizeof(Fallback) + fallback.reason.size()));
     fallbacks.push_back({fallback.op, fallback.backend, fallback.reason, 1, fallback.by_delegate});
   } else {
     ++fallbacks[entry->second].count;
@@ -265,7 +268,7 @@ void ReportModelBuilder::OnProblem(const Diagnostic& diagnostic) { state_->model
 
 void ReportModelBuilder::OnInference(const LoggedInference& inference) {
   if (!state_->kept.empty()) return;
-  state_->Spend(sizeof(Nanos) + sizeof(Inference));
+  state_->CountMemory(sizeof(Nanos) + sizeof(Inference));
   report::LoggedTimes& times = state_->runs.back().times;
   (inference.of_one_network ? times.of_networks : times.of_model)
       .push_back(std::clamp<Nanos>(inference.duration, 0, kMaxReportValue));
@@ -281,11 +284,11 @@ Model ReportModelBuilder::Finish() {
       std::exchange(state_, std::make_unique<State>(state_->limits));
   Model& model = state->model;
   // A report that was cut off or damaged before its first workload adds nothing to others.
-  const auto is_stub = [](const report::KeptReport& entry) {
-    return !report::IsSound(entry.report) && entry.outline.parts.empty();
+  const auto is_empty_remnant = [](const report::KeptReport& entry) {
+    return !report::IsSound(entry.report) && entry.events.parts.empty();
   };
-  if (!std::all_of(state->kept.begin(), state->kept.end(), is_stub)) {
-    std::erase_if(state->kept, is_stub);
+  if (!std::all_of(state->kept.begin(), state->kept.end(), is_empty_remnant)) {
+    std::erase_if(state->kept, is_empty_remnant);
   }
   if (state->kept.empty() && state->piece) state->kept.push_back(std::move(*state->piece));
   if (state->kept.empty() && state->untimed) state->kept.push_back(std::move(*state->untimed));
@@ -300,14 +303,14 @@ Model ReportModelBuilder::Finish() {
     const NetworkId network =
         model.networks.Add({.id = model.networks.size() + 1, .process = processes[entry.run]});
     report::NetworkFiller filler(model, ids, entry.report, network);
-    if (!entry.outline.HasTimes()) {
+    if (!entry.events.HasTimes()) {
       filler.AddDescribedLayers();
       continue;
     }
-    const report::Schedule schedule(entry.outline, end, model);
+    const report::Schedule schedule(entry.events, end, model);
     filler.AddSchedule(schedule);
     model.networks[network].lacks_layers = report::LacksLayers(entry.report, schedule);
-    if (entry.outline.inferences_are_lost) {
+    if (entry.events.inferences_are_lost) {
       model.Note({Problem::kDamagedReport, 1, entry.report.offset, "its inferences have no times"});
       for (const InferenceId id : model.networks[network].inferences) {
         model.inferences[id].span.duration = kNoTime;

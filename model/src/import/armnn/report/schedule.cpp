@@ -36,24 +36,26 @@ void AdoptKernels(const ReportEvent& event, const TimingReader& reader, Timings&
 }
 
 // Tools that rewrite JSON may sort its keys, so the order is that of the first inference's starts.
-std::vector<Outline::Part> InRunningOrder(const Outline& outline, const TimingReader& reader) {
-  std::vector<std::pair<Nanos, Outline::Part>> timed;
-  for (const Outline::Part& part : outline.parts) {
+std::vector<InferenceEvents::Part> InRunningOrder(const InferenceEvents& events,
+                                                  const TimingReader& reader) {
+  std::vector<std::pair<Nanos, InferenceEvents::Part>> timed;
+  for (const InferenceEvents::Part& part : events.parts) {
     const ReportMeasurement* const starts = FindMeasurement(*part.event, kWallStart);
     const Nanos delay = starts != nullptr ? reader.DelayIn(0, starts->values[0]) : kNoTime;
     const bool may_wrap =
         reader.InferencesAreLong() || reader.Inferences()[0].duration >= kReportClockPeriod / 2;
-    if (delay == kNoTime || may_wrap) return outline.parts;
+    if (delay == kNoTime || may_wrap) return events.parts;
     timed.emplace_back(delay, part);
   }
   StableSort(timed, [](const auto& a, const auto& b) { return a.first < b.first; });
-  std::vector<Outline::Part> parts;
+  std::vector<InferenceEvents::Part> parts;
   parts.reserve(timed.size());
   for (const auto& entry : timed) parts.push_back(entry.second);
   return parts;
 }
 
-void AddSteps(const Outline::Part& part, const TimingReader& reader, std::vector<Step>& steps) {
+void AddSteps(const InferenceEvents::Part& part, const TimingReader& reader,
+              std::vector<Step>& steps) {
   Timings timings = reader.Read(*part.event);
   if (!part.is_workload)
     return steps.push_back({part.event, Step::Kind::kOverhead, std::move(timings)});
@@ -86,13 +88,13 @@ bool Unwrap(Nanos& start, Nanos earliest, bool clock_wraps) {
 
 Nanos AddTimes(Nanos a, Nanos b) { return std::min(a + b, kMaxReportValue); }
 
-Schedule::Schedule(const Outline& outline, Nanos free_from, Model& model) {
-  const TimingReader reader(outline, model);
+Schedule::Schedule(const InferenceEvents& events, Nanos free_from, Model& model) {
+  const TimingReader reader(events, model);
   inferences_ = reader.Inferences();
-  ReadSteps(outline, reader, model);
+  ReadSteps(events, reader, model);
   GroupByInference();
   const bool lost_turns = reader.ClockTurns() && RestoreTurns();
-  if (lost_turns) model.Note({Problem::kWrappedClock, 1, outline.inferences->offset});
+  if (lost_turns) model.Note({Problem::kWrappedClock, 1, events.inferences->offset});
   placed_ = !KeepStarts(lost_turns || reader.InferencesAreLong());
   if (placed_) PlaceStarts(free_from);
 }
@@ -123,7 +125,7 @@ bool Schedule::RestoreTurns() {
   return restored;
 }
 
-// Of those that took time, evenly spread.
+// A few inferences that have a duration, spread evenly over the report.
 std::vector<std::size_t> Schedule::FewInferences() const {
   constexpr std::size_t kMostSampled = 15;
   std::vector<std::size_t> few;
@@ -161,15 +163,16 @@ double Schedule::ShareInStandingGaps(Nanos least_gap) const {
   return durations.empty() ? 0 : time / Quantile(durations, 0.5);
 }
 
-void Schedule::ReadSteps(const Outline& outline, const TimingReader& reader, Model& model) {
-  const std::vector<Outline::Part> parts = InRunningOrder(outline, reader);
+void Schedule::ReadSteps(const InferenceEvents& events, const TimingReader& reader, Model& model) {
+  const std::vector<InferenceEvents::Part> parts = InRunningOrder(events, reader);
   std::vector<Step> later;
   Model later_notes;
   InHalves(parts.size() * inferences_.size(), [&](std::size_t half) {
     const TimingReader own(reader, half == 0 ? model : later_notes);
     std::vector<Step>& steps = half == 0 ? steps_ : later;
     steps.reserve(half == 0 ? parts.size() : parts.size() / 2 + 1);
-    for (const Outline::Part& part : HalfOf(std::span(parts), half)) AddSteps(part, own, steps);
+    for (const InferenceEvents::Part& part : HalfOf(std::span(parts), half))
+      AddSteps(part, own, steps);
   });
   std::move(later.begin(), later.end(), std::back_inserter(steps_));
   for (const Diagnostic& diagnostic : later_notes.diagnostics) model.Note(diagnostic);

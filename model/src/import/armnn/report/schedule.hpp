@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "import/armnn/report/outline.hpp"
+#include "import/armnn/report/inference_events.hpp"
 #include "import/armnn/report/timings.hpp"
 #include "inferlap/model/model.hpp"
 
@@ -15,10 +15,10 @@ namespace inferlap::report {
 // The sum, held to the range of a report's values so that further sums cannot overflow.
 Nanos AddTimes(Nanos a, Nanos b);
 
-// `rows[position]`. Inferences visit their steps in turn, which is more streams of rows than a
-// processor follows by itself.
+// Gives `rows[position]`, and prefetches a later row. Each inference reads one row of every step,
+// and a processor does not follow so many lists by itself.
 template <typename Rows>
-auto& ReadAhead(Rows& rows, std::size_t position) {
+auto& RowWithPrefetch(Rows& rows, std::size_t position) {
   __builtin_prefetch(&rows[std::min(position + 8, rows.size() - 1)]);
   return rows[position];
 }
@@ -43,16 +43,16 @@ class Schedule {
   };
 
   // If the report's own starts cannot be used, they are laid end to end from `free_from` on.
-  Schedule(const Outline& outline, Nanos free_from, Model& model);
+  Schedule(const InferenceEvents& events, Nanos free_from, Model& model);
 
   [[nodiscard]] const std::vector<Step>& Steps() const { return steps_; }
-  // All have a start.
+  // Every inference has a start.
   [[nodiscard]] const std::vector<Span>& Inferences() const { return inferences_; }
   [[nodiscard]] std::span<const Entry> EntriesOf(std::size_t inference) const {
     return {entries_.data() + firsts_[inference], firsts_[inference + 1] - firsts_[inference]};
   }
   [[nodiscard]] Span SpanOf(const Entry& entry) const {
-    return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;
+    return RowWithPrefetch(steps_[entry.step].timings.samples, entry.sample).span;
   }
   [[nodiscard]] bool StartsArePlaced() const { return placed_; }
   // The median part of an inference that is in no step.
@@ -63,7 +63,7 @@ class Schedule {
   [[nodiscard]] Nanos End() const { return end_; }
 
  private:
-  void ReadSteps(const Outline& outline, const TimingReader& reader, Model& model);
+  void ReadSteps(const InferenceEvents& events, const TimingReader& reader, Model& model);
   void GroupByInference();
   [[nodiscard]] Nanos TimeOfSteps(std::size_t inference) const;
   [[nodiscard]] std::vector<std::size_t> FewInferences() const;
@@ -71,7 +71,7 @@ class Schedule {
   bool KeepStarts(bool wraps);
   void PlaceStarts(Nanos from);
   Span& MutableSpanOf(const Entry& entry) {
-    return ReadAhead(steps_[entry.step].timings.samples, entry.sample).span;
+    return RowWithPrefetch(steps_[entry.step].timings.samples, entry.sample).span;
   }
 
   std::vector<Step> steps_;

@@ -46,7 +46,7 @@ std::optional<bool> FirstIsConfirmed(Values durations, Values starts, Values sto
   return Confirmed(durations[0], starts[0], stops[0]).has_value();
 }
 
-bool ClockWorks(const Outline& outline) {
+bool ClockWorks(const InferenceEvents& events) {
   constexpr std::size_t kEnoughParts = 32;
   std::ptrdiff_t votes = 0;
   const auto vote = [&](const ReportEvent& event) {
@@ -54,18 +54,18 @@ bool ClockWorks(const Outline& outline) {
         ValuesOf(event, kWallTime), ValuesOf(event, kWallStart), ValuesOf(event, kWallStop));
     votes += confirmed.value_or(false) ? 1 : -1;
   };
-  if (outline.inferences != nullptr) vote(*outline.inferences);
-  for (std::size_t i = 0; i < std::min(outline.parts.size(), kEnoughParts); ++i) {
-    vote(*outline.parts[i].event);
+  if (events.inferences != nullptr) vote(*events.inferences);
+  for (std::size_t i = 0; i < std::min(events.parts.size(), kEnoughParts); ++i) {
+    vote(*events.parts[i].event);
   }
   return votes > 0;
 }
 
 // The time of the first inference's parts together. A part takes less than a turn of the clock as a
 // rule, so this holds where the inference's own time does not.
-Nanos TimeOfFirstParts(const Outline& outline) {
+Nanos TimeOfFirstParts(const InferenceEvents& events) {
   Nanos sum = 0;
-  for (const Outline::Part& part : outline.parts) {
+  for (const InferenceEvents::Part& part : events.parts) {
     const Values durations = ValuesOf(*part.event, kWallTime);
     const Values starts = ValuesOf(*part.event, kWallStart);
     const Values stops = ValuesOf(*part.event, kWallStop);
@@ -77,9 +77,9 @@ Nanos TimeOfFirstParts(const Outline& outline) {
 
 // A piece does not say how many inferences it is of, but an event's first list has a value for
 // each.
-std::size_t LongestListIn(const Outline& outline) {
+std::size_t LongestListIn(const InferenceEvents& events) {
   std::size_t longest = 0;
-  for (const Outline::Part& part : outline.parts) {
+  for (const InferenceEvents::Part& part : events.parts) {
     for (const ReportMeasurement& measurement : part.event->measurements) {
       longest = std::max(longest, measurement.values.size());
     }
@@ -140,30 +140,30 @@ struct TimingReader::Slots {
   Values stops;
 };
 
-TimingReader::TimingReader(const Outline& outline, Model& model)
-    : model_(&model), clock_works_(ClockWorks(outline)) {
-  if (outline.inferences == nullptr) {
-    count_ = LongestListIn(outline);
+TimingReader::TimingReader(const InferenceEvents& events, Model& model)
+    : model_(&model), clock_works_(ClockWorks(events)) {
+  if (events.inferences == nullptr) {
+    count_ = LongestListIn(events);
     inferences_.resize(count_);
     return;
   }
-  ReadInferences(outline);
+  ReadInferences(events);
   clock_turns_ = clock_works_ && std::all_of(inferences_.begin(), inferences_.end(), [](Span span) {
                    return !span.Started() || std::abs(span.start) <= kReportClockPeriod;
                  });
-  inferences_are_long_ = clock_turns_ && TimeOfFirstParts(outline) > kReportClockPeriod / 2;
+  inferences_are_long_ = clock_turns_ && TimeOfFirstParts(events) > kReportClockPeriod / 2;
 }
 
-void TimingReader::ReadInferences(const Outline& outline) {
-  Slots slots(*outline.inferences);
+void TimingReader::ReadInferences(const InferenceEvents& events) {
+  Slots slots(*events.inferences);
   const bool ends_agree = !slots.starts.empty() && slots.starts.size() == slots.stops.size();
   count_ = ends_agree ? slots.starts.size() : slots.durations.size();
   Repair(slots);
   Timings timings;
   ReadAligned(slots, timings);
   // With no start and stop to check it, a duration may be a time of day that took its place.
-  const Values clock = clock_works_ && !outline.parts.empty()
-                           ? ValuesOf(*outline.parts.front().event, kWallStart)
+  const Values clock = clock_works_ && !events.parts.empty()
+                           ? ValuesOf(*events.parts.front().event, kWallStart)
                            : Values();
   const auto is_time_of_day = [&](const Sample& sample) {
     return !ends_agree && !clock.empty() && clock[0] > kReportClockPeriod &&
@@ -184,7 +184,8 @@ void TimingReader::Note(Problem problem, const Slots& slots, std::string_view wh
 
 void TimingReader::Repair(Slots& slots) const {
   if (!slots.Repair(count_)) return;
-  Note(Problem::kDamagedReport, slots, "has a list of times of the wrong length; the others serve");
+  Note(Problem::kDamagedReport, slots,
+       "has a list of times of the wrong length, so its other lists are used");
 }
 
 Nanos TimingReader::DelayIn(std::size_t inference, Nanos start) const {
@@ -218,7 +219,8 @@ void TimingReader::DropImpossible(const Slots& slots, Timings& timings) const {
                     [&](const Sample& s) { return dwarfs(s.inference, s.span.duration); }) +
       std::erase_if(timings.kernel_samples,
                     [&](const KernelSample& s) { return dwarfs(s.inference, s.duration); });
-  if (dropped > 0) Note(Problem::kDroppedValues, slots, "has times that dwarf their inference");
+  if (dropped > 0)
+    Note(Problem::kDroppedValues, slots, "has times that are far longer than their inference");
 }
 
 Timings TimingReader::ReadAsFiled(const Slots& slots) const {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "import/armnn/report/inference_events.hpp"
 #include "import/armnn/report/names.hpp"
-#include "import/armnn/report/outline.hpp"
 #include "inferlap/decoder/armnn/report.hpp"
 #include "inferlap/model/model.hpp"
 
@@ -39,7 +39,7 @@ Nanos RoundingAt(Nanos time);
 // Reads the events of one network, and notes in the model what it moved or dropped.
 class TimingReader {
  public:
-  TimingReader(const Outline& outline, Model& model);
+  TimingReader(const InferenceEvents& events, Model& model);
 
   // One like `other` that makes its notes in another model, and so can work beside it.
   TimingReader(TimingReader other, Model& model) : TimingReader(std::move(other)) {
@@ -62,7 +62,7 @@ class TimingReader {
  private:
   struct Slots;
 
-  void ReadInferences(const Outline& outline);
+  void ReadInferences(const InferenceEvents& events);
   [[nodiscard]] Timings ReadAsFiled(const Slots& slots) const;
   void DropImpossible(const Slots& slots, Timings& timings) const;
   void Repair(Slots& slots) const;

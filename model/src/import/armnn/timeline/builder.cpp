@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "import/armnn/armnn.hpp"
 #include "import/armnn/timeline/counters.hpp"
 #include "import/armnn/timeline/resolve.hpp"
 #include "inferlap/decoder/error.hpp"
@@ -33,6 +34,7 @@ std::size_t BytesOfRows(const Tables&... tables) {
 struct ModelBuilder::State {
   explicit State(const BuildOptions& given) : options(given) {
     model.text = timeline::NewTextPool();
+    model.census.format = armnn::kCaptureFormat;
     BeginStream();
   }
 
@@ -210,8 +212,7 @@ Model ModelBuilder::Finish() {
     if (diagnostic.problem != Problem::kUnknownAttribution) continue;
     diagnostic.detail +=
         ". Arm NN cuts the late declaration of a large network short, so have the timeline on "
-        "while "
-        "the network loads, and record without --delay";
+        "while the network loads, and record without --delay";
   }
   return std::move(model);
 }

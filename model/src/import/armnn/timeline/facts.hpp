@@ -26,10 +26,10 @@ struct Facts {
   Guid guid = 0;
   Nanos start = kNoTime;
   Nanos end = kNoTime;
-  NodeId owner;    // It is this one's child.
-  NodeId subject;  // It is an execution of this one.
+  NodeId owner;    // The entity whose child it is.
+  NodeId subject;  // The entity of which it is an execution.
   ThreadId thread;
-  std::uint32_t packet = 0;  // In which it first appeared.
+  std::uint32_t packet = 0;  // The packet in which it first appeared.
   // How far above `guid` the GUIDs of its folded events lie; 0 for none.
   std::uint16_t start_event = 0;
   std::uint16_t end_event = 0;
@@ -82,7 +82,7 @@ struct Node : Facts {
   TextId name;
   TextId type;
   TextId backend;
-  std::uint32_t row = NodeId::kNone;  // In the model's table for its kind.
+  std::uint32_t row = NodeId::kNone;  // Its position in the model's table for its kind.
 };
 
 }  // namespace inferlap::timeline

@@ -5,7 +5,7 @@
 #include <array>
 #include <tuple>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/timeline/steps.hpp"
 
 namespace inferlap::timeline {
 namespace {
@@ -40,12 +40,12 @@ const Ownership* FindOwnership(Kind head, Kind tail) {
   return nullptr;
 }
 
-class Interpreter {
+class LinkInterpreter {
  public:
-  explicit Interpreter(Stream& stream)
+  explicit LinkInterpreter(Stream& stream)
       : stream_(stream), retentions_(std::move(stream.retentions)) {}
 
-  Graph Run() {
+  Relations Run() {
     for (const LooseLink& link : stream_.links) {
       if (link.kind == LinkKind::kLabel) ReadProperty(link);
       if (link.kind == LinkKind::kExecution) marks_.push_back(&link);
@@ -71,8 +71,8 @@ class Interpreter {
       }
     }
     retentions_.erase(next_claim, retentions_.end());
-    graph_.claims = std::move(retentions_);
-    return std::move(graph_);
+    relations_.claims = std::move(retentions_);
+    return std::move(relations_);
   }
 
  private:
@@ -90,7 +90,7 @@ class Interpreter {
                           : property.key == TextOf(Word::kBackendId) ? &node.backend
                                                                      : nullptr;
     if (field == nullptr) {
-      graph_.properties.emplace_back(id, property);
+      relations_.properties.emplace_back(id, property);
     } else if (!*field) {
       *field = property.value;
     } else if (*field != property.value) {
@@ -98,7 +98,7 @@ class Interpreter {
                    fmt::format("the {} of entity {}", stream_.model.text[property.key], node.guid));
     }
     if (field == &node.type && node.type == TextOf(Word::kNetwork)) {
-      graph_.networks[id].declarations.push_back(link.guid);
+      relations_.networks[id].declarations.push_back(link.guid);
     }
   }
 
@@ -189,7 +189,7 @@ class Interpreter {
     const auto list = [&](const Node& node) {
       const auto kind = static_cast<std::size_t>(node.kind);
       disordered.at(kind) |= node.guid < std::exchange(last.at(kind), node.guid);
-      graph_.by_kind.at(kind).push_back(stream_.IdOf(node));
+      relations_.by_kind.at(kind).push_back(stream_.IdOf(node));
     };
     for (Node& node : stream_.nodes) {
       node.kind = KindOf(node.type);
@@ -202,20 +202,20 @@ class Interpreter {
       for (const Retention& retention : retentions_) GuessRoles(retention);
       FindOutputSyncs(untyped);
     }
-    const std::vector<Guid>& syncs = graph_.output_syncs;
+    const std::vector<Guid>& syncs = relations_.output_syncs;
     for (const NodeId id : untyped) {
       Node& node = stream_[id];
       if (!node.declared) {
         node.kind = node.role;
         if (!std::binary_search(syncs.begin(), syncs.end(), node.guid)) {
-          stream_.Note(Problem::kUndeclared, node.packet, Mention(node.kind, node.guid));
+          stream_.Note(Problem::kUndeclared, node.packet, NameWithGuid(node.kind, node.guid));
         }
       }
       list(node);
     }
     for (std::size_t kind = 0; kind < kKindCount; ++kind) {
       if (!disordered.at(kind)) continue;
-      std::sort(graph_.by_kind.at(kind).begin(), graph_.by_kind.at(kind).end(),
+      std::sort(relations_.by_kind.at(kind).begin(), relations_.by_kind.at(kind).end(),
                 [&](NodeId a, NodeId b) { return stream_[a].guid < stream_[b].guid; });
     }
   }
@@ -229,7 +229,7 @@ class Interpreter {
       if (!node.declared && node.role == Kind::kWorkload) undeclared.push_back(node.guid);
     }
     SortIfNeeded(undeclared, std::less());
-    graph_.output_syncs = stream_.guids.CloseGapsWith(undeclared);
+    relations_.output_syncs = stream_.guids.CloseGapsWith(undeclared);
   }
 
   // Where a declaration was lost, a surviving link may still tell what the entity is.
@@ -263,21 +263,21 @@ class Interpreter {
       if (is_child) tail.SetOwner(retention.head);
       if (!is_child && !tail.subject) tail.subject = retention.head;
     } else if (head.kind == Kind::kLayer && tail.kind == Kind::kLayer && !is_child) {
-      graph_.connections.push_back(retention);
+      relations_.connections.push_back(retention);
     } else if (const Ownership* rule = FindOwnership(head.kind, tail.kind)) {
-      if (tail.kind == Kind::kLayer) graph_.layers.push_back(retention.tail);
+      if (tail.kind == Kind::kLayer) relations_.layers.push_back(retention.tail);
       if (rule->attribute == Word::kChild) return tail.SetOwner(retention.head);
       tail.SetSubject(retention.head);
     } else if (!is_custom(head.kind)) {
       const bool loops = &head == &tail || FindOwnership(tail.kind, head.kind) != nullptr;
       stream_.Note(loops ? Problem::kCycle : Problem::kConflictingOwners, retention.packet,
-                   fmt::format("{} cannot own {}", Mention(head.kind, head.guid),
-                               Mention(tail.kind, tail.guid)));
+                   fmt::format("{} cannot own {}", NameWithGuid(head.kind, head.guid),
+                               NameWithGuid(tail.kind, tail.guid)));
     }
   }
 
   Stream& stream_;
-  Graph graph_;
+  Relations relations_;
   LargeVector<Retention> retentions_;
   LargeVector<const LooseLink*> marks_;
   std::size_t next_event_ = 0;
@@ -285,13 +285,13 @@ class Interpreter {
 
 }  // namespace
 
-Graph InterpretLinks(Stream& stream) {
-  Graph graph = Interpreter(stream).Run();
+Relations InterpretLinks(Stream& stream) {
+  Relations relations = LinkInterpreter(stream).Run();
   stream.links.clear();
-  return graph;
+  return relations;
 }
 
-std::string Mention(Kind kind, Guid guid) {
+std::string NameWithGuid(Kind kind, Guid guid) {
   constexpr std::array kNames{"entity",    "network",   "layer", "workload",
                               "inference", "execution", "entity"};
   return fmt::format("{} with GUID {}", kNames.at(static_cast<std::size_t>(kind)), guid);

@@ -4,18 +4,19 @@
 #include <cmath>
 #include <map>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/timeline/steps.hpp"
 #include "inferlap/model/stats.hpp"
 
 namespace inferlap::timeline {
 namespace {
 
 // An asynchronous run draws GUIDs for its executions, but sends them only when a packet fills up.
-bool FollowsUntimedInference(Stream& stream, Graph& graph, const Gap& gap) {
-  const LargeVector<NodeId>& inferences = graph.NodesOf(Kind::kInference);
+bool FollowsUntimedInference(Stream& stream, Relations& relations, const Gap& gap) {
+  const LargeVector<NodeId>& inferences = relations.NodesOf(Kind::kInference);
   const NodeId* const after = std::partition_point(
       inferences.begin(), inferences.end(), [&](NodeId id) { return stream[id].guid < gap.first; });
-  return after != inferences.begin() && graph.untimed_networks.contains(stream[after[-1]].subject);
+  return after != inferences.begin() &&
+         relations.untimed_networks.contains(stream[after[-1]].subject);
 }
 
 // Each inference draws about as many GUIDs, so those that never appear tell how many were lost.
@@ -54,18 +55,19 @@ void AddLosses(const Model& model, Network& network, std::span<const Gap> gaps) 
 
 }  // namespace
 
-void NoteLosses(Stream& stream, Graph& graph) {
+void NoteLosses(Stream& stream, Relations& relations) {
   std::vector<NetworkGuids> networks;
-  networks.reserve(graph.networks.size());
-  for (const auto& entry : graph.networks) networks.push_back(entry.second);
+  networks.reserve(relations.networks.size());
+  for (const auto& entry : relations.networks) networks.push_back(entry.second);
   std::vector<Gap> gaps = stream.guids.Losses(networks);
-  std::erase_if(gaps, [&](const Gap& gap) { return FollowsUntimedInference(stream, graph, gap); });
+  std::erase_if(gaps,
+                [&](const Gap& gap) { return FollowsUntimedInference(stream, relations, gap); });
   if (gaps.empty()) return;
   for (const Gap& gap : gaps) {
     stream.Note(Problem::kLostPackets, gap.packet,
                 fmt::format("GUIDs {} to {} never appear", gap.first, gap.first + gap.size - 1));
   }
-  for (const NodeId id : graph.NodesOf(Kind::kNetwork)) {
+  for (const NodeId id : relations.NodesOf(Kind::kNetwork)) {
     AddLosses(stream.model, stream.model.networks[stream[id].row], gaps);
   }
 }

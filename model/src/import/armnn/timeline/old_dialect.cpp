@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/timeline/steps.hpp"
 
 namespace inferlap::timeline {
 namespace {

@@ -1,7 +1,7 @@
 // What a back end or an application adds to the timeline: its own entities and events.
 #include <fmt/format.h>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/timeline/steps.hpp"
 
 namespace inferlap::timeline {
 namespace {
@@ -11,10 +11,10 @@ bool IsOther(const Node& node) {
   return node.kind == Kind::kOther || (node.kind == Kind::kUntyped && (node.declared || node.name));
 }
 
-std::vector<Node*> OthersByGuid(Stream& stream, Graph& graph) {
+std::vector<Node*> OthersByGuid(Stream& stream, Relations& relations) {
   std::vector<Node*> others;
   for (const Kind kind : {Kind::kOther, Kind::kUntyped}) {
-    for (const NodeId id : graph.NodesOf(kind)) {
+    for (const NodeId id : relations.NodesOf(kind)) {
       if (IsOther(stream[id])) others.push_back(&stream[id]);
     }
   }
@@ -26,15 +26,16 @@ NodeId ParentOf(const Node& node) { return node.owner ? node.Owner() : node.subj
 
 // Each node has one parent, so a walk that meets its own trail has found a cycle.
 void BreakOwnerCycles(Stream& stream, const std::vector<Node*>& others) {
-  constexpr std::uint32_t kUnvisited = NodeId::kNone;
-  for (std::uint32_t walk = 0; walk < others.size(); ++walk) {
-    for (Node* node = others[walk]; node->row == kUnvisited;) {
-      node->row = walk;
+  GuidMap<std::size_t> walks;  // For each node, the walk that reached it first.
+  for (std::size_t walk = 0; walk < others.size(); ++walk) {
+    for (Node* node = others[walk]; walks.Find(node->guid) == nullptr;) {
+      walks.Insert(node->guid, walk);
       const NodeId parent = ParentOf(*node);
       if (!parent || !IsOther(stream[parent])) break;
-      if (stream[parent].row == walk) {
+      const std::size_t* const parents_walk = walks.Find(stream[parent].guid);
+      if (parents_walk != nullptr && *parents_walk == walk) {
         stream.Note(Problem::kCycle, node->packet,
-                    Mention(node->kind, node->guid) + " owns itself");
+                    NameWithGuid(node->kind, node->guid) + " owns itself");
         node->owner = node->subject = {};
       }
       node = &stream[parent];
@@ -44,13 +45,13 @@ void BreakOwnerCycles(Stream& stream, const std::vector<Node*>& others) {
 
 }  // namespace
 
-void AddOthers(Stream& stream, Graph& graph) {
+void AddOthers(Stream& stream, Relations& relations) {
   Model& model = stream.model;
-  const std::vector<Node*> others = OthersByGuid(stream, graph);
+  const std::vector<Node*> others = OthersByGuid(stream, relations);
   BreakOwnerCycles(stream, others);
   for (Node* node : others) {
     if (node->doubled_owner && node->type != TextOf(Word::kLayer)) {
-      stream.Note(Problem::kConflictingOwners, node->packet, Mention(node->kind, node->guid));
+      stream.Note(Problem::kConflictingOwners, node->packet, NameWithGuid(node->kind, node->guid));
     }
     OtherEntity other{node->guid, stream.process, node->name, node->type};
     if (const NodeId parent = ParentOf(*node)) other.parent = stream[parent].guid;
@@ -63,7 +64,7 @@ void AddOthers(Stream& stream, Graph& graph) {
     }
     node->row = model.others.Add(std::move(other)).index;
   }
-  for (const auto& [node, property] : graph.properties) {
+  for (const auto& [node, property] : relations.properties) {
     if (IsOther(stream[node])) model.others[stream[node].row].properties.push_back(property);
   }
 

@@ -6,15 +6,15 @@
 #include <set>
 #include <tuple>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/timeline/steps.hpp"
 
 namespace inferlap::timeline {
 namespace {
 
 // A stream that ends while a network is being declared leaves no gap and no open span. But a whole
 // network ends in outputs, which get a workload only when it runs.
-void NoteHalfDeclaredNetwork(Stream& stream, Graph& graph, std::size_t first_workload) {
-  const LargeVector<NodeId>& networks = graph.NodesOf(Kind::kNetwork);
+void NoteHalfDeclaredNetwork(Stream& stream, Relations& relations, std::size_t first_workload) {
+  const LargeVector<NodeId>& networks = relations.NodesOf(Kind::kNetwork);
   if (networks.empty()) return;
   const Model& model = stream.model;
   const Node& node = stream[networks.back()];
@@ -36,12 +36,12 @@ void NoteHalfDeclaredNetwork(Stream& stream, Graph& graph, std::size_t first_wor
   const std::span workloads = std::span(model.workloads).subspan(first_workload);
   if (feeders.empty() || std::none_of(workloads.begin(), workloads.end(), is_dead_end)) return;
   stream.Note(Problem::kUnfinished, node.packet,
-              "the loading or the first inference of the " + Mention(node.kind, node.guid));
+              "the loading or the first inference of the " + NameWithGuid(node.kind, node.guid));
 }
 
 // The size of each table before the stream's rows were added.
-struct Firsts {
-  Firsts(const Model& model, std::size_t first_execution)
+struct FirstRows {
+  FirstRows(const Model& model, std::size_t first_execution)
       : network(model.networks.size()),
         workload(model.workloads.size()),
         inference(model.inferences.size()),
@@ -52,7 +52,7 @@ struct Firsts {
 };
 
 // The stream numbered its threads as they came. The model lists them by id, after earlier streams'.
-void AddThreads(Stream& stream, const Firsts& firsts) {
+void AddThreads(Stream& stream, const FirstRows& firsts) {
   Model& model = stream.model;
   std::vector<std::uint32_t> order(stream.thread_ids.size());
   std::iota(order.begin(), order.end(), 0);
@@ -79,26 +79,26 @@ void AddThreads(Stream& stream, const Firsts& firsts) {
 
 void Resolve(Stream& stream, const Limits& limits, bool guids_count_up) {
   Model& model = stream.model;
-  const Firsts firsts(model, stream.executions.First());
+  const FirstRows firsts(model, stream.executions.First());
   stream.Close();
   SortUnique(stream.links, [](const LooseLink& link) {
     return std::tie(link.guid, link.kind, link.head, link.tail, link.attribute);
   });
   ModerniseLinks(stream);
-  Graph graph = InterpretLinks(stream);
-  AddStructure(stream, graph, limits);
-  AddWorkloads(stream, graph);
-  AddRuns(stream, graph);
+  Relations relations = InterpretLinks(stream);
+  AddStructure(stream, relations, limits);
+  AddWorkloads(stream, relations);
+  AddInferences(stream, relations);
   OrderLayers(model, firsts.network, firsts.execution);
-  AddOthers(stream, graph);
+  AddOthers(stream, relations);
   AddThreads(stream, firsts);
   SortIfNeeded(std::span(model.instants).subspan(firsts.instant),
                [](const Instant& a, const Instant& b) {
                  return std::tie(a.time, a.id, a.entity) < std::tie(b.time, b.id, b.entity);
                });
   if (!guids_count_up) return;
-  NoteLosses(stream, graph);
-  NoteHalfDeclaredNetwork(stream, graph, firsts.workload);
+  NoteLosses(stream, relations);
+  NoteHalfDeclaredNetwork(stream, relations, firsts.workload);
 }
 
 }  // namespace inferlap::timeline

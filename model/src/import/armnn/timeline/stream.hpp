@@ -1,20 +1,22 @@
 // Gathers the timeline records of one stream.
 //
-// A link whose labels are already known is folded into the facts of its entity as it arrives, as
-// nearly all are. Every other record is kept as it is, and understood once the stream has ended, so
-// the order of arrival never changes the result.
+// The eight records of an execution usually arrive as one RecordRun, and become one row. Any other
+// link whose labels are already known is folded into the facts of its entity as it arrives. Every
+// other record is kept as it is, and interpreted once the stream has ended, so the order of arrival
+// never changes the result. The first two ways exist only for speed and memory.
 #pragma once
 
 #include <string>
 #include <utility>
 
 #include "import/armnn/timeline/execution_list.hpp"
-#include "import/armnn/timeline/guid_runs.hpp"
+#include "import/armnn/timeline/guid_ranges.hpp"
 #include "import/armnn/timeline/node_index.hpp"
 #include "import/armnn/timeline/vocabulary.hpp"
 
 namespace inferlap::timeline {
 
+// A loose record is one that could not be folded as it arrived.
 struct LooseLink : Relationship {
   std::uint32_t packet = 0;
 };
@@ -78,7 +80,7 @@ class Stream {
   Model& model;
   ProcessId process;
   Vocabulary vocabulary;
-  GuidRuns guids;
+  GuidRanges guids;
   NodeIndex node_ids;
   LargeVector<Node> nodes;
   ExecutionList executions;

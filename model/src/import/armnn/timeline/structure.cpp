@@ -3,13 +3,14 @@
 
 #include <tuple>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/fullest_inference.hpp"
+#include "import/armnn/timeline/steps.hpp"
 #include "inferlap/decoder/error.hpp"
 
 namespace inferlap::timeline {
 namespace {
 
-void AddLayer(Stream& stream, Graph& graph, Node& node) {
+void AddLayer(Stream& stream, Relations& relations, Node& node) {
   if (node.row != NodeId::kNone || !node.Owner()) return;
   Model& model = stream.model;
   const NetworkId network = RowOf<Network>(stream, node.Owner(), Kind::kNetwork);
@@ -19,18 +20,18 @@ void AddLayer(Stream& stream, Graph& graph, Node& node) {
   layer.name_is_generated = layer.name_is_placeholder = layer.name == "<Unnamed>";
   node.row = id.index;
   model.networks[network].layers.push_back(id);
-  NetworkGuids& guids = graph.networks[node.Owner()];
+  NetworkGuids& guids = relations.networks[node.Owner()];
   guids.lowest_layer = std::min(guids.lowest_layer, node.guid);
   ++guids.layers;
 }
 
-void AddProperties(Stream& stream, Graph& graph) {
+void AddProperties(Stream& stream, Relations& relations) {
   Model& model = stream.model;
   // A declaration that is sent again repeats its properties.
-  SortUnique(graph.properties, [&](const auto& entry) {
+  SortUnique(relations.properties, [&](const auto& entry) {
     return std::tuple(entry.first, model.text[entry.second.key], model.text[entry.second.value]);
   });
-  for (const auto& [node, property] : graph.properties) {
+  for (const auto& [node, property] : relations.properties) {
     if (const NetworkId network = RowOf<Network>(stream, node, Kind::kNetwork)) {
       model.networks[network].properties.push_back(property);
     } else if (const LayerId layer = RowOf<Layer>(stream, node, Kind::kLayer)) {
@@ -43,10 +44,10 @@ void AddProperties(Stream& stream, Graph& graph) {
   }
 }
 
-void AddConnections(Stream& stream, Graph& graph) {
+void AddConnections(Stream& stream, Relations& relations) {
   Table<Layer>& layers = stream.model.layers;
   GuidMap<bool> seen;
-  for (const Retention& edge : graph.connections) {
+  for (const Retention& edge : relations.connections) {
     const LayerId from = RowOf<Layer>(stream, edge.head, Kind::kLayer);
     const LayerId to = RowOf<Layer>(stream, edge.tail, Kind::kLayer);
     const Guid pair = Guid{from.index} << 32 | to.index;
@@ -98,48 +99,38 @@ void BreakConnectionCycles(Stream& stream, std::size_t first_layer) {
   }
 }
 
-// The executions that show the network's order best: those of its fullest inference.
-std::span<const Execution> ModelRun(const Model& model, const Network& network) {
-  std::span<const Execution> fullest;
-  for (const InferenceId id : network.inferences) {
-    const std::span<const Execution> executions = model.ExecutionsOf(model.inferences[id]);
-    if (executions.size() > fullest.size()) fullest = executions;
-  }
-  return fullest;
-}
-
 }  // namespace
 
-void AddStructure(Stream& stream, Graph& graph, const Limits& limits) {
+void AddStructure(Stream& stream, Relations& relations, const Limits& limits) {
   Model& model = stream.model;
   const std::size_t first_layer = model.layers.size();
-  const LargeVector<NodeId>& layers = graph.NodesOf(Kind::kLayer);
+  const LargeVector<NodeId>& layers = relations.NodesOf(Kind::kLayer);
   if (first_layer + layers.size() > limits.layers) {
     throw LimitError(fmt::format("it declares {} layers, past the layer count limit of {}",
                                  first_layer + layers.size(), limits.layers));
   }
-  for (const NodeId id : graph.NodesOf(Kind::kNetwork)) {
+  for (const NodeId id : relations.NodesOf(Kind::kNetwork)) {
     Node& node = stream[id];
     node.row =
         model.networks.Add({node.guid, stream.process, std::string(model.text[node.name])}).index;
     // Only a network that is loaded while reporting is on gets a start event.
-    graph.networks[id].declared_on_loading = node.start != kNoTime;
+    relations.networks[id].declared_on_loading = node.start != kNoTime;
     model.networks[node.row].warmed_up = node.start == kNoTime && IsFromArmnn(stream);
   }
-  for (const NodeId id : graph.layers) AddLayer(stream, graph, stream[id]);
+  for (const NodeId id : relations.layers) AddLayer(stream, relations, stream[id]);
   for (const NodeId id : layers) {
     Node& node = stream[id];
     if (node.doubled_owner) {
-      stream.Note(Problem::kConflictingOwners, node.packet, Mention(node.kind, node.guid));
+      stream.Note(Problem::kConflictingOwners, node.packet, NameWithGuid(node.kind, node.guid));
     }
     if (node.row != NodeId::kNone) continue;
     node.kind = Kind::kOther;
-    graph.NodesOf(Kind::kOther).push_back(id);
+    relations.NodesOf(Kind::kOther).push_back(id);
   }
-  AddProperties(stream, graph);
-  AddConnections(stream, graph);
+  AddProperties(stream, relations);
+  AddConnections(stream, relations);
   BreakConnectionCycles(stream, first_layer);
-  if (IsFromArmnn(stream) && !graph.connections.empty()) MarkEndpoints(model, first_layer);
+  if (IsFromArmnn(stream) && !relations.connections.empty()) MarkEndpoints(model, first_layer);
 }
 
 void OrderLayers(Model& model, std::size_t first_network, std::size_t first_execution) {
@@ -151,7 +142,7 @@ void OrderLayers(Model& model, std::size_t first_network, std::size_t first_exec
       starts.Insert(execution.layer.index, execution.span.start);
     }
   };
-  for (const Network& network : networks) note_starts(ModelRun(model, network));
+  for (const Network& network : networks) note_starts(armnn::FullestInference(model, network));
   if (model.inferences.empty()) note_starts(std::span(model.executions).subspan(first_execution));
 
   for (Network& network : networks) {

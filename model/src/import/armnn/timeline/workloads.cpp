@@ -1,14 +1,15 @@
 // Which layer each workload belongs to.
 //
 // When reporting is turned on after loading, Arm NN hangs every workload under every inner layer.
-// So claims are judged by declaration, oldest first. An owner that is known already is kept, and
+// Each such link is a claim, and the claims of one declaration of a network are a round. Rounds
+// are settled oldest first. An owner that is known already is kept, and
 // otherwise the n-th contested workload belongs to the n-th layer that contests it.
 #include <fmt/format.h>
 
 #include <set>
 #include <tuple>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/timeline/steps.hpp"
 #include "inferlap/model/units.hpp"
 
 namespace inferlap::timeline {
@@ -26,13 +27,13 @@ struct Claim {
   [[nodiscard]] auto Round() const { return std::pair(network, declaration); }
 };
 
-LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
+LargeVector<Claim> ClaimsByRound(Stream& stream, const Relations& relations) {
   LargeVector<Claim> claims;
-  claims.reserve(graph.claims.size());
-  for (const Retention& edge : graph.claims) {
+  claims.reserve(relations.claims.size());
+  for (const Retention& edge : relations.claims) {
     const LayerId layer = RowOf<Layer>(stream, edge.head, Kind::kLayer);
     if (!layer) continue;
-    const NetworkGuids& network = graph.networks.at(stream[edge.head].owner);
+    const NetworkGuids& network = relations.networks.at(stream[edge.head].owner);
     const std::vector<Guid>& declared = network.declarations;
     const auto round = static_cast<std::uint32_t>(
         std::upper_bound(declared.begin(), declared.end(), edge.link) - declared.begin());
@@ -47,7 +48,7 @@ LargeVector<Claim> ClaimsByRound(Stream& stream, const Graph& graph) {
 
 // Lists each id once, in the order in which they first come.
 template <typename Row>
-struct FirstComers {
+struct DistinctIds {
   void Add(Id<Row> id) {
     if (seen.Insert(id.index, Id<Row>(ids.size())).index == ids.size()) ids.push_back(id);
   }
@@ -55,21 +56,21 @@ struct FirstComers {
   std::vector<Id<Row>> ids;
 };
 
-class Judge {
+class ClaimResolver {
  public:
-  Judge(Stream& stream, std::size_t first_workload)
+  ClaimResolver(Stream& stream, std::size_t first_workload)
       : stream_(stream),
         model_(stream.model),
         first_(first_workload),
-        cases_(model_.workloads.size() - first_workload) {}
+        states_(model_.workloads.size() - first_workload) {}
 
   void Settle(std::span<const Claim> round) {
     FindContests(round);
-    FirstComers<Workload> workloads;
-    FirstComers<Layer> layers;
+    DistinctIds<Workload> workloads;
+    DistinctIds<Layer> layers;
     std::size_t contests = 0;
     for (const Claim& claim : round) {
-      if (!CaseOf(claim.workload).contested) {
+      if (!StateOf(claim.workload).contested) {
         Award(claim, claim.workload, claim.layer);
         continue;
       }
@@ -105,16 +106,16 @@ class Judge {
   }
 
  private:
-  struct Case {
+  struct ClaimState {
     LayerId claimant;
     bool contested = false;
   };
 
-  Case& CaseOf(WorkloadId id) { return cases_[id.index - first_]; }
+  ClaimState& StateOf(WorkloadId id) { return states_[id.index - first_]; }
 
   // If a layer's claims were all lost, equal counts are chance, and would shift the layers after
   // it.
-  bool CoverInnerLayers(const Claim& claim, const FirstComers<Layer>& layers) {
+  bool CoverInnerLayers(const Claim& claim, const DistinctIds<Layer>& layers) {
     const std::vector<LayerId>& all = model_.networks[claim.network].layers;
     if (layers.ids.empty() || !IsFromArmnn(stream_)) return true;
     const LayerId last = *std::max_element(layers.ids.begin(), layers.ids.end());
@@ -125,23 +126,23 @@ class Judge {
   }
 
   void FindContests(std::span<const Claim> round) {
-    for (const Claim& claim : round) CaseOf(claim.workload) = {claim.layer};
+    for (const Claim& claim : round) StateOf(claim.workload) = {claim.layer};
     // Where a late declaration is partly lost, the one layer that is left claims without a rival.
-    std::set<LayerId> greedy;  // The layers that claim several late workloads.
+    std::set<LayerId> claim_several;  // The layers that claim several late workloads.
     GuidMap<WorkloadId> late_claims;
     for (const Claim& claim : round) {
-      CaseOf(claim.workload).contested |= CaseOf(claim.workload).claimant != claim.layer;
+      StateOf(claim.workload).contested |= StateOf(claim.workload).claimant != claim.layer;
       if (claim.late && late_claims.Insert(claim.layer.index, claim.workload) != claim.workload) {
-        greedy.insert(claim.layer);
+        claim_several.insert(claim.layer);
       }
     }
-    if (greedy.empty()) return;
+    if (claim_several.empty()) return;
     for (const Claim& claim : round) {
       // An input or an output gets a workload for each inference, from the application's thread.
       // That may draw its GUID just before the declaration begins, and its link just after.
-      const bool races =
-          claim.late && model_.layers[claim.layer].is_endpoint && !greedy.contains(claim.layer);
-      CaseOf(claim.workload).contested |= claim.late && !races;
+      const bool races = claim.late && model_.layers[claim.layer].is_endpoint &&
+                         !claim_several.contains(claim.layer);
+      StateOf(claim.workload).contested |= claim.late && !races;
     }
   }
 
@@ -153,38 +154,38 @@ class Judge {
 
   void Disown(const Claim& claim, WorkloadId id) {
     stream_.Note(Problem::kConflictingOwners, claim.packet,
-                 Mention(Kind::kWorkload, model_.workloads[id].id));
+                 NameWithGuid(Kind::kWorkload, model_.workloads[id].id));
     disowned_.push_back(id);
   }
 
   Stream& stream_;
   Model& model_;
   std::size_t first_;
-  LargeVector<Case> cases_;
+  LargeVector<ClaimState> states_;
   std::vector<WorkloadId> disowned_;
 };
 
 }  // namespace
 
-void AddWorkloads(Stream& stream, Graph& graph) {
+void AddWorkloads(Stream& stream, Relations& relations) {
   Model& model = stream.model;
   const std::size_t first = model.workloads.size();
-  ReserveMore(model.workloads, graph.NodesOf(Kind::kWorkload).size());
-  for (const NodeId id : graph.NodesOf(Kind::kWorkload)) {
+  ReserveMore(model.workloads, relations.NodesOf(Kind::kWorkload).size());
+  for (const NodeId id : relations.NodesOf(Kind::kWorkload)) {
     Node& node = stream[id];
     node.row = model.workloads.Add({node.guid, {}, node.backend}).index;
   }
 
-  Judge judge(stream, first);
-  const LargeVector<Claim> claims = ClaimsByRound(stream, graph);
-  graph.claims.clear();
+  ClaimResolver resolver(stream, first);
+  const LargeVector<Claim> claims = ClaimsByRound(stream, relations);
+  relations.claims.clear();
   for (auto begin = claims.begin(); begin != claims.end();) {
     const auto end = std::find_if(begin, claims.end(),
                                   [&](const Claim& c) { return c.Round() != begin->Round(); });
-    judge.Settle({begin, end});
+    resolver.Settle({begin, end});
     begin = end;
   }
-  judge.Close();
+  resolver.Close();
 
   // The last workload decides. Inputs and outputs have one for each inference.
   GuidMap<bool> decided;

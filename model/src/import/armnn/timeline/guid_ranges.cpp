@@ -1,4 +1,4 @@
-#include "import/armnn/timeline/guid_runs.hpp"
+#include "import/armnn/timeline/guid_ranges.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -58,69 +58,71 @@ class BuildAllowances {
 
 }  // namespace
 
-[[gnu::noinline]] void GuidRuns::Open(Guid guid, std::uint32_t packet) {
-  if (open_.first < open_.end && open_.first < wire::kFirstStaticGuid) runs_.push_back(open_);
+[[gnu::noinline]] void GuidRanges::Open(Guid guid, std::uint32_t packet) {
+  if (open_.first < open_.end && open_.first < wire::kFirstStaticGuid) ranges_.push_back(open_);
   open_ = {guid, guid, kNoLink, packet, directories_, directories_};
-  // Threads break each other's runs all the time. Merging keeps only the true gaps in memory.
-  if (runs_.size() > 2 * merged_ + 4096) Merge();
+  // Threads break each other's ranges all the time. Merging keeps only the true gaps in memory.
+  if (ranges_.size() > 2 * merged_ + 4096) Merge();
 }
 
-void GuidRuns::Merge() {
-  std::sort(runs_.begin(), runs_.end(), [](const Run& a, const Run& b) {
+void GuidRanges::Merge() {
+  std::sort(ranges_.begin(), ranges_.end(), [](const Range& a, const Range& b) {
     return std::tie(a.first, a.packet) < std::tie(b.first, b.packet);
   });
   merged_ = 0;
-  for (const Run& run : runs_) {
-    if (merged_ == 0 || run.first > runs_[merged_ - 1].end) {
-      runs_[merged_++] = run;
+  for (const Range& range : ranges_) {
+    if (merged_ == 0 || range.first > ranges_[merged_ - 1].end) {
+      ranges_[merged_++] = range;
       continue;
     }
-    Run& last = runs_[merged_ - 1];
-    last.first_link = std::min(last.first_link, run.first_link);
-    if (run.end > last.end) last.directories_at_end = run.directories_at_end;
-    last.end = std::max(last.end, run.end);
+    Range& last = ranges_[merged_ - 1];
+    last.first_link = std::min(last.first_link, range.first_link);
+    if (range.end > last.end) last.directories_at_end = range.directories_at_end;
+    last.end = std::max(last.end, range.end);
   }
-  runs_.resize(merged_);
+  ranges_.resize(merged_);
 }
 
-std::vector<Guid> GuidRuns::CloseGapsWith(std::span<const Guid> guids) {
+std::vector<Guid> GuidRanges::CloseGapsWith(std::span<const Guid> guids) {
   std::vector<Guid> taken;
   if (guids.empty()) return taken;
   Open(0, 0);
   Merge();
-  for (std::size_t i = 0; i + 1 < runs_.size(); ++i) {
-    const Guid size = runs_[i + 1].first - runs_[i].end;
-    while (!guids.empty() && guids.front() < runs_[i].end) guids = guids.subspan(1);
-    if (size > guids.size() || guids[size - 1] + 1 != runs_[i + 1].first) continue;
+  for (std::size_t i = 0; i + 1 < ranges_.size(); ++i) {
+    const Guid size = ranges_[i + 1].first - ranges_[i].end;
+    while (!guids.empty() && guids.front() < ranges_[i].end) guids = guids.subspan(1);
+    if (size > guids.size() || guids[size - 1] + 1 != ranges_[i + 1].first) continue;
     taken.insert(taken.end(), guids.begin(), guids.begin() + static_cast<std::ptrdiff_t>(size));
-    runs_[i].end += size;
+    ranges_[i].end += size;
   }
   return taken;
 }
 
-std::vector<Gap> GuidRuns::Losses(const std::vector<NetworkGuids>& networks) {
+std::vector<Gap> GuidRanges::Losses(const std::vector<NetworkGuids>& networks) {
   Open(0, 0);
   Merge();
   // Another producer's GUIDs need not count up. Then most stand alone, and gaps mean nothing.
-  const std::size_t alone = std::count_if(runs_.begin(), runs_.end(),
-                                          [](const Run& run) { return run.end - run.first == 1; });
-  if (2 * alone > runs_.size() && std::all_of(runs_.begin(), runs_.end(), [](const Run& run) {
-        return run.end - run.first < RecordRun::kRecords;
+  const std::size_t alone = std::count_if(ranges_.begin(), ranges_.end(), [](const Range& range) {
+    return range.end - range.first == 1;
+  });
+  if (2 * alone > ranges_.size() &&
+      std::all_of(ranges_.begin(), ranges_.end(), [](const Range& range) {
+        return range.end - range.first < RecordRun::kRecords;
       })) {
     return {};
   }
   BuildAllowances builds(networks);
   // Whatever precedes the first link happened before reporting began.
-  const auto first = std::find_if(runs_.begin(), runs_.end(),
-                                  [](const Run& run) { return run.first_link != kNoLink; });
+  const auto first = std::find_if(ranges_.begin(), ranges_.end(),
+                                  [](const Range& range) { return range.first_link != kNoLink; });
   std::vector<Gap> losses;
   Guid next_link = kNoLink;
-  for (auto run = runs_.end(); run - first > 1;) {
-    --run;
-    const Run& before = run[-1];
-    next_link = std::min(next_link, run->first_link);
-    const Gap gap{before.end, run->first - before.end, run->packet};
-    const bool was_off = run->directories_at_first > before.directories_at_end;
+  for (auto range = ranges_.end(); range - first > 1;) {
+    --range;
+    const Range& before = range[-1];
+    next_link = std::min(next_link, range->first_link);
+    const Gap gap{before.end, range->first - before.end, range->packet};
+    const bool was_off = range->directories_at_first > before.directories_at_end;
     // Losing this many would take over a hundred gigabytes of packets.
     const bool is_leap = gap.size > Guid{1} << 32;
     if (!was_off && !is_leap && !builds.Explain(gap, next_link)) losses.push_back(gap);

@@ -1,4 +1,4 @@
-// Which GUIDs a stream has used. They count up, so a run that never appears betrays lost packets.
+// Which GUIDs a stream has used. They count up, so a missing range shows that packets were lost.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ struct Gap {
   std::uint32_t packet = 0;  // In which the GUID after it appeared.
 };
 
-class GuidRuns {
+class GuidRanges {
  public:
   // An entity may be declared long after its GUID was drawn. Links and events are sent at once.
   void AddEntity(Guid guid, std::uint32_t packet) {
@@ -58,12 +58,12 @@ class GuidRuns {
   // The gaps that nothing but loss explains.
   std::vector<Gap> Losses(const std::vector<NetworkGuids>& networks);
 
-  [[nodiscard]] std::size_t Bytes() const { return runs_.size() * sizeof(Run); }
+  [[nodiscard]] std::size_t Bytes() const { return ranges_.size() * sizeof(Range); }
 
  private:
   static constexpr Guid kNoLink = std::numeric_limits<Guid>::max();
 
-  struct Run {
+  struct Range {
     Guid first = 0;
     Guid end = 0;
     Guid first_link = kNoLink;
@@ -75,8 +75,8 @@ class GuidRuns {
   void Open(Guid guid, std::uint32_t packet);
   void Merge();
 
-  Run open_;
-  std::vector<Run> runs_;
+  Range open_;
+  std::vector<Range> ranges_;
   std::size_t merged_ = 0;
   std::uint32_t directories_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "armnn/collector/pace.hpp"
+#include "armnn/collector/thread_priority.hpp"
 
 #include <sched.h>
 #include <sys/resource.h>
@@ -23,21 +23,23 @@ struct SchedulingRequest {
   std::uint64_t period_ns = 0;
 };
 
-bool Granted(SchedulingRequest request) { return syscall(SYS_sched_setattr, 0, &request, 0) == 0; }
+bool TrySchedule(SchedulingRequest request) {
+  return syscall(SYS_sched_setattr, 0, &request, 0) == 0;
+}
 
 }  // namespace
 
-Pace::Pace()
+ThreadPriority::ThreadPriority()
     : ours_to_set_(sched_getscheduler(0) == SCHED_OTHER), nice_(getpriority(PRIO_PROCESS, 0)) {
   Schedule(false);
 }
 
-void Pace::OnArrival(std::chrono::steady_clock::time_point now) {
+void ThreadPriority::OnArrival(std::chrono::steady_clock::time_point now) {
   eager_until_ = std::max(eager_until_, now + std::chrono::milliseconds(50));
   if (!eager_) Schedule(true);
 }
 
-void Pace::OnRead(std::size_t bytes, std::chrono::steady_clock::time_point now) {
+void ThreadPriority::OnRead(std::size_t bytes, std::chrono::steady_clock::time_point now) {
   // About a third of what a sender's socket holds.
   constexpr std::size_t kFastBytes = std::size_t{64} << 10;
   constexpr std::chrono::milliseconds kWindow(10);
@@ -52,16 +54,16 @@ void Pace::OnRead(std::size_t bytes, std::chrono::steady_clock::time_point now) 
   if (eager_ != (now < eager_until_)) Schedule(!eager_);
 }
 
-void Pace::Schedule(bool eager) {
+void ThreadPriority::Schedule(bool eager) {
   // From Linux 6.12 anyone may ask for a short slice, which preempts longer ones on waking.
   constexpr std::uint64_t kShortSlice = 100'000;
   eager_ = eager;
   if (!ours_to_set_) return;
   // A nice value would not do: it counts only among the processes of one session.
   if (!eager) {
-    Granted({.policy = SCHED_BATCH, .nice = nice_});
-  } else if (!Granted({.policy = SCHED_FIFO, .priority = 1})) {
-    Granted({.nice = nice_, .slice_ns = kShortSlice});
+    TrySchedule({.policy = SCHED_BATCH, .nice = nice_});
+  } else if (!TrySchedule({.policy = SCHED_FIFO, .priority = 1})) {
+    TrySchedule({.nice = nice_, .slice_ns = kShortSlice});
   }
 }
 

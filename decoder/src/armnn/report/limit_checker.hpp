@@ -10,24 +10,24 @@
 namespace inferlap::report {
 
 // Each check throws LimitError, naming the line and the limit.
-class Budget {
+class LimitChecker {
  public:
-  explicit Budget(const Limits& limits) : limits_(limits) {}
+  explicit LimitChecker(const Limits& limits) : limits_(limits) {}
 
-  void Spend(std::uint64_t bytes, Place place) {
-    spent_ += bytes;
-    if (spent_ > limits_.memory_bytes) FailMemory(place);
+  void CountMemory(std::uint64_t bytes, Place place) {
+    bytes_ += bytes;
+    if (bytes_ > limits_.memory_bytes) FailMemory(place);
   }
   void CheckText(std::size_t bytes, Place place) const;
   void CheckNesting(std::size_t depth, Place place) const;
 
-  [[nodiscard]] std::uint64_t Spent() const { return spent_; }
+  [[nodiscard]] std::uint64_t MemoryUsed() const { return bytes_; }
 
  private:
   [[noreturn]] void FailMemory(Place place) const;
 
   Limits limits_;
-  std::uint64_t spent_ = 0;
+  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace inferlap::report

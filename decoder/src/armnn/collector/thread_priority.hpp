@@ -9,9 +9,9 @@ namespace inferlap::collector {
 // A reader that runs the moment it wakes takes the core from Arm NN's sending thread, and on a busy
 // machine Arm NN then runs out of buffers and aborts. A reader that waits its turn lets a fast
 // sender's socket overflow. So it waits its turn until the stream is fast.
-class Pace {
+class ThreadPriority {
  public:
-  Pace();
+  ThreadPriority();
 
   // A newcomer may be fast from its first packet, so it is met eagerly for a moment.
   void OnArrival(std::chrono::steady_clock::time_point now);

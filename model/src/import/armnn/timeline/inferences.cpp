@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "import/armnn/timeline/graph.hpp"
+#include "import/armnn/timeline/steps.hpp"
 
 namespace inferlap::timeline {
 namespace {
@@ -23,20 +23,20 @@ struct Owners {
   bool conflict = false;     // Two links named different owners, and neither is believed.
 };
 
-class RunAdder {
+class InferenceAdder {
  public:
-  RunAdder(Stream& stream, Graph& graph)
+  InferenceAdder(Stream& stream, Relations& relations)
       : stream_(stream),
-        graph_(graph),
+        relations_(relations),
         model_(stream.model),
         first_inference_(model_.inferences.size()),
         first_execution_(stream.executions.First()) {}
 
   void Run() {
-    FindUntimedNetworks(graph_.NodesOf(Kind::kInference));
-    AddInferences(graph_.NodesOf(Kind::kInference));
+    FindUntimedNetworks(relations_.NodesOf(Kind::kInference));
+    AddInferenceRows(relations_.NodesOf(Kind::kInference));
     DropEngulfingInferences();
-    for (const NodeId id : graph_.NodesOf(Kind::kExecution)) {
+    for (const NodeId id : relations_.NodesOf(Kind::kExecution)) {
       stream_.executions.AddPart(stream_[id]);
     }
     stream_.executions.Sort();
@@ -56,15 +56,16 @@ class RunAdder {
   }
 
   void Note(Problem problem, const Node& inference, std::string_view more = {}) {
-    stream_.Note(problem, inference.packet, Mention(Kind::kInference, inference.guid).append(more));
+    stream_.Note(problem, inference.packet,
+                 NameWithGuid(Kind::kInference, inference.guid).append(more));
   }
   void Note(Problem problem, const Execution& row, Owners owners, std::string_view more = {}) {
-    stream_.Note(problem, owners.packet, Mention(Kind::kExecution, row.id).append(more));
+    stream_.Note(problem, owners.packet, NameWithGuid(Kind::kExecution, row.id).append(more));
   }
 
   // An asynchronous run stamps an inference's end straight after its start, before any work.
-  // Another thread may draw a GUID between the two, so most of a network's inferences decide for
-  // all.
+  // Another thread may draw a GUID between the two, so a network counts as untimed if most of its
+  // inferences look like that.
   void FindUntimedNetworks(std::span<const NodeId> nodes) {
     const auto ends_at_once = [&](NodeId id) {
       return stream_[id].start_event != 0 && stream_[id].end_event == stream_[id].start_event + 2;
@@ -81,14 +82,14 @@ class RunAdder {
     });
     for (const auto& [network, vote] : votes) {
       if (!network || vote < 0) continue;
-      graph_.untimed_networks.insert(network);
+      relations_.untimed_networks.insert(network);
       stream_.Note(Problem::kUntimedInferences, stream_[nodes.front()].packet,
                    "Arm NN does not time asynchronous runs (ExecuteNetwork -P)");
     }
   }
 
-  void AddInferences(std::span<const NodeId> nodes) {
-    // One whose start is lost stays behind the one whose GUID was drawn before it.
+  void AddInferenceRows(std::span<const NodeId> nodes) {
+    // An inference whose start is lost stays behind the one whose GUID was drawn before its own.
     struct Place {
       Nanos start;
       std::uint32_t position;
@@ -108,7 +109,7 @@ class RunAdder {
       if (node->doubled_subject) Note(Problem::kConflictingOwners, *node);
       const NetworkId network = RowOf<Network>(stream_, node->Subject(), Kind::kNetwork);
       Span span = CheckedSpan(stream_, *node, Kind::kInference);
-      if (graph_.untimed_networks.contains(node->subject)) span.duration = kNoTime;
+      if (relations_.untimed_networks.contains(node->subject)) span.duration = kNoTime;
       if (network && span.Finished() && Holds(span, stream_[node->Subject()].start)) {
         Note(Problem::kImplausibleTimes, *node, " starts before its network");
         span = {};
@@ -140,7 +141,7 @@ class RunAdder {
 
   void FillRow(Execution& row, const Facts& facts) {
     // An asynchronous run sends its executions only as far as they fill a packet.
-    const bool never_ends = facts.end == kNoTime && !graph_.untimed_networks.empty();
+    const bool never_ends = facts.end == kNoTime && !relations_.untimed_networks.empty();
     row.id = facts.guid;
     row.span = never_ends ? Span{facts.start} : CheckedSpan(stream_, facts, Kind::kExecution);
     row.thread = facts.thread;
@@ -201,7 +202,7 @@ class RunAdder {
 
   // The outputs that are not copied have no workload of their own, and are synchronised in turn.
   void GiveToOutput(Execution& row) {
-    const std::vector<Guid>& syncs = graph_.output_syncs;
+    const std::vector<Guid>& syncs = relations_.output_syncs;
     if (!row.workload || !row.inference || !model_.inferences[row.inference].network) return;
     Workload& workload = model_.workloads[row.workload];
     if (!std::binary_search(syncs.begin(), syncs.end(), workload.id)) return;
@@ -214,7 +215,7 @@ class RunAdder {
     row.layer = workload.layer = outputs.layers[outputs.next++ % outputs.layers.size()];
   }
 
-  // All its outputs, if each was copied in some inference.
+  // Gives all the outputs if each of them was copied in some inference.
   [[nodiscard]] std::vector<LayerId> OutputsWithoutCopies(const Network& network) const {
     std::vector<LayerId> outputs;
     std::vector<LayerId> uncopied;
@@ -253,7 +254,7 @@ class RunAdder {
     }
   }
 
-  // The only check that is left for an execution whose own inference has no duration.
+  // This is the only check that is left for an execution whose own inference has no duration.
   bool HoldsAnotherInference(const Execution& execution, const Inference& own) {
     if (starts_.empty()) {
       for (const Inference& inference : Inferences()) {
@@ -268,7 +269,7 @@ class RunAdder {
     return own.network && *next < Start(own.network, execution.thread, execution.span.End());
   }
 
-  // Brings the executions of each inference together. Those of none come last.
+  // Brings the executions of each inference together. Those that have no inference come last.
   void GroupExecutions() {
     auto next = static_cast<std::uint32_t>(first_execution_);
     std::vector<std::uint32_t> free_rows;
@@ -297,12 +298,12 @@ class RunAdder {
 
   struct Outputs {
     std::vector<LayerId> layers;
-    InferenceId inference;  // In which `next` of them have been synchronised.
+    InferenceId inference;  // `next` of the layers have been synchronised in this one.
     std::size_t next = 0;
   };
 
   Stream& stream_;
-  Graph& graph_;
+  Relations& relations_;
   Model& model_;
   std::map<NetworkId, Outputs> outputs_;
   std::size_t first_inference_;
@@ -316,7 +317,7 @@ class RunAdder {
 
 Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind) {
   const auto refuse = [&](Problem problem) {
-    stream.Note(problem, facts.packet, Mention(kind, facts.guid));
+    stream.Note(problem, facts.packet, NameWithGuid(kind, facts.guid));
     return Span();
   };
   // Only inferences and executions are sure to start and to end.
@@ -332,6 +333,8 @@ Span CheckedSpan(const Stream& stream, const Facts& facts, Kind kind) {
   return {facts.start, facts.end - facts.start};
 }
 
-void AddRuns(Stream& stream, Graph& graph) { RunAdder(stream, graph).Run(); }
+void AddInferences(Stream& stream, Relations& relations) {
+  InferenceAdder(stream, relations).Run();
+}
 
 }  // namespace inferlap::timeline

@@ -9,14 +9,12 @@
 
 namespace inferlap::report {
 
-inline constexpr std::string_view kSynchronisationEvent = "Synchronize buffers";
-
 // Each returns null if there is none.
 const ReportEvent* FindSection(const Report& report, std::string_view name);
 const ReportMeasurement* FindMeasurement(const ReportEvent& event, std::string_view name);
 
-// Points into a report.
-struct Outline {
+// The events of a report that time its inferences and their parts. They point into the report.
+struct InferenceEvents {
   struct Part {
     const ReportEvent* event;
     bool is_workload;
@@ -29,21 +27,21 @@ struct Outline {
   [[nodiscard]] bool HasTimes() const { return inferences != nullptr || is_piece; }
 };
 
-Outline OutlineOf(const Report& report);
+InferenceEvents FindInferenceEvents(const Report& report);
 
 // A report names no network. But all reports of one begin with the same first inference, to the
 // nanosecond. These hash its time alone, and with the names and times of its parts.
-std::uint64_t HashOfFirstTime(const Outline& outline);
-std::uint64_t HashOfFirstInference(const Outline& outline);
+std::uint64_t HashOfFirstTime(const InferenceEvents& events);
+std::uint64_t HashOfFirstInference(const InferenceEvents& events);
 // Whether they agree on the first inference, as far as both go.
-bool BeginAlike(const Outline& a, const Outline& b);
+bool BeginAlike(const InferenceEvents& a, const InferenceEvents& b);
 
 // For reports that may be damaged: what part of the smaller one's first times the other has too.
-double ShareOfFirstTimes(const Outline& a, const Outline& b);
+double ShareOfFirstTimes(const InferenceEvents& a, const InferenceEvents& b);
 // Whether they have the same parts, but for one name, and different numbers of inferences.
-bool LookCumulative(const Outline& a, const Outline& b);
+bool LookCumulative(const InferenceEvents& a, const InferenceEvents& b);
 
-// How many times it holds.
-std::uint64_t CountTimes(const Outline& outline);
+// The number of durations in these events.
+std::uint64_t CountTimes(const InferenceEvents& events);
 
 }  // namespace inferlap::report

@@ -1,4 +1,4 @@
-#include "import/armnn/report/outline.hpp"
+#include "import/armnn/report/inference_events.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -42,53 +42,52 @@ const ReportMeasurement* FindMeasurement(const ReportEvent& event, std::string_v
   return nullptr;
 }
 
-Outline OutlineOf(const Report& report) {
-  Outline outline;
+InferenceEvents FindInferenceEvents(const Report& report) {
+  InferenceEvents events;
   const ReportEvent* const section = FindSection(report, kInferenceSection);
-  if (section == nullptr) return outline;
-  if (HasWallTime(*section)) outline.inferences = section;
+  if (section == nullptr) return events;
+  if (HasWallTime(*section)) events.inferences = section;
   const auto add = [&](const ReportEvent& event, bool is_workload) {
     // An event that was cut off before its time is not kept.
-    if (report.whole || HasWallTime(event)) outline.parts.push_back({&event, is_workload});
+    if (report.whole || HasWallTime(event)) events.parts.push_back({&event, is_workload});
   };
   for (const ReportEvent& child : section->children) {
     if (!HoldsTheWorkloads(child)) {
       add(child, IsNamedAsWorkload(child));
       continue;
     }
-    if (outline.inferences == nullptr && HasWallTime(child)) {
-      outline.inferences = &child;
-      outline.inferences_are_lost = report.damaged || !section->measurements.empty();
+    if (events.inferences == nullptr && HasWallTime(child)) {
+      events.inferences = &child;
+      events.inferences_are_lost = report.damaged || !section->measurements.empty();
     }
     for (const ReportEvent& event : child.children) {
-      add(event, event.name != "Working Memory Allocation" && event.name != kSynchronisationEvent);
+      add(event, event.name != kAllocationEvent && event.name != kSynchronisationEvent);
     }
   }
   if (report.is_piece) {
-    std::erase_if(outline.parts, [](const Outline::Part& part) {
+    std::erase_if(events.parts, [](const InferenceEvents::Part& part) {
       return !IsNamedAsWorkload(*part.event) || !HasWallTime(*part.event);
     });
-    outline.inferences = nullptr;
-    outline.is_piece = !outline.parts.empty();
+    events.inferences = nullptr;
+    events.is_piece = !events.parts.empty();
   }
-  return outline;
+  return events;
 }
 
-std::uint64_t HashOfFirstTime(const Outline& outline) {
-  return MixHash(0, FirstValue(*outline.inferences, kWallTime));
+std::uint64_t HashOfFirstTime(const InferenceEvents& events) {
+  return MixHash(0, FirstValue(*events.inferences, kWallTime));
 }
 
-std::uint64_t HashOfFirstInference(const Outline& outline) {
-  std::uint64_t hash =
-      MixHash(HashOfFirstTime(outline), FirstValue(*outline.inferences, kWallStart));
-  for (const Outline::Part& part : outline.parts) {
+std::uint64_t HashOfFirstInference(const InferenceEvents& events) {
+  std::uint64_t hash = MixHash(HashOfFirstTime(events), FirstValue(*events.inferences, kWallStart));
+  for (const InferenceEvents::Part& part : events.parts) {
     hash = MixHash(hash, std::hash<std::string>()(part.event->name));
     hash = MixHash(hash, FirstValue(*part.event, kWallTime));
   }
   return hash;
 }
 
-bool BeginAlike(const Outline& a, const Outline& b) {
+bool BeginAlike(const InferenceEvents& a, const InferenceEvents& b) {
   const auto alike = [](const ReportEvent& x, const ReportEvent& y) {
     const std::int64_t x_start = FirstValue(x, kWallStart);
     const std::int64_t y_start = FirstValue(y, kWallStart);
@@ -101,8 +100,8 @@ bool BeginAlike(const Outline& a, const Outline& b) {
   return alike(*a.inferences, *b.inferences);
 }
 
-double ShareOfFirstTimes(const Outline& a, const Outline& b) {
-  const auto times_of = [](const Outline& outline) {
+double ShareOfFirstTimes(const InferenceEvents& a, const InferenceEvents& b) {
+  const auto times_of = [](const InferenceEvents& events) {
     std::vector<std::int64_t> times;
     const auto add = [&](const ReportEvent& event) {
       for (const std::string_view name : {kWallTime, kWallStart, kWallStop}) {
@@ -110,11 +109,11 @@ double ShareOfFirstTimes(const Outline& a, const Outline& b) {
         if (time != kUnreadableValue) times.push_back(time);
       }
     };
-    add(*outline.inferences);
+    add(*events.inferences);
     // So many tell enough, and keep the cost the same however large a report is.
     constexpr std::size_t kMostParts = 256;
-    for (std::size_t i = 0; i < std::min(outline.parts.size(), kMostParts); ++i) {
-      add(*outline.parts[i].event);
+    for (std::size_t i = 0; i < std::min(events.parts.size(), kMostParts); ++i) {
+      add(*events.parts[i].event);
     }
     std::sort(times.begin(), times.end());
     return times;
@@ -128,9 +127,9 @@ double ShareOfFirstTimes(const Outline& a, const Outline& b) {
          static_cast<double>(std::max<std::size_t>(1, std::min(of_a.size(), of_b.size())));
 }
 
-bool LookCumulative(const Outline& a, const Outline& b) {
-  const auto count = [](const Outline& outline) {
-    return FindMeasurement(*outline.inferences, kWallTime)->values.size();
+bool LookCumulative(const InferenceEvents& a, const InferenceEvents& b) {
+  const auto count = [](const InferenceEvents& events) {
+    return FindMeasurement(*events.inferences, kWallTime)->values.size();
   };
   if (count(a) == count(b) || a.parts.size() != b.parts.size()) return false;
   std::size_t renamed = 0;
@@ -140,13 +139,13 @@ bool LookCumulative(const Outline& a, const Outline& b) {
   return renamed <= 1;
 }
 
-std::uint64_t CountTimes(const Outline& outline) {
+std::uint64_t CountTimes(const InferenceEvents& events) {
   const auto count = [](const ReportEvent& event) {
     const ReportMeasurement* const times = FindMeasurement(event, kWallTime);
     return times != nullptr ? times->values.size() : 0;
   };
-  std::uint64_t total = count(*outline.inferences);
-  for (const Outline::Part& part : outline.parts) total += count(*part.event);
+  std::uint64_t total = count(*events.inferences);
+  for (const InferenceEvents::Part& part : events.parts) total += count(*part.event);
   return total;
 }
 
