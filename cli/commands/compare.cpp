@@ -38,7 +38,7 @@ Exit RunCompare(CompareArguments arguments) {
   WarnIfTableIsMisnamed(output, format.name);
 
   // One model at a time is in memory.
-  std::vector<ProfileOutline> profiles;
+  std::vector<ComparedProfile> profiles;
   Exit exit = Exit::kDone;
   for (std::size_t i = 0; i < count; ++i) {
     ModelArguments one = arguments.shared;
@@ -47,7 +47,7 @@ Exit RunCompare(CompareArguments arguments) {
     if (!arguments.model_files.empty()) one.model_file = arguments.model_files[i];
     const Model model = LoadModel(one);
     if (model.layers.empty()) throw Error(model.name + " has no layers to compare");
-    profiles.push_back(OutlineProfile(model, one.warmup));
+    profiles.push_back(ProfileToCompare(model, one.warmup));
     exit = std::max(exit, ExitFor(model, one.strict));
   }
   const SideBySide table =

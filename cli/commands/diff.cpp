@@ -53,25 +53,13 @@ std::vector<RunSample> SampleFiles(const RunFiles& files, const GateSettings& se
 }
 
 // The base is the store's recent builds.
-Comparison CompareWithHistory(const DiffArguments& arguments, const std::string& path,
-                              const GateSettings& settings) {
+Comparison CompareWithStore(const DiffArguments& arguments, const std::string& path,
+                            const GateSettings& settings) {
   std::vector<std::string> digests;
   const auto new_runs = SampleFiles(arguments.new_runs, settings, arguments.gate.reading, &digests);
   const HistoryStore store(path, HistoryStore::Access::kRead);
-  const std::string series = store.ChooseSeries(arguments.series);
-  const HistoryBase base = RecentBase(store, series, settings);
-  Comparison comparison = Compare(base.runs, new_runs, settings);
-  comparison.notes.insert(comparison.notes.begin(), {"history-base", base.description});
-  for (std::size_t i = 0; i < digests.size(); ++i) {
-    const std::string build = store.BuildWithRun(series, digests[i]);
-    if (build.empty()) continue;
-    comparison.notes.push_back(
-        {"copied-run", fmt::format("{} is in the history already, in build {}. Compare a build "
-                                   "before you add it.",
-                                   new_runs[i].name, build)});
-    break;
-  }
-  return comparison;
+  return CompareWithHistory(store, store.ChooseSeries(arguments.series), new_runs, digests,
+                            settings);
 }
 
 Exit RunDiff(DiffArguments arguments) {
@@ -87,7 +75,7 @@ Exit RunDiff(DiffArguments arguments) {
                                              new_files.reports,
                                              {arguments.history.value_or("")}}));
   if (const auto store = arguments.history) {
-    return FinishGate(CompareWithHistory(arguments, *store, settings), arguments.gate);
+    return FinishGate(CompareWithStore(arguments, *store, settings), arguments.gate);
   }
   if (base_files.profiles.empty() && settings.budgets.empty() &&
       settings.required_backends.empty()) {

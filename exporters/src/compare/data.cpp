@@ -25,7 +25,7 @@ std::optional<std::string_view> UnlessEmpty(std::string_view text) {
 void AddChanges(JsonWriter& json, const SideBySide& table) {
   json.Key("changes").BeginArray();
   for (std::size_t input = 1; input < table.inputs.size(); ++input) {
-    const LayerChanges changes = ChangesOf(table, input);
+    const InputChanges changes = ChangesOf(table, input);
     json.BeginObject().Field("input", input).Field("matched", changes.matched);
     json.Field("matched_by_order", changes.matched_by_order);
     const auto name = [&](std::size_t row) { return std::string_view(table.rows[row].name); };

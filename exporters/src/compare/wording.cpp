@@ -32,7 +32,7 @@ std::string ListRows(const SideBySide& table, std::vector<std::size_t> rows, std
 }
 
 void RemarkOnLayers(const SideBySide& table, std::size_t input, std::vector<std::string>& remarks) {
-  const LayerChanges changes = ChangesOf(table, input);
+  const InputChanges changes = ChangesOf(table, input);
   const std::string letter = LetterOf(input);
   std::string matched = fmt::format("{} of the {} of {} match a layer of A", changes.matched,
                                     FormatCount(table.inputs[input].layers, "layer"), letter);
@@ -48,7 +48,8 @@ void RemarkOnLayers(const SideBySide& table, std::size_t input, std::vector<std:
   } else if (changes.matched_by_order > 0 &&
              table.inputs[input].runtime != table.inputs[0].runtime) {
     matched +=
-        " Runtimes may run branches in different orders. Give --model to match the layers exactly.";
+        " Runtimes may run branches in different orders. Give --model to match the layers by their "
+        "nodes.";
   }
   remarks.push_back(std::move(matched));
   const auto remark = [&](const std::vector<std::size_t>& rows, std::size_t has,

@@ -41,7 +41,7 @@ void AddPageNetwork(JsonWriter& json, const History& history, std::size_t index)
   json.Field("name", network.name).Field("explanation", Explanation(network));
   AddPackedCourse(json, "inference", network.inference);
   AddPackedCourse(json, "machine", network.machine);
-  json.List("ranking", Ranking(history, index));
+  json.List("ranking", ChangeTotalsOf(history, index).ranking);
   std::vector<std::string> names;
   names.reserve(network.layers.size());
   for (const LayerHistory& layer : network.layers) names.push_back(DisplayName(layer));

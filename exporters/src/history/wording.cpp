@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "history/sparkline.hpp"
 #include "inferlap/model/units.hpp"
@@ -61,26 +60,6 @@ std::string LeftOut(std::size_t count, std::string_view noun) {
   return count == 0 ? "" : FormatCount(count, noun);
 }
 
-// What a network's changes come to, for each layer and last for the whole inference.
-struct Totals {
-  std::size_t changes = 0;
-  double factor = 1;
-  double amount = 0;  // Each change taken without its sign.
-};
-
-std::vector<Totals> TotalsOf(const History& history, std::size_t network) {
-  const std::size_t layers = history.networks[network].layers.size();
-  std::vector<Totals> totals(layers + 1);
-  for (const HistoryChange& change : history.changes) {
-    if (change.network != network) continue;
-    Totals& total = totals[change.layer.value_or(layers)];
-    ++total.changes;
-    total.factor *= 1 + change.Change();
-    total.amount += std::abs(change.after - change.before);
-  }
-  return totals;
-}
-
 }  // namespace
 
 std::string DescribeSeries(const History& history) {
@@ -114,12 +93,13 @@ std::string Explanation(const NetworkHistory& network) {
             "changes.";
   text +=
       " \"Median now\" is the median of the newest build's runs, and earlier times are scaled to "
-      "that build's machine.";
+      "match it.";
   const auto queued = std::count_if(network.layers.begin(), network.layers.end(),
                                     [](const LayerHistory& layer) { return layer.queue_time; });
   if (queued == 0) return text;
   return fmt::format(
-      "{} No change is looked for in {} whose time is only the time to enqueue work on a device.",
+      "{} No change is looked for in {}, because the profile shows only the time to queue their "
+      "work for a device.",
       text, FormatCount(queued, "layer"));
 }
 
@@ -178,7 +158,7 @@ Excerpt ChangeTable(const History& history, const HistoryStyle& style) {
 Excerpt RemarkTable(const History& history, const HistoryStyle& style) {
   const std::vector<Remark> remarks = RemarksOf(history);
   const std::size_t shown = RowsShown(remarks.size(), style.top.value_or(kUsualRows));
-  Excerpt excerpt{TextTable({{"build"}, {"network"}, {"what else happened", Align::kLeft, true}}),
+  Excerpt excerpt{TextTable({{"build"}, {"network"}, {"what else happened"}}),
                   LeftOut(remarks.size() - shown, "earlier event")};
   for (const Remark& remark : std::span(remarks).last(shown)) {
     excerpt.builds.insert(remark.build);
@@ -189,26 +169,12 @@ Excerpt RemarkTable(const History& history, const HistoryStyle& style) {
   return excerpt;
 }
 
-std::vector<std::size_t> Ranking(const History& history, std::size_t network) {
-  const std::vector<LayerHistory>& layers = history.networks[network].layers;
-  const std::vector<Totals> totals = TotalsOf(history, network);
-  const auto key = [&](std::size_t i) {
-    const std::vector<BuildPoint>& builds = layers[i].time.builds;
-    return std::tuple(totals[i].amount, !layers[i].removed,
-                      builds.empty() ? 0 : builds.back().fitted);
-  };
-  std::vector<std::size_t> ranking(layers.size());
-  std::iota(ranking.begin(), ranking.end(), 0);
-  std::stable_sort(ranking.begin(), ranking.end(),
-                   [&](std::size_t a, std::size_t b) { return key(a) > key(b); });
-  return ranking;
-}
-
 Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle& style) {
   const NetworkHistory& network = history.networks[index];
-  const std::vector<Totals> totals = TotalsOf(history, index);
-  const auto changed = static_cast<std::size_t>(std::count_if(
-      totals.begin(), totals.end() - 1, [](const Totals& total) { return total.changes != 0; }));
+  const ChangeTotals totals = ChangeTotalsOf(history, index);
+  const auto changed = static_cast<std::size_t>(
+      std::count_if(totals.layers.begin(), totals.layers.end(),
+                    [](const ChangeTotal& total) { return total.changes != 0; }));
   const std::size_t shown = RowsShown(
       network.layers.size(), style.top.value_or(std::clamp(changed, kUsualLayers, kUsualRows)));
   Excerpt excerpt{TextTable({{"layer", Align::kLeft, true},
@@ -220,7 +186,7 @@ Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle
     const std::size_t width = std::clamp<std::size_t>(style.terminal.columns * 2 / 5, 10, 60);
     return Sparkline(course, history.builds.size(), width);
   };
-  const auto add_row = [&](TextTable::Cell name, const TimeCourse& course, const Totals& total,
+  const auto add_row = [&](TextTable::Cell name, const TimeCourse& course, const ChangeTotal& total,
                            bool removed) {
     const std::string now =
         course.builds.empty() ? "" : FormatDuration(course.builds.back().measured);
@@ -233,11 +199,10 @@ Excerpt LayerTable(const History& history, std::size_t index, const HistoryStyle
                           {trend(course), ink},
                           {total.changes == 0 ? "" : outcome, ink}});
   };
-  add_row({std::string(kWholeInference), Ink::kBold}, network.inference, totals.back(), false);
-  const std::vector<std::size_t> ranking = Ranking(history, index);
-  for (const std::size_t i : std::span(ranking).first(shown)) {
+  add_row({std::string(kWholeInference), Ink::kBold}, network.inference, totals.inference, false);
+  for (const std::size_t i : std::span(totals.ranking).first(shown)) {
     const LayerHistory& layer = network.layers[i];
-    add_row({DisplayName(layer)}, layer.time, totals[i], layer.removed);
+    add_row({DisplayName(layer)}, layer.time, totals.layers[i], layer.removed);
   }
   if (!network.machine.builds.empty()) {
     excerpt.table.AddRow(

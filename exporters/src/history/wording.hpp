@@ -44,7 +44,4 @@ Excerpt ChangeTable(const History& history, const HistoryStyle& style);
 Excerpt RemarkTable(const History& history, const HistoryStyle& style);
 Excerpt LayerTable(const History& history, std::size_t network, const HistoryStyle& style);
 
-// Its layers' positions: those that changed first, and then by their time.
-std::vector<std::size_t> Ranking(const History& history, std::size_t network);
-
 }  // namespace inferlap::history

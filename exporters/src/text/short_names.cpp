@@ -41,7 +41,7 @@ struct Name {
 };
 
 // Counts the names in which each text occurs.
-class Census {
+class NameCounts {
  public:
   void Add(std::string_view text, const Name& name) {
     auto& [count, last] = entries_[text];
@@ -52,12 +52,6 @@ class Census {
  private:
   std::unordered_map<std::string_view, std::pair<std::size_t, const Name*>> entries_;
 };
-
-std::size_t CellsIn(std::string_view text) {
-  std::size_t cells = 0;
-  ForEachCharacter(text, [&](char32_t code, std::string_view) { cells += CellsOf(code); });
-  return cells;
-}
 
 bool IsSeparator(char c) {
   return kBetweenSteps.find(c) != std::string_view::npos ||
@@ -121,8 +115,8 @@ void JoinFillers(Name& name, std::size_t names) {
 std::vector<Name> Analyse(std::span<const std::string> texts) {
   std::vector<Name> names;
   for (const std::string& text : texts) names.push_back({text, WordsOf(text)});
-  Census words;
-  Census steps;
+  NameCounts words;
+  NameCounts steps;
   for (const Name& name : names) {
     for (const Word& word : name.words) words.Add(word.text, name);
     for (const std::string_view step : StepsOf(name)) steps.Add(step, name);
@@ -184,7 +178,7 @@ class Excerpt {
     const bool joins_left = position == 0 || kept_[position - 1];
     const bool joins_right = is_last || kept_[position + 1];
     const int ellipses = ellipses_ + 1 - int{joins_left} - int{joins_right};
-    const std::size_t cells = cells_ + CellsIn(word.text) + (joins_right ? word.gap.size() : 0) +
+    const std::size_t cells = cells_ + WidthOf(word.text) + (joins_right ? word.gap.size() : 0) +
                               (joins_left && position > 0 ? words_[position - 1].gap.size() : 0);
     const bool fits = static_cast<std::ptrdiff_t>(cells) + ellipses <= width &&
                       ellipses <= std::max(ellipses_, kMaxEllipses);
@@ -219,7 +213,7 @@ class Excerpt {
 };
 
 std::string WithoutMiddle(std::string_view text, std::size_t width) {
-  const std::size_t full = CellsIn(text);
+  const std::size_t full = WidthOf(text);
   if (full <= width) return std::string(text);
   const std::size_t head_width = width / 3;
   std::string head;
@@ -234,7 +228,7 @@ std::string WithoutMiddle(std::string_view text, std::size_t width) {
 }
 
 std::string Shorten(const Name& name, std::size_t names, std::size_t width) {
-  if (CellsIn(name.whole) <= width) return std::string(name.whole);
+  if (WidthOf(name.whole) <= width) return std::string(name.whole);
   Excerpt excerpt(name);
   const auto add = [&](const Candidate& candidate) {
     return excerpt.Add(candidate, static_cast<std::ptrdiff_t>(width));
@@ -260,7 +254,7 @@ void NeedFirstDifference(Name& a, Name& b) {
 std::vector<std::string> ShortNames(std::span<const std::string> names, std::size_t width) {
   using namespace short_names;  // NOLINT(google-build-using-namespace)
   std::vector<std::string> shortened(names.begin(), names.end());
-  const auto fits = [&](const std::string& name) { return CellsIn(name) <= width; };
+  const auto fits = [&](const std::string& name) { return WidthOf(name) <= width; };
   if (std::ranges::all_of(names, fits)) return shortened;
 
   std::vector<Name> analysed = Analyse(names);

@@ -16,12 +16,6 @@ namespace {
 constexpr std::size_t kColumnGap = 2;
 constexpr std::size_t kNarrowestShrunkColumn = 16;
 
-std::size_t WidthOf(std::string_view printable) {
-  std::size_t width = 0;
-  ForEachCharacter(printable, [&](char32_t code, std::string_view) { width += CellsOf(code); });
-  return width;
-}
-
 }  // namespace
 
 std::string Paint(std::string_view text, Ink ink, const Terminal& terminal) {

@@ -50,4 +50,11 @@ constexpr std::size_t CellsOf(char32_t code) {
   return wide ? 2 : 1;
 }
 
+// In terminal cells.
+inline std::size_t WidthOf(std::string_view printable) {
+  std::size_t width = 0;
+  ForEachCharacter(printable, [&](char32_t code, std::string_view) { width += CellsOf(code); });
+  return width;
+}
+
 }  // namespace inferlap

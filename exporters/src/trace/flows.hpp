@@ -15,7 +15,7 @@ class Flows {
   Flows(const Model& model, const LayoutOptions& options);
 
   // Whether this trace can have any.
-  [[nodiscard]] bool Exist() const { return connections_ || launches_; }
+  [[nodiscard]] bool AreWanted() const { return connections_ || launches_; }
 
   // Call this for each inference, before its executions get their arrows.
   void Connect(const Inference& inference);

@@ -196,7 +196,7 @@ class Layout {
     Slice slice = SliceOf(tid, work.kind, work.span);
     slice.depth = depth;
     slice.inference = work.inference;
-    if (work.execution != nullptr && flows_.Exist()) flows_.Attach(*work.execution, slice);
+    if (work.execution != nullptr && flows_.AreWanted()) flows_.Attach(*work.execution, slice);
     sink_.OnSlice(slice);
   }
 
