@@ -6,6 +6,7 @@
 #include "compare/rows.hpp"
 #include "inferlap/model/modules.hpp"
 #include "support/among.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace compare {
@@ -162,7 +163,7 @@ std::vector<SideBySide::Row> RowsOfGroups(const std::vector<NetworkRows>& networ
     std::stable_partition(rows.begin(), rows.end(),
                           [](const auto& row) { return !row.name.empty(); });
   } else {
-    std::ranges::stable_sort(rows, std::greater(), &SideBySide::Row::Longest);
+    StableSort(rows, [](const auto& a, const auto& b) { return a.Longest() > b.Longest(); });
   }
   return rows;
 }

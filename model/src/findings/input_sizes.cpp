@@ -6,6 +6,7 @@
 
 #include "findings/checks.hpp"
 #include "inferlap/model/units.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::findings {
 
@@ -38,8 +39,7 @@ std::optional<Finding> CheckInputSizes(const CheckedNetwork& checked) {
   for (const auto& [shapes, times] : durations) {
     sizes.push_back({MedianOf(times), times.size(), shapes});
   }
-  std::stable_sort(sizes.begin(), sizes.end(),
-                   [](const Size& a, const Size& b) { return a.median < b.median; });
+  StableSort(sizes, [](const Size& a, const Size& b) { return a.median < b.median; });
   const std::size_t listed = std::min(sizes.size(), kMostListed);
   std::vector<std::string> words;
   for (std::size_t i = 0; i < listed; ++i) {

@@ -6,6 +6,7 @@
 
 #include "findings/checks.hpp"
 #include "inferlap/model/units.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::findings {
 namespace {
@@ -34,7 +35,7 @@ std::optional<TimeOutside> TimeOutsideOf(const CheckedProcess& checked) {
   const auto inference_of = [&](const Network* part, std::size_t round) -> const Inference& {
     return model.inferences[part->inferences[round]];
   };
-  std::sort(parts.begin(), parts.end(), [&](const Network* a, const Network* b) {
+  StableSort(parts, [&](const Network* a, const Network* b) {
     return inference_of(a, 0).span.start < inference_of(b, 0).span.start;
   });
 

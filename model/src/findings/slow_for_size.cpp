@@ -9,6 +9,7 @@
 #include "findings/checks.hpp"
 #include "inferlap/model/units.hpp"
 #include "inferlap/model/work.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::findings {
 namespace slow_for_size {
@@ -78,7 +79,7 @@ std::optional<SlowLayer> CompareWithPeers(std::span<const SizedLayer> kind, std:
     }
   }
   if (expected.size() < kFewestPeers) return {};
-  std::sort(expected.begin(), expected.end());
+  StableSort(expected);
   const auto [time, peer] = expected[expected.size() / 2];
   const Stats& calls = layer.row->cost;
   if (layer.time < kLeastRatio * time ||
@@ -102,8 +103,7 @@ std::vector<std::vector<SizedLayer>> LayersByKind(const CheckedNetwork& checked)
   }
   std::vector<std::vector<SizedLayer>> sorted;
   for (auto& [kind, layers] : kinds) {
-    std::stable_sort(layers.begin(), layers.end(),
-                     [](const SizedLayer& a, const SizedLayer& b) { return a.macs < b.macs; });
+    StableSort(layers, [](const SizedLayer& a, const SizedLayer& b) { return a.macs < b.macs; });
     sorted.push_back(std::move(layers));
   }
   return sorted;
@@ -232,7 +232,7 @@ std::optional<Finding> CheckSlowForSize(const CheckedNetwork& checked) {
     }
   }
   if (found.empty()) return {};
-  std::stable_sort(found.begin(), found.end(), [](const SlowLayer& a, const SlowLayer& b) {
+  StableSort(found, [](const SlowLayer& a, const SlowLayer& b) {
     return a.PossibleSaving() > b.PossibleSaving();
   });
 

@@ -7,6 +7,7 @@
 
 #include "findings/checks.hpp"
 #include "inferlap/model/units.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::findings {
 namespace {
@@ -53,7 +54,7 @@ Preparation PreparationOf(const CheckedNetwork& checked) {
 std::string KernelsInWords(const Model& model, std::vector<const KernelRun*> runs, LayerId layer) {
   std::erase_if(runs,
                 [&](const KernelRun* run) { return model.kernels[run->kernel].layer != layer; });
-  std::stable_sort(runs.begin(), runs.end(), [](const KernelRun* a, const KernelRun* b) {
+  StableSort(runs, [](const KernelRun* a, const KernelRun* b) {
     return a->span.duration > b->span.duration;
   });
   std::vector<std::string> named;

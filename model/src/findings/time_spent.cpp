@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/coverage.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::findings {
 namespace {
@@ -99,8 +100,7 @@ ExtraTime LocateExtraTime(const CheckedNetwork& checked, const TimeSpent& extra)
     parts.push_back({extra.layers[i], checked.network.layers[i], {}});
   }
   std::erase_if(parts, [](const Part& part) { return part.time <= 0; });
-  std::stable_sort(parts.begin(), parts.end(),
-                   [](const Part& a, const Part& b) { return a.time > b.time; });
+  StableSort(parts, [](const Part& a, const Part& b) { return a.time > b.time; });
   double total = 0;
   for (const Part& part : parts) total += part.time;
 

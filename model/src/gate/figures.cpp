@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 
 #include "gate/layer_differences.hpp"
 #include "gate/naming.hpp"
 #include "gate/numbers.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::gate {
 namespace {
@@ -112,10 +112,8 @@ void RankLayers(NetworkComparison& network) {
     const LayerComparison& layer = network.layers[i];
     return std::tuple(layer.time.fails, std::abs(layer.delta.value_or(0)), layer.time.after.median);
   };
-  network.ranking.resize(network.layers.size());
-  std::iota(network.ranking.begin(), network.ranking.end(), std::size_t{0});
-  std::stable_sort(network.ranking.begin(), network.ranking.end(),
-                   [&](std::size_t a, std::size_t b) { return weight(a) > weight(b); });
+  network.ranking = SortedPositions(
+      network.layers.size(), [&](std::size_t a, std::size_t b) { return weight(a) > weight(b); });
 }
 
 }  // namespace inferlap::gate

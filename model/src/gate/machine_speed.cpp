@@ -1,16 +1,15 @@
 #include "gate/machine_speed.hpp"
 
-#include <algorithm>
 #include <numeric>
+
+#include "support/sorting.hpp"
 
 namespace inferlap::gate {
 
 std::vector<std::size_t> SpeedLayers(const Values& times) {
   constexpr double kPartOfTime = 0.9;
-  std::vector<std::size_t> order(times.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return times[a] > times[b]; });
+  std::vector<std::size_t> order = SortedPositions(
+      times.size(), [&](std::size_t a, std::size_t b) { return times[a] > times[b]; });
   double wanted = kPartOfTime * std::accumulate(times.begin(), times.end(), 0.0);
   std::size_t count = 0;
   while (count < order.size() && (count < kFewestPeers || wanted > 0))

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "inferlap/model/units.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::gate {
 
@@ -18,7 +19,7 @@ std::string NameInNetwork(const Comparison& comparison, const NetworkComparison&
 }
 
 std::string ListLayers(const NetworkComparison& network, std::vector<std::size_t> layers) {
-  std::stable_sort(layers.begin(), layers.end(), [&](std::size_t a, std::size_t b) {
+  StableSort(layers, [&](std::size_t a, std::size_t b) {
     return network.layers[a].time.after.median > network.layers[b].time.after.median;
   });
   const std::size_t named = layers.size() <= 4 ? layers.size() : 3;

@@ -4,13 +4,13 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <tuple>
 
 #include "gate/layer_rules.hpp"
 #include "gate/naming.hpp"
 #include "history/follow_network.hpp"
 #include "history/tracks.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace history {
@@ -46,6 +46,16 @@ void SetShares(History& history) {
   for (HistoryChange& change : history.changes) {
     if (change.layer) change.share = AmountOf(change) / total_with(change);
   }
+}
+
+void SortByBuild(History& history) {
+  const auto key = [](const HistoryChange& change) {
+    return std::tuple(change.build, change.network, change.layer.has_value(), -AmountOf(change));
+  };
+  StableSort(history.changes, [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  const auto is_earlier = [](const auto& a, const auto& b) { return a.build < b.build; };
+  StableSort(history.machine_changes, is_earlier);
+  StableSort(history.events, is_earlier);
 }
 
 // Returns the factor that it scaled by. A time of zero counts as 1 ns, so that a change is still a
@@ -96,20 +106,14 @@ History FollowBuilds(const SeriesTimes& series, const GateSettings& settings) {
   }
   rules.NoteUnmatchedPatterns(result.notes);
   history::SetShares(result);
-  std::ranges::stable_sort(result.changes, {}, [](const HistoryChange& change) {
-    return std::tuple(change.build, change.network, change.layer.has_value(),
-                      -history::AmountOf(change));
-  });
-  std::ranges::stable_sort(result.machine_changes, {}, &MachineChange::build);
-  std::ranges::stable_sort(result.events, {}, &HistoryEvent::build);
+  history::SortByBuild(result);
   history::ScaleToMeasuredTimes(result);
   return result;
 }
 
 ChangeTotals ChangeTotalsOf(const History& history, std::size_t network) {
   const std::vector<LayerHistory>& layers = history.networks.at(network).layers;
-  ChangeTotals totals{.layers = std::vector<ChangeTotal>(layers.size()),
-                      .ranking = std::vector<std::size_t>(layers.size())};
+  ChangeTotals totals{.layers = std::vector<ChangeTotal>(layers.size())};
   for (const HistoryChange& change : history.changes) {
     if (change.network != network) continue;
     ChangeTotal& total = change.layer ? totals.layers[*change.layer] : totals.inference;
@@ -117,12 +121,13 @@ ChangeTotals ChangeTotalsOf(const History& history, std::size_t network) {
     total.factor *= 1 + change.Change();
     total.amount += history::AmountOf(change);
   }
-  std::iota(totals.ranking.begin(), totals.ranking.end(), std::size_t{0});
-  std::ranges::stable_sort(totals.ranking, std::greater(), [&](std::size_t i) {
+  const auto weight = [&](std::size_t i) {
     const std::vector<BuildPoint>& builds = layers[i].time.builds;
     return std::tuple(totals.layers[i].amount, !layers[i].removed,
                       builds.empty() ? 0 : builds.back().fitted);
-  });
+  };
+  totals.ranking = SortedPositions(
+      layers.size(), [&](std::size_t a, std::size_t b) { return weight(a) > weight(b); });
   return totals;
 }
 
