@@ -5,9 +5,6 @@ find_package(Zstd REQUIRED)
 inferlap_add_library(decoder)
 target_link_libraries(inferlap_decoder PRIVATE
   fmt::fmt simdjson::simdjson ZLIB::ZLIB Zstd::Zstd Threads::Threads)
-# simdjson's header is slow to compile, and only these files need it.
-set_source_files_properties(src/chrome/event_parser.cpp src/armnn/report/log_unwrapper.cpp
-  src/tensorrt/layer_information.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These are only headers, so nothing that links the decoder needs them.
 find_package(FlatBuffers CONFIG REQUIRED NAMES FlatBuffers flatbuffers)
@@ -16,7 +13,6 @@ find_package(Protozero REQUIRED)
 target_link_libraries(inferlap_decoder PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(inferlap_decoder SYSTEM PRIVATE "${Protozero_INCLUDE_DIR}"
   $<TARGET_PROPERTY:flatbuffers::flatbuffers,INTERFACE_INCLUDE_DIRECTORIES>)
-set_source_files_properties(src/tables/json_objects.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The wire definitions alone, for code that writes captures and reads none.
 add_library(inferlap_wire INTERFACE)

@@ -1,12 +1,12 @@
 """What the tests of the program share: where things are, and how to run it."""
 
+import functools
 import json
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
-import jsonschema
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -40,10 +40,19 @@ def run(*arguments, status=0, **options):
     return result
 
 
+@functools.cache
+def validator(name):
+    import jsonschema  # It is slow to load, and most test files do not need it.
+
+    schema = json.loads((ROOT / f"docs/schemas/{name}.json").read_text())
+    kind = jsonschema.validators.validator_for(schema)
+    kind.check_schema(schema)
+    return kind(schema)
+
+
 def validate(document):
     """Checks a document against the shipped schema that it names."""
-    name = document["schema"].removeprefix("inferlap.").replace("/", "-")
-    jsonschema.validate(document, json.loads((ROOT / f"docs/schemas/{name}.json").read_text()))
+    validator(document["schema"].removeprefix("inferlap.").replace("/", "-")).validate(document)
     return document
 
 
