@@ -21,13 +21,12 @@ void AddStats(JsonWriter& json, const Stats& stats) {
 }
 
 void AddStats(JsonWriter& json, const Average& average, std::optional<double> total) {
-  if (average.count && average.mean) total = *average.mean * static_cast<double>(*average.count);
   const auto whole = [](std::optional<double> time) -> std::optional<Nanos> {
     if (!time) return {};
     return std::llround(std::min(*time, static_cast<double>(kMaxTime)));
   };
   json.Field("count", average.count)
-      .Field("total_ns", whole(total))
+      .Field("total_ns", whole(total ? total : average.Total()))
       .Field("min_ns", whole(average.min))
       .Field("median_ns", average.median)
       .Field("mean_ns", average.mean)

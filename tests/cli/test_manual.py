@@ -26,4 +26,4 @@ def test_a_wrong_command_line_names_the_slip_and_the_help():
     ]:
         error = run(*words.split(), status=2).stderr
         assert slip in error and f"{command} --help`" in error
-    assert "Usage: inferlap history" in run("history", status=2).stderr
+    assert "inferlap history [OPTIONS]" in run("history", status=2).stderr

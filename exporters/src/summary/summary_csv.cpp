@@ -23,7 +23,7 @@ std::string StatsFields(const Stats& s) {
 std::string Optional(std::optional<double> number) { return number ? fmt::to_string(*number) : ""; }
 
 std::string StatsFields(const Average& a, std::optional<double> total = {}) {
-  if (a.count && a.mean) total = *a.mean * static_cast<double>(*a.count);
+  if (!total) total = a.Total();
   return fmt::format("{},{},{},{},{},{},{},{},{}", a.count ? fmt::to_string(*a.count) : "",
                      total ? fmt::format("{:.0f}", *total) : "", Optional(a.min),
                      Optional(a.median), Optional(a.mean), Optional(a.p90), Optional(a.p99),

@@ -191,17 +191,12 @@ class SummaryProse {
 
   void WriteCoverage(const NetworkSummary& network) {
     if (!model_.networks[network.network].lacks_layers || !network.latency) return;
-    double time = 0;
-    double share = 0;
-    for (const LayerSummary& layer : network.layers) {
-      time += layer.per_inference.value_or(0);
-      share += layer.share;
-    }
+    const double time = network.layers_time;
     if (time >= *network.latency) return;
-    prose_.Figures("layers",
-                   {fmt::format("those in the profile cover {} of {} ({})", FormatDuration(time),
-                                FormatDuration(*network.latency), FormatPercent(share)),
-                    "shares are of the whole inference"});
+    prose_.Figures("layers", {fmt::format("those in the profile cover {} of {} ({})",
+                                          FormatDuration(time), FormatDuration(*network.latency),
+                                          FormatPercent(time / *network.latency)),
+                              "shares are of the whole inference"});
   }
 
   void WriteGroups() {
