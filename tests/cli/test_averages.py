@@ -1,10 +1,12 @@
 """What holds for every runtime whose profile is a small table."""
 
+import csv
+import io
 import json
 
 import pytest
-from averages import FIXTURES, PUBLIC_FILES, check_facts, near, summary_of, times, warnings
-from support import PUBLIC, needs_public, run, summary, validate
+from averages import (FIXTURES, PUBLIC_FILES, check_facts, diagnostics, near, summary_of, times, warnings)
+from support import PUBLIC, layers, needs_public, run, summary, validate
 
 LOGS = ["litert/2.14-resnet8-cpu.log", "tensorrt/8.6.log", "openvino/cpp-console.txt"]
 OTHERS = [
@@ -135,3 +137,89 @@ def test_five_files_a_side_show_a_slower_layer_whose_suffix_changed(tmp_path):
     (slower,) = [row for row in rows if row["verdict"] == "slower"]
     assert slower["name"].startswith("block")
     assert slower["measured_change"] == near(0.5)
+
+
+LITERT_CSV = [
+    ["node type", "first", "avg_ms", "%", "cdf%", "mem KB", "times called", "name"],
+    ["CONV_2D", "9", "3", "75%", "75%", "0", "1", "[a]:0"],
+    ["Copy (NC, X8)", "9", "1", "25%", "100%", "0", "1", "[b]:1"],
+]
+QNN_CSV = [
+    "Msg Timestamp,Message,Time,Unit of Measurement,Timing Source,Event Level".split(",")
+    + ["Event Identifier"],
+    ["0", "NODE", "3000", "US", "BACKEND", "SUB-EVENT", "a"],
+    ["0", "NODE", "1000", "US", "BACKEND", "SUB-EVENT", "b, c"],
+    ["0", "EXECUTE", "5000", "US", "BACKEND", "ROOT", "QNN (execute) time"],
+]
+OPENVINO_CSV = [
+    ["layerName", "execStatus", "layerType", "execType", "realTime (ms)", "cpuTime (ms)"],
+    ["a", "EXECUTED", "Conv", "jit", "3", "7"],
+    ["b;c", "EXECUTED", "Add", "jit", "1", "7"],
+    ["Total", "", "", "", "4", "14"],
+]
+LITERT_END = "Timings (microseconds): count=3 curr=4000(all same)\n"
+# The rows, the runtime's separator, the text after the table, and the layers that it holds.
+CSV_TABLES = {
+    "litert": (LITERT_CSV, ",", LITERT_END, [("[a]:0", "CONV_2D"), ("[b]:1", "Copy (NC, X8)")]),
+    "qnn": (QNN_CSV, ",", "", [("a", None), ("b, c", None)]),
+    "openvino": (OPENVINO_CSV, ";", "", [("a", "Conv"), ("b;c", "Add")]),
+}
+
+
+def as_csv(rows, separator):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def with_remarks(rows, column):
+    return [
+        [*row[:column], "checked" if i else "Remarks", *row[column:]] for i, row in enumerate(rows)
+    ]
+
+
+@pytest.mark.parametrize("runtime", CSV_TABLES)
+def test_csv_columns_are_found_by_their_titles(runtime):
+    rows, separator, end, expected = CSV_TABLES[runtime]
+    moved = with_remarks([row[::-1] for row in rows], 1)
+    # A spreadsheet splits the unquoted name, and pads the other rows to the same width.
+    split = [separator.join(row).split(separator) for row in rows]
+    padded = [row + [""] * (len(rows[0]) + 1 - len(row)) for row in split]
+    for table in (as_csv(moved, separator), as_csv(with_remarks(padded, 99), "\t")):
+        document = summary_of(table + end)
+        assert layers(document, "name", "operator") == expected
+        assert ([time for _, time in times(document)], warnings(document)) == ([3e6, 1e6], [])
+
+
+@pytest.mark.parametrize("runtime", CSV_TABLES)
+def test_an_unquoted_name_among_changed_columns_is_not_guessed(runtime):
+    rows, separator, end, expected = CSV_TABLES[runtime]
+    split = [separator.join(row).split(separator) for row in rows]
+    changed = with_remarks(split, 7 if runtime == "qnn" else 1)
+    document = summary_of(as_csv(changed, separator) + end)
+    assert layers(document, "name", "operator") == expected[:1]
+    assert "line 3 has more cells" in diagnostics(document)["damaged-profile"]
+
+
+@pytest.mark.parametrize(
+    ("runtime", "title"),
+    [("litert", "times called"), ("qnn", "Unit of Measurement"), ("openvino", "layerName")],
+)
+def test_a_missing_csv_column_is_named(runtime, title):
+    rows, separator, end, _ = CSV_TABLES[runtime]
+    column = rows[0].index(title)
+    table = as_csv([row[:column] + row[column + 1 :] for row in rows], separator) + end
+    error = run("summary", "-", input=table.encode(), status=2).stderr
+    assert f'line 1 has no column "{title}"' in error
+
+
+def test_a_printed_table_with_another_column_is_read_by_its_titles_or_refused():
+    log = (FIXTURES / "litert/2.14-resnet8-cpu.log").read_text()
+    added = log.replace("[Name]", "[threads]\t[Name]").replace("        1\t", "1\t4\t")
+    assert times(summary_of(added)) == times(summary_of(log))
+    trtexec = (FIXTURES / "tensorrt/8.6.log").read_text()
+    for changed, cause in [
+        (log.replace("[Name]", "[Name]\t[threads]"), 'has a column after "[Name]"'),
+        (trtexec.replace("Time(%)", "Time(%)   Max(ms)"), "line 11 has other columns"),
+    ]:
+        assert cause in run("summary", "-", input=changed.encode(), status=2).stderr

@@ -1,6 +1,7 @@
 #include "litert/lines.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "tables/cells.hpp"
@@ -15,67 +16,113 @@ std::optional<double> ParsePercentage(std::string_view cell) {
   return cell.ends_with('%') ? ParseNumber(cell.substr(0, cell.size() - 1)) : std::nullopt;
 }
 
-// In a CSV file, a name's commas were written as tabs.
-std::string NameOfRow(std::string_view cell, const Columns& columns) {
-  std::string name(cell);
-  if (columns.separator != '\0') std::replace(name.begin(), name.end(), '\t', ',');
-  return name;
-}
+constexpr std::string_view kTypeTitle = "node type";
+constexpr auto kRunOrderTitles = std::to_array<std::string_view>(
+    {kTypeTitle, "start", "first", "avg_ms", "%", "cdf%", "mem KB", "times called", "name"});
+constexpr CsvLayout kRunOrderLayout{',', kRunOrderTitles, kTypeTitle, "start"};
 
-// `before` ends with the cells of times, and `after` begins with the running sum of the shares.
-std::optional<Row> ParseAroundShare(std::string_view before, std::string_view after,
-                                    const Columns& columns) {
-  const std::string separators =
-      columns.separator == '\0' ? "" : std::string{columns.separator, '"'};
-  const std::optional<double> share = ParsePercentage(TakeLastWord(before, separators));
-  if (!share || !ParsePercentage(TakeFirstWord(after, separators))) return std::nullopt;
-  Row row;
-  row.call.mean = ParseTime(TakeLastWord(before, separators), kMilliseconds);
-  for (int unused = columns.has_start ? 2 : 1; unused > 0; --unused) {
-    if (!ParseNumber(TakeLastWord(before, separators))) return std::nullopt;
+// A printed header has each title in square brackets.
+Titles BracketedTitles(std::string_view line) {
+  Titles titles;
+  while (Skip(line, "[")) {
+    titles.Add(TakeWhile(line, [](char c) { return c != ']'; }));
+    Skip(line, "]");
+    line = TrimLeft(line);
   }
-  const bool has_memory = ParseNumber(TakeFirstWord(after, separators)).has_value();
-  const std::optional<std::uint64_t> calls = ParseCount(TakeFirstWord(after, separators));
-  if (!row.call.mean || !has_memory || !calls || *share < 0 || *share > 100.01) return std::nullopt;
-  const auto trim = [&](std::string_view cell) {
-    const std::string padding = " \t" + separators;
-    cell.remove_prefix(std::min(cell.find_first_not_of(padding), cell.size()));
-    return cell.substr(0, cell.find_last_not_of(padding) + 1);
-  };
-  // Where every row took no time, the shares are "nan".
-  row.share = std::isnan(*share) ? 0 : std::abs(*share) / 100;
-  row.times_called = *calls;
-  row.type = trim(before);
-  row.name = NameOfRow(trim(after), columns);
-  return row;
+  return titles;
 }
 
 }  // namespace
 
-std::optional<Columns> ParseHeader(std::string_view line) {
-  constexpr std::string_view kFirstTitle = "node type";
-  std::size_t at = line.find(kFirstTitle);
+std::optional<TableHeader> TableHeader::Parse(std::string_view line) {
+  const std::size_t at = line.find(kTypeTitle);
   if (at == kNowhere) return std::nullopt;
-  std::string_view rest = line.substr(at + kFirstTitle.size());
-  if (!Contains(rest, "first") || !Contains(rest, "cdf%") || !Contains(rest, "times called")) {
-    return std::nullopt;
+  const char before = at > 0 ? line[at - 1] : ' ';
+  const std::size_t start = before == '[' || before == '"' ? at - 1 : at;
+  TableHeader header;
+  header.prefix_ = text::LinePrefix(line.substr(0, start));
+  if (before == '[') {
+    header.titles_ = BracketedTitles(line.substr(start));
+    if (!header.titles_.Has("first") && !header.titles_.Has("cdf%")) return std::nullopt;
+  } else {
+    // What comes before the type is either other columns or a logger's prefix.
+    header.csv_ = CsvHeader::Parse(line, kRunOrderLayout);
+    if (header.csv_ && header.csv_->Has(kTypeTitle)) {
+      header.prefix_ = {};
+    } else {
+      header.csv_ = CsvHeader::Parse(line.substr(start), kRunOrderLayout);
+    }
+    if (!header.csv_) return std::nullopt;
+    header.titles_ = static_cast<const Titles&>(*header.csv_);
   }
-  const bool is_printed = Skip(rest, "]");
-  if (at > 0 && (is_printed || Skip(rest, "\""))) --at;
-  return Columns{text::LinePrefix(line.substr(0, at)), is_printed ? '\0' : rest.front(),
-                 Contains(rest, "start")};
+  // The summary by node type has many of the same titles.
+  if (header.titles_.Has("avg %")) return std::nullopt;
+  return header;
 }
 
-std::optional<Row> ParseRow(std::string_view line, const Columns& columns) {
-  // Types and names may hold anything, so the cells are found from the two that end in "%".
+std::optional<std::string> TableHeader::Fault() const {
+  auto missing = titles_.DescribeMissing({"avg ms", "%", "times called", "name"});
+  if (missing || csv_ || titles_.ColumnOf("name") + 1 == titles_.Count()) return missing;
+  return "has a column after \"[Name]\", whose cells cannot be told apart from the names";
+}
+
+std::optional<Row> TableHeader::ParseRow(std::string_view line) const {
+  // In a printed table, what passed for a prefix may be the title of an added column.
+  if (prefix_.IsMissingFrom(line)) return std::nullopt;
+  line = prefix_.Strip(line);
+  if (!csv_) return ParsePrintedRow(line);
+  const std::optional<std::vector<std::string>> cells = csv_->SplitRow(line);
+  std::optional<Row> row = cells ? RowOfCells(*cells) : std::nullopt;
+  // LiteRT writes the commas in a name as tabs.
+  if (row) std::replace(row->name.begin(), row->name.end(), '\t', ',');
+  return row;
+}
+
+bool TableHeader::IsAmbiguous(std::string_view line) const {
+  return csv_ && !csv_->SplitRow(prefix_.Strip(line));
+}
+
+// Blanks separate the cells, but the type and the name contain blanks too. So the numbers between
+// them are counted outwards from the share, which is one of the first words that end in "%".
+std::optional<Row> TableHeader::ParsePrintedRow(std::string_view line) const {
   constexpr int kMostTries = 4;
-  line = columns.prefix.Strip(line);
+  const std::size_t share = titles_.ColumnOf("%");
+  if (share == kNowhere) return std::nullopt;
   std::size_t at = line.find('%');
   for (int tries = 0; tries < kMostTries && at != kNowhere; ++tries, at = line.find('%', at + 1)) {
-    if (auto row = ParseAroundShare(line.substr(0, at + 1), line.substr(at + 1), columns))
-      return row;
+    std::string_view before = line.substr(0, at + 1);
+    std::string_view after = line.substr(at + 1);
+    std::vector<std::string> cells(titles_.Count());
+    for (std::size_t i = share; i > 0; --i) cells[i] = TakeLastWord(before);
+    for (std::size_t i = share + 1; i + 1 < cells.size(); ++i) cells[i] = TakeFirstWord(after);
+    cells.front() = before;
+    cells.back() = after;
+    const auto is_number = [](const std::string& cell) {
+      return ParseNumber(cell) || ParsePercentage(cell);
+    };
+    if (!std::all_of(cells.begin() + 1, cells.end() - 1, is_number)) continue;
+    if (std::optional<Row> row = RowOfCells(cells)) return row;
   }
   return std::nullopt;
+}
+
+std::optional<Row> TableHeader::RowOfCells(std::span<const std::string> cells) const {
+  const auto cell = [&](std::string_view title) { return titles_.CellOf(cells, title); };
+  // These columns are not used, but text in one of them shows that the row has shifted.
+  for (const std::string_view title : {"start", "first", "mem KB"}) {
+    if (titles_.Has(title) && !ParseNumber(cell(title))) return std::nullopt;
+  }
+  if (titles_.Has("cdf%") && !ParsePercentage(cell("cdf%"))) return std::nullopt;
+  const std::optional<double> mean = ParseTime(cell("avg ms"), kMilliseconds);
+  const std::optional<double> share = ParsePercentage(cell("%"));
+  const std::optional<std::uint64_t> calls = ParseCount(cell("times called"));
+  if (!mean || !share || !calls || *share < 0 || *share > 100.01) return std::nullopt;
+  return Row{.type = std::string(cell(kTypeTitle)),
+             .name = std::string(cell("name")),
+             .times_called = *calls,
+             .call = {.mean = mean},
+             // Where every row took no time, the shares are "nan".
+             .share = std::isnan(*share) ? 0 : std::abs(*share) / 100};
 }
 
 std::optional<Row> ParseDelegateStatistic(std::string_view line) {

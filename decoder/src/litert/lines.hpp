@@ -1,24 +1,38 @@
-// The single lines of benchmark_model's output. Cells may be set apart by tabs, spaces or commas.
+// Parses single lines of benchmark_model's output, both as it is printed and as a CSV file has it.
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "inferlap/decoder/litert/profile.hpp"
+#include "tables/columns.hpp"
 #include "text/prefix.hpp"
 
 namespace inferlap::litert {
 
-// What a table's header tells of its rows.
-struct Columns {
-  text::LinePrefix prefix;
-  char separator = '\0';  // Only in a CSV file.
-  bool has_start = false;
+// The header of a "Run Order" table, which says how to read its rows. The "Top by" tables have the
+// same header.
+class TableHeader {
+ public:
+  static std::optional<TableHeader> Parse(std::string_view line);
+
+  // Why no row under this header can be read, in words that follow "line 7 ".
+  [[nodiscard]] std::optional<std::string> Fault() const;
+  [[nodiscard]] std::optional<Row> ParseRow(std::string_view line) const;
+  // Whether the line is a row of a CSV file that CsvHeader::SplitRow refuses.
+  [[nodiscard]] bool IsAmbiguous(std::string_view line) const;
+
+ private:
+  [[nodiscard]] std::optional<Row> ParsePrintedRow(std::string_view line) const;
+  [[nodiscard]] std::optional<Row> RowOfCells(std::span<const std::string> cells) const;
+
+  text::LinePrefix prefix_;
+  tables::Titles titles_;
+  std::optional<tables::CsvHeader> csv_;
 };
 
-// The header of "Run Order" and of the "Top by" tables, which is the same.
-std::optional<Columns> ParseHeader(std::string_view line);
-std::optional<Row> ParseRow(std::string_view line, const Columns& columns);
 // A row of "Delegate Statistics", without its prefix.
 std::optional<Row> ParseDelegateStatistic(std::string_view line);
 

@@ -24,7 +24,7 @@ class BenchmarkLogReader final : public LineReader {
                     " delegate",       "count=0",           "count=1 ",      " first=",
                     "(all same)",      "Running benchmark", "timings in us", "Initialized session",
                     "Profiling Info",  "Primary graph",     "Subgraph (",    "Delegate internal",
-                    "Total(us)",       "Run Order",         "Top by ",       "node type",
+                    "Op Name",       "Run Order",         "Top by ",       "node type",
                     "nodes executed",  "Timings (",         "init_profile",  "runtime_profile",
                     "Dropping Profile"}),
         profile_(profile) {}
@@ -45,7 +45,8 @@ class BenchmarkLogReader final : public LineReader {
     }
     // Other programs' lines may stand between the rows.
     const bool is_row = std::count(line.begin(), line.end(), '%') >= 2 && Contains(line, "0.");
-    if (table_ == Table::kRunOrder && (is_row || LineMayBeCut())) NoteBadRow();
+    if (table_ != Table::kRunOrder || !(is_row || LineMayBeCut())) return;
+    header_.IsAmbiguous(line) ? NoteLine(Problem::kDamagedProfile, kAmbiguousRow) : NoteBadRow();
   }
 
   void End() override {
@@ -73,7 +74,7 @@ class BenchmarkLogReader final : public LineReader {
     if (table_ == Table::kNone) return false;
     const bool of_kernels = table_ == Table::kDelegateStatistics;
     std::optional<Row> row =
-        of_kernels ? ParseDelegateStatistic(columns_.prefix.Strip(line)) : ParseRow(line, columns_);
+        of_kernels ? ParseDelegateStatistic(statistics_prefix_.Strip(line)) : header_.ParseRow(line);
     if (of_kernels && (!row || !Contains(line, "Delegate/"))) {
       if (!Contains(line, "Delegate/")) return false;
       NoteBadRow();
@@ -93,15 +94,18 @@ class BenchmarkLogReader final : public LineReader {
   }
 
   bool ReadTitle(std::string_view line) {
-    if (std::optional<Columns> columns = ParseHeader(line)) {
-      columns_ = std::move(*columns);
-      if (!std::exchange(repeats_rows_, false)) OpenBlock();
+    if (std::optional<TableHeader> header = TableHeader::Parse(line)) {
+      if (std::exchange(repeats_rows_, false)) return true;
+      header_ = std::move(*header);
+      OpenBlock();
+      if (const std::optional<std::string> fault = header_.Fault()) {
+        NoteLine(Problem::kDamagedProfile, *fault);
+        table_ = Table::kNone;
+      }
       return true;
     }
-    if (Contains(line, "Op Name") && Contains(line, "Total(us)")) {
-      columns_.prefix = text::LinePrefix(line.substr(0, line.find("Op Name")));
-      if (!current_.delegate_statistics.empty()) BeginBenchmark();
-      table_ = Table::kDelegateStatistics;
+    if (Contains(line, "Op Name") && Contains(line, "(us)")) {
+      BeginDelegateStatistics(line);
       return true;
     }
     if (Contains(line, "Profiling Info for ")) {
@@ -120,6 +124,17 @@ class BenchmarkLogReader final : public LineReader {
     }
     table_ = Table::kNone;
     return true;
+  }
+
+  void BeginDelegateStatistics(std::string_view header) {
+    const std::size_t start = header.find("Op Name");
+    if (!current_.delegate_statistics.empty()) BeginBenchmark();
+    statistics_prefix_ = text::LinePrefix(header.substr(0, start));
+    table_ = Table::kDelegateStatistics;
+    if (WithoutBlanks(header.substr(start)) != "OpNameCountAvg(us)Min(us)Max(us)Total(us)") {
+      NoteLine(Problem::kDamagedProfile, "has other columns than benchmark_model prints");
+      table_ = Table::kNone;
+    }
   }
 
   bool ReadGraphTitle(std::string_view line) {
@@ -339,7 +354,8 @@ class BenchmarkLogReader final : public LineReader {
   Block next_;             // What the titles have told of the block to come.
   Block* open_ = nullptr;  // The last block, until its line of timings.
   Table table_ = Table::kNone;
-  Columns columns_;
+  TableHeader header_;
+  text::LinePrefix statistics_prefix_;
   MessageText message_;
   std::string refusing_;  // The delegate whose refusals are being listed.
   int refusal_lines_ = 0;

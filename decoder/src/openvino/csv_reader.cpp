@@ -1,9 +1,11 @@
 // Reads benchmark_app's CSV files: the counters, sorted or not, and benchmark_report.csv.
 #include <algorithm>
+#include <array>
 
 #include "inferlap/decoder/openvino/profile.hpp"
 #include "openvino/parts.hpp"
 #include "tables/cells.hpp"
+#include "tables/columns.hpp"
 #include "tables/readers.hpp"
 
 namespace inferlap::openvino {
@@ -12,28 +14,11 @@ using namespace tables;
 
 namespace {
 
-struct CsvColumns {
-  char separator = ';';
-  std::size_t name = 0;
-  std::size_t status = 0;
-  std::size_t type = 0;
-  std::size_t kernel = 0;
-  std::size_t real_time = 0;
-  std::size_t cpu_time = 0;
-  bool has_share = false;
-};
+constexpr auto kCounterTitles = std::to_array<std::string_view>(
+    {"layerName", "execStatus", "layerType", "execType", "realTime (ms)", "cpuTime (ms)", "%"});
 
-std::optional<CsvColumns> ParseCountersHeader(std::string_view line) {
-  const std::optional<CsvHeader> header = ParseCsvHeader(line, "layerName", "execStatus");
-  if (!header) return std::nullopt;
-  return CsvColumns{header->separator,
-                    header->ColumnOf("layerName"),
-                    header->ColumnOf("execStatus"),
-                    header->ColumnOf("layerType"),
-                    header->ColumnOf("execType"),
-                    header->ColumnOf("realTime (ms)"),
-                    header->ColumnOf("cpuTime (ms)"),
-                    Contains(line, "%")};
+std::optional<CsvHeader> ParseCountersHeader(std::string_view line) {
+  return CsvHeader::Parse(line, {';', kCounterTitles, "layerName", "%"});
 }
 
 // A spreadsheet may have written decimal commas. The table's total shows if that was misread.
@@ -61,23 +46,24 @@ class CountersCsvReader final : public LineReader {
   [[nodiscard]] bool InTable() const override { return true; }
 
   void Read(std::string_view line) override {
-    // Empty rows, and the end of the line break that Python puts in its last title.
+    // This also skips the lone quote that is left by the line break in Python's last title.
     if (IsEmptyRow(line)) return;
-    if (std::optional<CsvColumns> columns = ParseCountersHeader(line)) {
+    if (std::optional<CsvHeader> header = ParseCountersHeader(line)) {
       EndTable(Problem::kDamagedProfile);
-      if (columns->real_time == kNowhere) {
-        NoteLine(Problem::kDamagedProfile, "has no column \"realTime (ms)\"");
+      profile_.found = true;
+      if (const auto missing =
+              header->DescribeMissing({"layerName", "execStatus", "realTime (ms)"})) {
+        return NoteLine(Problem::kDamagedProfile, *missing);
       }
       ChargeRow(sizeof(Counters));
       benchmark_.tables.push_back({Offset()});
-      benchmark_.is_sorted = columns->has_share;
-      columns_ = columns;
-      profile_.found = true;
+      benchmark_.is_sorted = Contains(line, "%");
+      header_ = std::move(header);
     } else if (IsReportSection(line)) {
       EndTable(Problem::kDamagedProfile);
       in_report_ = profile_.found = true;
-    } else if (columns_) {
-      ReadRow(line, *columns_);
+    } else if (header_) {
+      ReadRow(line, *header_);
     } else if (in_report_) {
       ReadEntry(line);
     }
@@ -86,7 +72,7 @@ class CountersCsvReader final : public LineReader {
   void End() override {
     EndTable(Problem::kCutOff);
     if (in_report_ && !has_throughput_)
-      NoteLine(Problem::kCutOff, "is the last of a report that does not end");
+      NoteLine(Problem::kCutOff, "is the last, but the report has not ended");
   }
 
   void ReadEntry(std::string_view line) {
@@ -100,48 +86,36 @@ class CountersCsvReader final : public LineReader {
                     benchmark_.facts);
   }
 
-  void ReadRow(std::string_view line, const CsvColumns& columns) {
-    std::vector<std::string> cells = SplitCells(line, columns.separator);
-    JoinName(cells, columns);
-    const auto cell = [&](std::size_t column) {
-      return column < cells.size() ? Trim(cells[column]) : std::string_view();
-    };
-    const auto time = [&](std::size_t column) {
-      return ParseTime(WithDecimalPoint(cell(column)), kMilliseconds);
+  void ReadRow(std::string_view line, const CsvHeader& header) {
+    const std::optional<std::vector<std::string>> cells = header.SplitRow(line);
+    if (!cells) return NoteLine(Problem::kDamagedProfile, kAmbiguousRow);
+    const auto cell = [&](std::string_view title) { return header.CellOf(*cells, title); };
+    const auto time = [&](std::string_view title) {
+      return ParseTime(WithDecimalPoint(cell(title)), kMilliseconds);
     };
     Counters& table = benchmark_.tables.back();
-    std::string_view status_cell = cell(columns.status);
+    std::string_view status_cell = cell("execStatus");
     const std::optional<std::string> status = TakeStatus(status_cell);
-    const std::optional<double> real_time = time(columns.real_time);
-    const bool is_complete = !LineMayBeCut() || cells.size() > columns.real_time + 1;
+    const std::optional<double> real_time = time("realTime (ms)");
+    const bool is_complete =
+        !LineMayBeCut() || cells->size() > header.ColumnOf("realTime (ms)") + 1;
     if (status && real_time && is_complete) {
       ChargeRow(sizeof(Row) + line.size());
-      table.rows.push_back({Offset(), std::string(cell(columns.name)), *status,
-                            std::string(cell(columns.type)), std::string(cell(columns.kernel)),
-                            *real_time, time(columns.cpu_time)});
-    } else if (!status && cell(columns.name) == "Total" && is_complete) {
+      table.rows.push_back({Offset(), std::string(cell("layerName")), *status,
+                            std::string(cell("layerType")), std::string(cell("execType")),
+                            *real_time, time("cpuTime (ms)")});
+    } else if (!status && cell("layerName") == "Total" && is_complete) {
       table.total = real_time;
-    } else if (cell(0).starts_with("Total time:") && Contains(line, "milli")) {
+    } else if (cell("layerName").starts_with("Total time:") && Contains(line, "milli")) {
       table.total = ParseTime(NumberAfter(line, "Total time:"), kMilliseconds);
-    } else if (!cell(0).starts_with("Total CPU time") && (!table.total || status)) {
+    } else if (!cell("layerName").starts_with("Total CPU time") && (!table.total || status)) {
       NoteBadRow();
     }
   }
 
-  // Nothing is quoted, so a separator in a name moves the later cells to the right.
-  static void JoinName(std::vector<std::string>& cells, const CsvColumns& columns) {
-    if (columns.status != columns.name + 1 || columns.status >= cells.size()) return;
-    const auto name = cells.begin() + static_cast<std::ptrdiff_t>(columns.name);
-    const auto status = std::find_if(name + 1, cells.end(), [](const std::string& cell) {
-      std::string_view rest = Trim(cell);
-      return TakeStatus(rest) && rest.empty();
-    });
-    if (status != cells.end()) JoinCells(cells, columns.name, status - name - 1, columns.separator);
-  }
-
   void EndTable(Problem if_unfinished) {
-    if (!columns_) return;
-    columns_.reset();
+    if (!header_) return;
+    header_.reset();
     Counters& table = benchmark_.tables.back();
     if (!table.total) NoteLine(if_unfinished, "ends a table that has no row of totals");
     if (const auto fault = CheckTotal(table)) {
@@ -151,7 +125,7 @@ class CountersCsvReader final : public LineReader {
 
   Profile& profile_;
   Benchmark& benchmark_;
-  std::optional<CsvColumns> columns_;  // While in a table.
+  std::optional<CsvHeader> header_;  // It is set while a table is being read.
   bool in_report_ = false;
   bool has_throughput_ = false;
 };

@@ -1,8 +1,10 @@
 // Reads the rows of QNN's CSV file.
 #include <algorithm>
+#include <array>
 
 #include "inferlap/decoder/qnn/events.hpp"
 #include "tables/cells.hpp"
+#include "tables/columns.hpp"
 #include "tables/readers.hpp"
 
 namespace inferlap::qnn {
@@ -11,8 +13,12 @@ using namespace tables;
 
 namespace {
 
+constexpr auto kEventTitles = std::to_array<std::string_view>(
+    {"Msg Timestamp", "Message", "Time", "Unit of Measurement", "Timing Source", "Event Level",
+     "Event Identifier"});
+
 std::optional<CsvHeader> ParseEventsHeader(std::string_view line) {
-  return ParseCsvHeader(line, "Unit of Measurement", "Event Identifier");
+  return CsvHeader::Parse(line, {',', kEventTitles, "Event Identifier"});
 }
 
 class EventsCsvReader final : public LineReader {
@@ -26,42 +32,42 @@ class EventsCsvReader final : public LineReader {
   void Read(std::string_view line) override {
     if (IsEmptyRow(line)) return;
     if (std::optional<CsvHeader> header = ParseEventsHeader(line)) {
-      header_ = std::move(*header);
       profile_.found = true;
-      if (header_.ColumnOf("Message") == kNowhere || header_.ColumnOf("Time") == kNowhere) {
-        NoteLine(Problem::kDamagedProfile, R"(lacks the column "Message" or "Time")");
+      header_ = std::move(header);
+      if (const auto missing = header_->DescribeMissing(
+              {"Message", "Time", "Unit of Measurement", "Event Identifier"})) {
+        NoteLine(Problem::kDamagedProfile, *missing);
+        header_.reset();
       }
-    } else if (profile_.found) {
-      ReadRow(SplitCells(line, header_.separator));
+    } else if (header_) {
+      ReadRow(line, *header_);
     }
   }
 
-  void ReadRow(std::vector<std::string> cells) {
-    const std::size_t name = header_.ColumnOf("Event Identifier");
-    if (name >= cells.size()) return NoteBadRow();
-    // Nothing is quoted, so cells beyond the header's are parts of the identifier.
-    if (cells.size() > header_.titles.size()) {
-      JoinCells(cells, name, cells.size() - header_.titles.size(), header_.separator);
-    }
+  void ReadRow(std::string_view line, const CsvHeader& header) {
+    const std::optional<std::vector<std::string>> cells = header.SplitRow(line);
+    if (!cells) return NoteLine(Problem::kDamagedProfile, kAmbiguousRow);
     const auto cell = [&](std::string_view title) {
-      const std::size_t column = header_.ColumnOf(title);
-      return std::string(column < cells.size() ? Trim(cells[column]) : "");
+      return std::string(header.CellOf(*cells, title));
     };
     Row row{Offset(), cell("Message"), ParseCount(cell("Time")), cell("Unit of Measurement"),
             cell("Event Identifier")};
+    if (header.ColumnOf("Event Identifier") >= cells->size() || row.message.empty()) {
+      return NoteBadRow();
+    }
     if (!row.value && (row.unit == "US" || row.unit == "CYCLES")) return NoteBadRow();
-    in_run_ = row.message == "NODE" || (in_run_ && row.message != "EXECUTE");
+    in_inference_ = row.message == "NODE" || (in_inference_ && row.message != "EXECUTE");
     Charge(sizeof(Row) + row.message.size() + row.unit.size() + row.identifier.size());
     profile_.rows.push_back(std::move(row));
   }
 
   void End() override {
-    if (in_run_) NoteLine(Problem::kCutOff, "is the last of an inference that does not end");
+    if (in_inference_) NoteLine(Problem::kCutOff, "is the last, but its inference has not ended");
   }
 
   Profile& profile_;
-  CsvHeader header_;
-  bool in_run_ = false;
+  std::optional<CsvHeader> header_;
+  bool in_inference_ = false;
 };
 
 }  // namespace

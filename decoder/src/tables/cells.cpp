@@ -1,6 +1,5 @@
 #include "tables/cells.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -72,10 +71,10 @@ std::string_view TakeFirstWord(std::string_view& line, std::string_view separato
   return TakeWhile(line, [&](char c) { return !Separates(c, separators); });
 }
 
-std::string_view TakeLastWord(std::string_view& line, std::string_view separators) {
-  while (!line.empty() && Separates(line.back(), separators)) line.remove_suffix(1);
+std::string_view TakeLastWord(std::string_view& line) {
+  line = TrimRight(line);
   std::size_t start = line.size();
-  while (start > 0 && !Separates(line[start - 1], separators)) --start;
+  while (start > 0 && !IsBlank(line[start - 1])) --start;
   const std::string_view word = line.substr(start);
   line.remove_suffix(word.size());
   return word;
@@ -92,48 +91,10 @@ std::vector<std::string> SplitCells(std::string_view line, char separator) {
   }
 }
 
-void JoinCells(std::vector<std::string>& cells, std::size_t column, std::size_t more,
-               char separator) {
-  for (std::size_t i = 1; i <= more; ++i) cells[column] += separator + cells[column + i];
-  const auto next = cells.begin() + static_cast<std::ptrdiff_t>(column + 1);
-  cells.erase(next, next + static_cast<std::ptrdiff_t>(more));
-}
-
-std::size_t CsvHeader::ColumnOf(std::string_view title) const {
-  const auto same_letter = [](char a, char b) {
-    return text::IsLetter(a) ? (a | ' ') == (b | ' ') : a == b;
-  };
-  for (std::size_t column = 0; column < titles.size(); ++column) {
-    const std::string_view cell = Trim(titles[column]);
-    if (std::equal(cell.begin(), cell.end(), title.begin(), title.end(), same_letter))
-      return column;
-  }
-  return kNowhere;
-}
-
-std::optional<CsvHeader> ParseCsvHeader(std::string_view line, std::string_view one,
-                                        std::string_view other) {
-  constexpr std::size_t kLongestHeader = 1024;
-  if (line.size() > kLongestHeader) return std::nullopt;
-  for (const char separator : {';', ',', '\t'}) {
-    CsvHeader header{separator, SplitCells(line, separator)};
-    if (header.ColumnOf(one) != kNowhere && header.ColumnOf(other) != kNowhere) return header;
-  }
-  return std::nullopt;
-}
-
-std::vector<std::string_view> FirstLines(std::string_view head) {
-  constexpr std::size_t kMostLines = 20;
-  std::vector<std::string_view> lines;
-  while (lines.size() < kMostLines && !head.empty()) {
-    lines.push_back(TakeWhile(head, [](char c) { return c != '\n' && c != '\r'; }));
-    TakeWhile(head, [](char c) { return c == '\n' || c == '\r'; });
-  }
-  return lines;
-}
-
-bool IsEmptyRow(std::string_view line) {
-  return line.find_first_not_of("\";,\t ") == kNowhere || line.starts_with("```");
+std::string WithoutBlanks(std::string_view text) {
+  std::string kept(text);
+  std::erase_if(kept, IsBlank);
+  return kept;
 }
 
 std::string FileNameOf(std::string_view path) {

@@ -18,17 +18,28 @@ namespace {
 
 struct Layout {
   text::LinePrefix prefix;
-  bool has_prefix = false;
   bool name_is_last = false;
   bool has_median = false;
 };
 
+bool LooksLikeTableHeader(std::string_view line) {
+  return Contains(line, "Layer") && Contains(line, "Avg.") &&
+         (Contains(line, "Time (ms)") || Contains(line, "Time(ms)"));
+}
+
+// Only blanks separate the cells, and names contain blanks and numbers. So a table is read only if
+// it has exactly the columns of some release.
 std::optional<Layout> ParseTableHeader(std::string_view line) {
-  const std::size_t name = line.find("Layer");
-  const std::size_t time = std::min(line.find("Time (ms)"), line.find("Time(ms)"));
-  if (name == kNowhere || time == kNowhere || !Contains(line, "Avg.")) return std::nullopt;
-  const std::string_view prefix = Trim(line.substr(0, std::min(name, time)));
-  return Layout{text::LinePrefix(prefix), !prefix.empty(), time < name, Contains(line, "Median")};
+  // The headers of releases 7.0 to 8.2, of 8.4 and 8.5, and of 8.6 and later, without blanks.
+  constexpr auto kHeaders = std::to_array<std::string_view>(
+      {"LayerTime(ms)Avg.Time(ms)Time%", "LayerTime(ms)Avg.Time(ms)MedianTime(ms)Time%",
+       "Time(ms)Avg.(ms)Median(ms)Time(%)Layer"});
+  const std::size_t start = std::min(line.find("Layer"), line.find("Time(ms)"));
+  if (start == kNowhere) return std::nullopt;
+  const std::string titles = WithoutBlanks(line.substr(start));
+  if (std::find(kHeaders.begin(), kHeaders.end(), titles) == kHeaders.end()) return std::nullopt;
+  return Layout{text::LinePrefix(line.substr(0, start)), titles.ends_with("Layer"),
+                Contains(titles, "Median")};
 }
 
 // Half of the last digit that is printed.
@@ -76,7 +87,7 @@ class TrtexecLogReader final : public LineReader {
         profile_(profile) {}
 
  private:
-  [[nodiscard]] bool InTable() const override { return layout_ || old_summary_lines_ > 0; }
+  [[nodiscard]] bool InTable() const override { return layout_ || awaits_header_ || old_summary_lines_ > 0; }
 
   void Read(std::string_view line) override {
     if (ReadTitle(line) || (layout_ && ReadRow(line))) return;
@@ -101,10 +112,14 @@ class TrtexecLogReader final : public LineReader {
       BeginTable();
       current_.iterations = ParseCount(NumberAfter(line, "=== Profile ("));
       awaits_header_ = true;
-    } else if (std::optional<Layout> layout = ParseTableHeader(line)) {
+    } else if (LooksLikeTableHeader(line) || (awaits_header_ && Contains(line, "(ms)"))) {
       if (!awaits_header_) BeginTable();
       awaits_header_ = false;
-      layout_ = std::move(layout);
+      layout_ = ParseTableHeader(line);
+      if (!layout_) {
+        NoteLine(Problem::kDamagedProfile, "has other columns than trtexec --dumpProfile prints");
+        profile_.found = true;
+      }
     } else {
       return false;
     }
@@ -129,8 +144,8 @@ class TrtexecLogReader final : public LineReader {
   }
 
   bool ReadRow(std::string_view line) {
+    if (layout_->prefix.IsMissingFrom(line)) return false;
     const std::string_view cells = layout_->prefix.Strip(line);
-    if (layout_->has_prefix && cells.size() == line.size()) return false;
     std::optional<Row> row = ParseTableRow(cells, *layout_);
     // A layer may be called "Total" too, but it does not take all the time.
     const bool is_total =

@@ -8,8 +8,8 @@
 
 namespace inferlap::text {
 
-// It is learnt from one line. On others its numbers, dates and spacing may differ, but not its
-// words, which keeps out what other programs write to the same log.
+// The prefix is learnt from one line. On other lines its numbers, dates and spacing may differ, but
+// its words may not. That keeps out what other programs write to the same log.
 class LinePrefix {
  public:
   LinePrefix() = default;
@@ -18,6 +18,10 @@ class LinePrefix {
   // The line without its prefix, or all of it if it has none.
   [[nodiscard]] std::string_view Strip(std::string_view line) const {
     return parts_.empty() ? line : StripParts(line);
+  }
+  // Whether there is a prefix, and the line does not begin with it.
+  [[nodiscard]] bool IsMissingFrom(std::string_view line) const {
+    return !parts_.empty() && StripParts(line).size() == line.size();
   }
 
  private:
