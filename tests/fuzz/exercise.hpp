@@ -39,7 +39,7 @@ inline void ExerciseComparison(const Comparison& comparison, std::size_t pick) {
   CheckFormat(format.name, [&](std::ostream& out) { format.write(comparison, {}, out); });
 }
 
-// One format of each table per input, chosen by `pick`, makes for many more inputs a second.
+// Each input is written in only one format of each kind, which `pick` chooses, to keep it quick.
 inline void ExerciseModel(const Model& model, std::size_t pick) {
   if (const std::optional<std::string> fault = FindFault(model)) throw std::logic_error(*fault);
   const Summary summary = Summarize(model, {.by = static_cast<GroupBy>(pick / 4 % 4)});
@@ -50,6 +50,12 @@ inline void ExerciseModel(const Model& model, std::size_t pick) {
   if (pick % 3 != 0) return;
   const std::vector<RunSample> runs(1 + pick % 2, SampleRun(model));
   ExerciseComparison(Compare(runs, runs), pick);
+}
+
+inline Input InputOf(const std::uint8_t* data, std::size_t size) {
+  return Input::FromMemory(std::as_bytes(std::span(data, size)), "input",
+                           {.decompressed_bytes = 1 << 20, .expansion = 1},
+                           Input::Accept::kAnything);
 }
 
 // A refusal is a right answer. Any other exception escapes, and is a finding.
@@ -65,8 +71,7 @@ void AllowingRefusal(Work work) {
 template <typename Join>
 void ExerciseInput(const std::uint8_t* data, std::size_t size, Join join) {
   AllowingRefusal([&] {
-    Input input = Input::FromMemory(std::as_bytes(std::span(data, size)), "input",
-                                    {.decompressed_bytes = 1 << 20, .expansion = 1});
+    Input input = InputOf(data, size);
     Model model;
     CheckFormat("text", [&](std::ostream& out) {
       model = size % 7 == 0 ? Dump(input, DumpFormat::kText, out) : Load(input);

@@ -34,21 +34,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const std::array kRecorded{Load(test::FixturePath("onnxruntime/odd-channels.json.gz")),
                                     Load(test::FixturePath("armnn/cpuacc/resnet8-int8.json.gz"))};
   test::AllowingRefusal([&] {
-    Input input = Input::FromMemory(std::as_bytes(std::span(data, size)), "model",
-                                    {.decompressed_bytes = 1 << 20, .expansion = 1},
-                                    Input::Accept::kAnything);
+    Input input = test::InputOf(data, size);
     const graph::Graph graph = graph::ReadGraph(input);
-    for (std::size_t pick = size; pick < size + 4; ++pick) {
-      test::AllowingRefusal([&] {
-        const Model model =
-            JoinGraph(pick % 16 < 2 ? kRecorded.at(pick % 16) : ProfileOf(graph, pick), graph);
-        const Summary summary =
-            Summarize(model, {.by = pick % 2 == 0 ? GroupBy::kModule : GroupBy::kLayer});
-        const SummaryFormat& format = SummaryFormats()[size % SummaryFormats().size()];
-        test::CheckFormat(format.name,
-                          [&](std::ostream& out) { format.write(model, summary, {}, out); });
-      });
-    }
+    // A recorded profile is much larger than a made-up one, so it is joined less often.
+    const Model model =
+        JoinGraph(size % 61 < 2 ? kRecorded.at(size % 61) : ProfileOf(graph, size), graph);
+    const Summary summary =
+        Summarize(model, {.by = size % 2 == 0 ? GroupBy::kModule : GroupBy::kLayer});
+    const SummaryFormat& format = SummaryFormats()[size / 2 % SummaryFormats().size()];
+    test::CheckFormat(format.name,
+                      [&](std::ostream& out) { format.write(model, summary, {}, out); });
   });
   return 0;
 }

@@ -8,35 +8,21 @@ names=("${@:3}")
 cd "$(dirname "$0")/../.."
 ((${#names[@]})) || mapfile -t names < <(basename -s .cpp tests/fuzz/*.cpp)
 
-# A target starts from the fixtures whose folder begins with its name, or else from them all.
-seed() {
-  local folders=(fixtures/"$1"*/) file
-  if [[ $1 == trace ]]; then
-    python3 -B tests/fuzz/seed_traces.py "$2"
-    return
-  fi
-  [[ $1 != table ]] || folders=(fixtures/{litert,tensorrt,openvino,executorch,qnn})
-  [[ $1 != graph ]] || folders+=(fixtures/onnxruntime/models)
-  [[ -d ${folders[0]} ]] || folders=(fixtures)
-  find "${folders[@]}" -type f ! -name '*.expected.json' | while read -r file; do
-    gzip -dcf "$file" >"$2/${file//\//-}"
-  done
-  case $1 in
-    capture)
-      gzip <fixtures/captures/simple.bin >"$2/simple.gz"
-      zstd <fixtures/captures/simple.bin >"$2/simple.zst"
-      ;;
-    report) python3 -B tests/fuzz/seed_reports.py "$2" ;;
-  esac
-}
+# A smaller quarantine and no stack for each allocation make ASan much quicker. To see where a
+# finding's memory was allocated, run the target on that input alone.
+export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1
+# Keeping an input costs as much as running several, so only those that reach new code are kept.
+# The entropic schedule and the naming of each new function also take more time than they save.
+options=(-use_counters=0 -entropic=0 -print_funcs=0 -reload=0 -len_control=0 -timeout=20)
 
 for name in "${names[@]}"; do
   corpus=$build/corpus/$name
   mkdir -p "$corpus"
-  seed "$name" "$corpus"
-  # The entropic schedule spends most of its time on bookkeeping when coverage is this wide.
-  "$build/tests/fuzz/fuzz_$name" "$corpus" -max_total_time="$seconds" -max_len=16000 -timeout=20 \
-    -entropic=0 -len_control=0 -artifact_prefix="$corpus-" &>"$corpus.log" &
+  # A capture needs 2 kB before its first layer.
+  if [[ $name == capture ]]; then most_bytes=8192; else most_bytes=4096; fi
+  python3 -B tests/fuzz/seeds.py "$name" "$corpus" "$most_bytes"
+  "$build/tests/fuzz/fuzz_$name" "$corpus" "${options[@]}" -max_total_time="$seconds" \
+    -max_len="$most_bytes" -artifact_prefix="$corpus-" &>"$corpus.log" &
   pids+=($!)
 done
 

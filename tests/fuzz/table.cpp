@@ -18,16 +18,14 @@ Model LoadTable(const std::uint8_t* data, std::size_t size) {
   LoadOptions options;
   if (size % 4 == 1) options.format = kFormats.at(size / 4 % kFormats.size());
   if (size % 16 == 8) options.ticks_per_second = 1;
-  Input input =
-      Input::FromMemory(std::as_bytes(std::span(data, size)), "input",
-                        {.decompressed_bytes = 1 << 20, .expansion = 1}, Input::Accept::kAnything);
+  Input input = test::InputOf(data, size);
   std::ostringstream records;
   return size % 7 == 0 ? Dump(input, DumpFormat::kText, records, options) : Load(input, options);
 }
 
 void Exercise(const Model& model, std::size_t pick) {
+  if (model.why_not_alone.empty()) return test::ExerciseModel(model, pick);
   if (FindFault(model)) std::abort();
-  if (model.why_not_alone.empty()) test::ExerciseModel(model, pick);
 }
 
 }  // namespace
