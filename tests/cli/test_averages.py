@@ -5,7 +5,16 @@ import io
 import json
 
 import pytest
-from averages import (FIXTURES, PUBLIC_FILES, check_facts, diagnostics, near, summary_of, times, warnings)
+from averages import (
+    FIXTURES,
+    PUBLIC_FILES,
+    check_facts,
+    diagnostics,
+    near,
+    summary_of,
+    times,
+    warnings,
+)
 from support import PUBLIC, layers, needs_public, run, summary, validate
 
 LOGS = ["litert/2.14-resnet8-cpu.log", "tensorrt/8.6.log", "openvino/cpp-console.txt"]

@@ -31,7 +31,7 @@ REFUSED = {
     "a program": b"\x7fELF" + bytes(100),
     "TensorFlow Lite model": b"\x1c\0\0\0TFL3" + bytes(100),
     "tar archive": tar_of(SIMPLE),
-    "binary data of another kind": random.Random(1).randbytes(5000),
+    "binary data that is not a profile": random.Random(1).randbytes(5000),
     "only zeros": bytes(5000),
     "PowerShell": SIMPLE.decode("latin-1").encode("utf-16"),
 }

@@ -100,7 +100,7 @@ def test_a_damaged_event_loses_only_itself():
 
 def test_a_dump_of_loading_alone_is_explained():
     dump = etdump(("Default", [event("Method::init", 1, 2)]))
-    assert "times no inference" in run("summary", "-", input=dump, status=2).stderr
+    assert "holds no timed inference" in run("summary", "-", input=dump, status=2).stderr
 
 
 def test_qnn_divides_the_accelerators_time_by_cycles():

@@ -86,7 +86,7 @@ def test_a_delegates_internal_rows_are_the_kernels_of_its_partitions():
     assert sum(kernel["per_inference_ns"] for kernel in kernels[":13"]) == near(149_960)
     assert [kernel["name"][9:13] for kernel in kernels[":14"]] == ["Copy", "Full"]
     assert list(findings(document)) == ["provider-fallback"]
-    assert "not in the order of running" in diagnostics(document)["profile-limitation"]
+    assert "not in the order in which they ran" in diagnostics(document)["profile-limitation"]
 
 
 def test_one_row_for_a_whole_delegate_is_pointed_out():

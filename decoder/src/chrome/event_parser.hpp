@@ -16,8 +16,9 @@ class EventParser {
   explicit EventParser(std::span<const std::string_view> argument_keys);
   ~EventParser();
 
-  // `json` is an array of events, which may gain capacity. Offsets count from its start. False if
-  // any part of it is not sound. With `args_follow_name`, so is an event where they do not.
+  // `json` is an array of events, which may gain capacity. Offsets count from its start. Returns
+  // false if any part of it is malformed. With `args_follow_name`, an event also counts as
+  // malformed if its "name" is followed by a key other than "args".
   bool Parse(std::string& json, bool args_follow_name);
   // Valid until the next Parse, and while its `json` is unchanged.
   [[nodiscard]] std::span<Event> Events() { return events_; }

@@ -25,7 +25,7 @@ struct Batch {
 
   // The events' text after one added "[". While it is parsed, its last comma is a "]".
   std::string text = "[";
-  std::uint64_t offset = 0;  // Of the character after the added one.
+  std::uint64_t offset = 0;  // Where the text after the added "[" is in the input.
   EventParser parser;
   std::future<bool> parsed;  // Last, so that it is waited for before the rest is destroyed.
 };
@@ -51,7 +51,7 @@ class EventReader::Framer {
     ReadEventByEvent(*filling_, true);
     if (part_ == Part::kEvents && (needs_end || !is_bare_ || !unread_.empty())) {
       Note(Problem::kCutOff, end - unread_.size(),
-           unread_.empty() ? "its list of events has no end" : "its last event is not whole");
+           unread_.empty() ? "its list of events has no end" : "its last event is incomplete");
     }
   }
 
@@ -84,7 +84,8 @@ class EventReader::Framer {
                                    : text.find(kEventsKey) != std::string_view::npos;
     if (has_more && !std::exchange(noted_trailer_, true)) {
       Note(Problem::kDamagedProfile, events_end_,
-           "more follows the end of its events, as if two files were joined, and is not read");
+           "text follows the end of its events, as if two files had been joined, and that text was "
+           "not read");
     }
   }
 

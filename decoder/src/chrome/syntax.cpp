@@ -50,6 +50,12 @@ void EscapeBetween(std::string_view& text, std::string_view before, std::size_t 
 
 }  // namespace
 
+std::string WithoutSpace(std::string_view json) {
+  std::string text(json);
+  std::erase_if(text, [](unsigned char c) { return c <= ' '; });
+  return text;
+}
+
 Extent MeasureValue(std::string_view json, std::size_t most_depth) {
   std::string closers;
   bool in_string = false;
@@ -64,7 +70,7 @@ Extent MeasureValue(std::string_view json, std::size_t most_depth) {
       if (c == '\\') ++i;
       in_string = c != '"';
     } else if (c == '{' || c == '[') {
-      // This is how the next event shows after one that lost its end.
+      // A bracket in place of a key means that this event lost its end, and the next has begun.
       if (closers.ends_with('}') && previous != ':') return {Extent::Kind::kBroken};
       if (closers.size() >= most_depth) {
         throw LimitError(fmt::format("an event nests deeper than the limit of {}", most_depth));

@@ -43,8 +43,8 @@ std::optional<std::size_t> PositionOfRoot(std::string_view content) {
   return std::nullopt;
 }
 
-// Follows offsets. Each function gives nothing for what is absent or unsound, and remembers the
-// latter until it is asked.
+// Follows offsets. Each function returns nothing for a field that is absent or damaged. Damage is
+// remembered until TakeFault is called.
 class CheckedBuffer {
  public:
   explicit CheckedBuffer(std::string_view content)

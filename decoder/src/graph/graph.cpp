@@ -27,7 +27,7 @@ namespace {
                   input.Name(), what));
 }
 
-// `plain` is the whole content, where it can be had without reading it.
+// `plain` is the file mapped into memory. It is given only if the file is not compressed.
 Graph ReadContent(Input& input, const std::optional<MappedFile>& plain) {
   const std::string_view head = AsText(input.Head());
   Bytes unread = plain ? plain->Content() : Bytes();

@@ -48,7 +48,7 @@ MappedFile MappedFile::Open(const std::string& path) {
 MappedFile MappedFile::Spool(const NextChunk& next) {
   std::error_code no_folder;
   const std::filesystem::path folder = std::filesystem::temp_directory_path(no_folder);
-  if (no_folder) throw Error("there is no temporary folder to unpack it in: check TMPDIR");
+  if (no_folder) throw Error("there is no temporary folder to unpack it in. Check TMPDIR");
   const std::string name = fmt::format("its temporary copy in {}", folder.string());
   std::string path = folder / "inferlap-XXXXXX";
   const OpenedFile file(::fdopen(::mkstemp(path.data()), "w+b"));

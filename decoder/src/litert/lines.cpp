@@ -78,6 +78,11 @@ std::optional<Row> TableHeader::ParseRow(std::string_view line) const {
   return row;
 }
 
+bool TableHeader::LooksLikeRow(std::string_view line) const {
+  const auto percent_signs = std::count(line.begin(), line.end(), '%');
+  return csv_ ? percent_signs > 0 : percent_signs >= 2 && Contains(line, "0.");
+}
+
 bool TableHeader::IsAmbiguous(std::string_view line) const {
   return csv_ && !csv_->SplitRow(prefix_.Strip(line));
 }

@@ -21,6 +21,8 @@ class TableHeader {
   // Why no row under this header can be read, in words that follow "line 7 ".
   [[nodiscard]] std::optional<std::string> Fault() const;
   [[nodiscard]] std::optional<Row> ParseRow(std::string_view line) const;
+  // Whether a line that ParseRow refuses is a damaged row, and not another program's output.
+  [[nodiscard]] bool LooksLikeRow(std::string_view line) const;
   // Whether the line is a row of a CSV file that CsvHeader::SplitRow refuses.
   [[nodiscard]] bool IsAmbiguous(std::string_view line) const;
 

@@ -24,7 +24,7 @@ class BenchmarkLogReader final : public LineReader {
                     " delegate",       "count=0",           "count=1 ",      " first=",
                     "(all same)",      "Running benchmark", "timings in us", "Initialized session",
                     "Profiling Info",  "Primary graph",     "Subgraph (",    "Delegate internal",
-                    "Op Name",       "Run Order",         "Top by ",       "node type",
+                    "Op Name",         "Run Order",         "Top by ",       "node type",
                     "nodes executed",  "Timings (",         "init_profile",  "runtime_profile",
                     "Dropping Profile"}),
         profile_(profile) {}
@@ -43,15 +43,13 @@ class BenchmarkLogReader final : public LineReader {
         ReadSetting(line)) {
       return;
     }
-    // Other programs' lines may stand between the rows.
-    const bool is_row = std::count(line.begin(), line.end(), '%') >= 2 && Contains(line, "0.");
-    if (table_ != Table::kRunOrder || !(is_row || LineMayBeCut())) return;
+    if (table_ != Table::kRunOrder || !(header_.LooksLikeRow(line) || LineMayBeCut())) return;
     header_.IsAmbiguous(line) ? NoteLine(Problem::kDamagedProfile, kAmbiguousRow) : NoteBadRow();
   }
 
   void End() override {
     if (open_ != nullptr || message_.IsOpen() || expects_tables_) {
-      NoteLine(Problem::kCutOff, "is the last of a profile that does not end");
+      NoteLine(Problem::kCutOff, "is the last, but the profile has not ended");
     }
     open_ = nullptr;
     expects_tables_ = false;
@@ -65,23 +63,24 @@ class BenchmarkLogReader final : public LineReader {
     current_.has_runs_title = true;
     expects_tables_ = false;
     Charge(line.size());
-    const MessageText::Step step = message_.Read(line, Offset(), current_);
-    if (step == MessageText::Step::kRow) ChargeRow(sizeof(Row) + sizeof(Block));
-    if (step == MessageText::Step::kBadRow) NoteBadRow();
+    const MessageText::Outcome outcome = message_.Read(line, Offset(), current_);
+    if (outcome == MessageText::Outcome::kRow) ChargeRow(sizeof(Row) + sizeof(Block));
+    if (outcome == MessageText::Outcome::kBadRow) NoteBadRow();
   }
 
   bool ReadRow(std::string_view line) {
     if (table_ == Table::kNone) return false;
     const bool of_kernels = table_ == Table::kDelegateStatistics;
-    std::optional<Row> row =
-        of_kernels ? ParseDelegateStatistic(statistics_prefix_.Strip(line)) : header_.ParseRow(line);
+    std::optional<Row> row = of_kernels ? ParseDelegateStatistic(statistics_prefix_.Strip(line))
+                                        : header_.ParseRow(line);
     if (of_kernels && (!row || !Contains(line, "Delegate/"))) {
       if (!Contains(line, "Delegate/")) return false;
       NoteBadRow();
       return true;
     }
     if (!row) return false;
-    // The statistics may rightly end a file, and their total can be checked against their mean.
+    // A whole file may end in the delegate's statistics. Such a last row is kept if its total
+    // agrees with its mean, which it would not if digits were cut off.
     const double calls = static_cast<double>(row->times_called);
     if (LineMayBeCut() && (!of_kernels || *row->total < calls * *row->call.mean / 2)) {
       NoteBadRow();
@@ -157,7 +156,8 @@ class BenchmarkLogReader final : public LineReader {
   void OpenBlock() {
     CloseBlock();
     Block block = std::exchange(next_, {});
-    // Programs that embed the profiler print no titles, so only a second primary graph tells.
+    // Programs that embed the profiler print no titles, so only a second primary graph shows that a
+    // new section has begun.
     if (block.kind == BlockKind::kPrimaryGraph) {
       if (in_initialisation_ && !current_.initialisation.empty()) in_initialisation_ = false;
       if (!current_.runs.empty()) BeginBenchmark();
@@ -202,7 +202,8 @@ class BenchmarkLogReader final : public LineReader {
   void ReadTimings(std::string_view line, Block& block) {
     const Statistics timings = ParseStatistics(line, LineMayBeCut());
     if (LineMayBeCut() && !timings.mean) return;
-    // From 2.1.2 on, `count` is of rows and `curr` the total. With one row, its calls tell.
+    // From 2.1.2 on, `count` is the number of rows and `curr` is their total. A table of one row
+    // looks the same in both forms, so its number of calls decides.
     const bool is_total = timings.count == 1U && block.rows.size() == 1
                               ? block.rows[0].times_called > 1 && !in_initialisation_
                               : !timings.mean && !Contains(line, "first=");
@@ -273,7 +274,7 @@ class BenchmarkLogReader final : public LineReader {
       if (ParseCount(bracketed())) current_.facts.settings["threads"] = bracketed();
     } else if (Contains(line, "Dropping ProfileBuffer event")) {
       NoteLine(Problem::kRecordingStopped,
-               "says that events were dropped; --max_profiling_buffer_entries gives more room");
+               "says that events were dropped; raise --max_profiling_buffer_entries to keep them");
     } else if (Contains(line, " delegate")) {
       ReadDelegate(line);
     } else {
@@ -297,7 +298,7 @@ class BenchmarkLogReader final : public LineReader {
       std::string_view rest = After(line, label).value_or("");
       const std::string_view name = TakeFirstWord(rest, ".,");
       if (name.empty() || name == "select" || name == "delegate") continue;
-      // With several, the log does not tell whose kernels a row shows.
+      // With several delegates, the log does not tell whose kernels a row shows.
       if (name != "EXTERNAL" && !Contains(current_.delegate, name) &&
           current_.delegate.size() < 64) {
         current_.delegate.append(current_.delegate.empty() ? "" : " or ").append(name);
@@ -346,8 +347,8 @@ class BenchmarkLogReader final : public LineReader {
   }
 
   static constexpr std::string_view kOnlyPartOfTables =
-      "holds part of a LiteRT profile, but not its \"Run Order\" table, which alone lists every "
-      "layer. Save all that benchmark_model prints.";
+      "holds part of a LiteRT profile, but not its \"Run Order\" table, which is the only one that "
+      "lists every layer. Save everything that benchmark_model prints.";
 
   Profile& profile_;
   Benchmark current_;

@@ -59,18 +59,18 @@ bool MessageText::Begins(std::string_view line) {
   return line.ends_with("init_profile {") || line.ends_with("runtime_profile {");
 }
 
-MessageText::Step MessageText::Read(std::string_view line, std::uint64_t offset,
-                                    Benchmark& benchmark) {
+MessageText::Outcome MessageText::Read(std::string_view line, std::uint64_t offset,
+                                       Benchmark& benchmark) {
   if (line.ends_with(" {")) {
     line.remove_suffix(1);
-    if (path_.size() > kTimesDepth) return Step::kNothing;
+    if (path_.size() > kTimesDepth) return Outcome::kNothing;
     const std::string& key = path_.emplace_back(TakeLastWord(line));
     if (path_.size() == kRowDepth) row_ = {.offset = offset};
     if (path_.size() == kBlockDepth) {
       block_ = {offset, key == "delegate_profiles" ? BlockKind::kDelegateInternal
                                                    : BlockKind::kPrimaryGraph};
     }
-    return Step::kNothing;
+    return Outcome::kNothing;
   }
   if (!line.ends_with('}')) {
     // A string may hold spaces; whatever stands before the key is the log's prefix.
@@ -79,7 +79,7 @@ MessageText::Step MessageText::Read(std::string_view line, std::uint64_t offset,
     const std::string_view value =
         quote == kNowhere ? TakeLastWord(before) : line.substr(quote + 1, line.size() - quote - 2);
     ReadField(TakeLastWord(before), value);
-    return Step::kNothing;
+    return Outcome::kNothing;
   }
   const std::size_t depth = path_.size();
   if (depth == kBlockDepth && !block_.rows.empty()) {
@@ -87,10 +87,10 @@ MessageText::Step MessageText::Read(std::string_view line, std::uint64_t offset,
         .push_back(std::exchange(block_, {}));
   }
   path_.pop_back();
-  if (depth != kRowDepth) return Step::kNothing;
-  if (!CompleteRow(row_)) return Step::kBadRow;
+  if (depth != kRowDepth) return Outcome::kNothing;
+  if (!CompleteRow(row_)) return Outcome::kBadRow;
   block_.rows.push_back(std::exchange(row_, {}));
-  return Step::kRow;
+  return Outcome::kRow;
 }
 
 void MessageText::ReadField(std::string_view key, std::string_view value) {

@@ -21,11 +21,11 @@ bool CompleteRow(Row& row);
 // The message as the log shows it when no file is named, one field to a line.
 class MessageText {
  public:
-  enum class Step : std::uint8_t { kNothing, kRow, kBadRow };
+  enum class Outcome : std::uint8_t { kNothing, kRow, kBadRow };
 
   static bool Begins(std::string_view line);
   [[nodiscard]] bool IsOpen() const { return !path_.empty(); }
-  Step Read(std::string_view line, std::uint64_t offset, Benchmark& benchmark);
+  Outcome Read(std::string_view line, std::uint64_t offset, Benchmark& benchmark);
 
  private:
   void ReadField(std::string_view key, std::string_view value);

@@ -65,8 +65,8 @@ class CountersJsonReader final : public WholeReader {
     if (object.parent == "avg_performance" && table_.rows.size() == 1) {
       table_.is_whole = false;
       Note(Problem::kDamagedProfile, object.offset,
-           "it has only one layer. Some releases of the Python benchmark_app write no more than "
-           "the first into the JSON of averages, but all into the CSV file");
+           "it has only one layer. Some releases of the Python benchmark_app write only the first "
+           "layer to the JSON file of averages. Their CSV file has every layer");
     }
     ChargeRow(sizeof(Counters));
     benchmark_.tables.push_back(std::exchange(table_, {}));

@@ -122,7 +122,7 @@ class CountersLogReader final : public LineReader {
   }
 
   void End() override {
-    if (in_table_) NoteLine(Problem::kCutOff, "is the last of a table that has no total");
+    if (in_table_) NoteLine(Problem::kCutOff, "is the last, but its table has no total yet");
     in_table_ = false;
     BeginBenchmark();
     profile_.found = !profile_.benchmarks.empty();
@@ -181,7 +181,7 @@ class CountersLogReader final : public LineReader {
       facts.latency.count = ParseCount(NumberAfter(line, "Count:"));
       return true;
     }
-    // With several shapes of input, the figures of each follow those of all.
+    // With several shapes of input, the overall figures come first, and those of each shape follow.
     if (Contains(line, "Latency:") && !facts.latency.HasTime()) latency_lines_ = kLinesOfLatency;
     if (latency_lines_ == 0) return false;
     --latency_lines_;

@@ -13,9 +13,9 @@ using namespace tables;
 
 namespace {
 
-constexpr auto kEventTitles = std::to_array<std::string_view>(
-    {"Msg Timestamp", "Message", "Time", "Unit of Measurement", "Timing Source", "Event Level",
-     "Event Identifier"});
+constexpr auto kEventTitles =
+    std::to_array<std::string_view>({"Msg Timestamp", "Message", "Time", "Unit of Measurement",
+                                     "Timing Source", "Event Level", "Event Identifier"});
 
 std::optional<CsvHeader> ParseEventsHeader(std::string_view line) {
   return CsvHeader::Parse(line, {',', kEventTitles, "Event Identifier"});

@@ -64,7 +64,8 @@ std::optional<CsvHeader> CsvHeader::Parse(std::string_view line, const CsvLayout
     const std::size_t found = std::count_if(layout.titles.begin(), layout.titles.end(), has);
     return 2 * found >= layout.titles.size();
   };
-  if (!has_half([&](std::string_view title) { return Contains(letters, NormalisedTitle(title)); })) {
+  if (!has_half(
+          [&](std::string_view title) { return Contains(letters, NormalisedTitle(title)); })) {
     return std::nullopt;
   }
   for (const char separator : {';', ',', '\t'}) {

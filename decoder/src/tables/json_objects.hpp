@@ -1,4 +1,5 @@
-// Reads a small JSON document as a series of objects, so that a cut one gives all that is whole.
+// Reads a small JSON document as a series of objects, so that a document that is cut off still
+// gives its complete objects.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +34,8 @@ struct JsonObject {
 std::optional<Diagnostic> ReadJsonObjects(std::string_view json, const Limits& limits,
                                           const std::function<void(const JsonObject&)>& take);
 
-// The first key of a document that begins with `opening`, which is "{" or "[{". Else it is empty.
+// The first key of a document that begins with `opening`, which is "{" or "[{". For any other
+// document it is empty.
 std::string_view FirstJsonKey(std::string_view head, std::string_view opening);
 
 }  // namespace inferlap::tables

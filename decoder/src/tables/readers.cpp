@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "inferlap/decoder/error.hpp"
 #include "text/text.hpp"
@@ -12,13 +11,6 @@ namespace inferlap::tables {
 namespace {
 
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-constexpr std::size_t kPartSize = sizeof(std::uint32_t);
-
-std::size_t HashOfPart(const char* characters) {
-  std::uint32_t part = 0;
-  std::memcpy(&part, characters, kPartSize);
-  return (part * 0x9E3779B1U) >> 16;
-}
 
 // A web page gives no-break spaces for the padding, and a crashed board leaves NULs.
 std::string_view WithPlainBlanks(std::string_view line, std::string& storage) {
@@ -40,9 +32,9 @@ std::string_view WithPlainBlanks(std::string_view line, std::string& storage) {
 void LimitedReader::Charge(std::uint64_t bytes) {
   bytes_ += bytes;
   if (bytes_ <= limits_.memory_bytes) return;
-  throw LimitError(
-      fmt::format("it needs more than the limit of {} bytes of memory. --max-memory raises it",
-                  limits_.memory_bytes));
+  throw LimitError(fmt::format(
+      "it needs more than the limit of {} bytes of memory. Use --max-memory to raise the limit",
+      limits_.memory_bytes));
 }
 
 void LimitedReader::ChargeRow(std::uint64_t bytes) {
@@ -59,20 +51,6 @@ void LimitedReader::Note(Problem problem, std::uint64_t offset, std::string deta
     return;
   }
   records_.problems.push_back({problem, 1, offset, std::move(detail)});
-}
-
-WordFilter::WordFilter(std::initializer_list<std::string_view> words) {
-  // Wherever a word stands, one of its first four parts begins at a position that is looked at.
-  for (const std::string_view word : words) {
-    for (std::size_t at = 0; at < kPartSize; ++at) parts_.set(HashOfPart(&word.at(at + 3) - 3));
-  }
-}
-
-bool WordFilter::MayHoldOne(std::string_view line) const {
-  for (std::size_t at = 0; at + kPartSize <= line.size(); at += kPartSize) {
-    if (parts_[HashOfPart(line.data() + at)]) return true;
-  }
-  return false;
 }
 
 LineReader::LineReader(Records& records, const Limits& limits,
@@ -113,7 +91,8 @@ void LineReader::NoteLine(Problem problem, std::string_view what) {
 
 void LineReader::NoteBadRow() {
   ending_ ? NoteLine(Problem::kCutOff, "ends in the middle of a row")
-          : NoteLine(Problem::kDamagedProfile, "is a row with a missing or impossible cell");
+          : NoteLine(Problem::kDamagedProfile,
+                     "is a row in which a cell is missing or has an impossible value");
 }
 
 WholeReader::WholeReader(Records& records, const Limits& limits) : LimitedReader(records, limits) {

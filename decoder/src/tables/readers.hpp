@@ -1,7 +1,6 @@
 // The two ways in which a small profile is read: line by line, or as a whole.
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -10,17 +9,18 @@
 #include "inferlap/decoder/limits.hpp"
 #include "inferlap/decoder/table_reader.hpp"
 #include "text/lines.hpp"
+#include "text/word_filter.hpp"
 
 namespace inferlap::tables {
 
-// Keeps a reader within the limits, and takes its problems.
+// Keeps a reader within the limits, and collects the problems that it meets.
 class LimitedReader : public Reader {
  protected:
   LimitedReader(Records& records, const Limits& limits) : records_(records), limits_(limits) {}
 
   [[nodiscard]] const Limits& GetLimits() const { return limits_; }
   void Charge(std::uint64_t bytes);
-  // The same for a row that may become a layer.
+  // Like Charge, but it also counts a row against the limit on layers.
   void ChargeRow(std::uint64_t bytes);
   void Note(Problem problem, std::uint64_t offset, std::string detail);
 
@@ -31,18 +31,8 @@ class LimitedReader : public Reader {
   std::uint64_t rows_ = 0;
 };
 
-// Tells quickly that a line holds none of some words, by looking at every fourth position.
-class WordFilter {
- public:
-  // Each word has seven characters or more.
-  WordFilter(std::initializer_list<std::string_view> words);
-  [[nodiscard]] bool MayHoldOne(std::string_view line) const;
-
- private:
-  std::bitset<std::size_t{1} << 16> parts_;
-};
-
-// Every unknown text is searched by all such readers, so a foreign line must cost very little.
+// Every unknown text is searched by all such readers, so a line of another program's must cost very
+// little.
 class LineReader : public LimitedReader, private text::LineSink {
  public:
   void Feed(Bytes chunk) final;
@@ -68,7 +58,7 @@ class LineReader : public LimitedReader, private text::LineSink {
  private:
   std::size_t OnLine(const text::Line& line) final;
 
-  WordFilter filter_;
+  text::WordFilter filter_;
   text::LineSplitter lines_;
   text::Place place_;
   std::string plain_;

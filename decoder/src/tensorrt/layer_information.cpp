@@ -15,7 +15,7 @@ namespace {
 
 using simdjson::dom::element;
 
-// Those of a key that is missing, or of another type, are empty.
+// These give an empty result if the key is missing, or if its value has another type.
 std::string TextOf(element object, std::string_view key) {
   std::string_view text;
   return object[key].get(text) == simdjson::SUCCESS ? std::string(text) : "";
@@ -68,7 +68,7 @@ void SetTypeAndLayout(const std::string& text, Tensor& tensor) {
   }
 }
 
-// "[ONNX Layer: a]" for each, with a control character between them.
+// The metadata has "[ONNX Layer: a]" for each source node, with control characters between them.
 std::vector<std::string> SourcesOf(std::string_view metadata) {
   constexpr std::string_view kOpening = "[ONNX Layer: ";
   std::vector<std::string> sources;

@@ -87,7 +87,9 @@ class TrtexecLogReader final : public LineReader {
         profile_(profile) {}
 
  private:
-  [[nodiscard]] bool InTable() const override { return layout_ || awaits_header_ || old_summary_lines_ > 0; }
+  [[nodiscard]] bool InTable() const override {
+    return layout_ || awaits_header_ || old_summary_lines_ > 0;
+  }
 
   void Read(std::string_view line) override {
     if (ReadTitle(line) || (layout_ && ReadRow(line))) return;
@@ -96,7 +98,7 @@ class TrtexecLogReader final : public LineReader {
 
   void End() override {
     if (layout_ || awaits_header_) {
-      NoteLine(Problem::kCutOff, "is the last of a table that has no row of totals");
+      NoteLine(Problem::kCutOff, "is the last, but its table has no row of totals yet");
     }
     profile_.found = profile_.found || awaits_header_;
     layout_.reset();
@@ -192,7 +194,7 @@ class TrtexecLogReader final : public LineReader {
       current_.facts.latency = {.count = ParseCount(NumberAfter(line, "Timing trace has"))};
       return true;
     }
-    // To 7.2, each figure has a line of its own.
+    // Up to release 7.2, each figure has a line of its own.
     if (line.ends_with("GPU Compute")) {
       old_summary_lines_ = 5;
       return true;

@@ -18,7 +18,7 @@ struct Decimal {
   std::uint64_t whole = 0;
   std::uint32_t billionths = 0;
   bool negative = false;
-  bool readable = true;  // Not so for "nan", "inf" and what is far too large.
+  bool readable = true;  // It is false for "nan", "inf" and what is far too large.
 };
 
 // Takes a number from the start of `text`, which is left alone if there is none.
@@ -26,8 +26,8 @@ std::optional<Decimal> TakeDecimal(std::string_view& text);
 // All of `text` as a number.
 std::optional<Decimal> ParseDecimal(std::string_view text);
 
-// A short cut for all of `text` as a number with six decimals, such as "123.456000". It reads
-// eight digits at a time. Nothing means only that the short cut does not apply.
+// A short cut for all of `text` as a number with six decimals, such as "123.456000". It reads eight
+// digits at a time. If it returns nothing, the text may still be a number of another form.
 [[gnu::always_inline]] inline std::optional<Decimal> ParseUsualDecimal(std::string_view text) {
   constexpr std::size_t kPlaces = 6;
   const std::size_t digits = text.size() - kPlaces - 1;

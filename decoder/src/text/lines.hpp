@@ -24,8 +24,8 @@ struct Line {
 class LineSink {
  public:
   virtual ~LineSink() = default;
-  // Returns how much of a line that does not end was used, which must be half of it or more. The
-  // rest comes again at the start of the next window.
+  // For a window that does not reach the end of its line, this returns how many bytes were used,
+  // which must be at least half. The rest comes again at the start of the next window.
   virtual std::size_t OnLine(const Line& line) = 0;
 };
 

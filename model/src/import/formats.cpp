@@ -10,28 +10,36 @@
 #include "import/openvino/openvino.hpp"
 #include "import/pytorch/pytorch.hpp"
 #include "import/qnn/qnn.hpp"
+#include "import/tables/table_importer.hpp"
 #include "import/tensorrt/tensorrt.hpp"
 
 namespace inferlap {
 namespace {
 
+using tables::TableFile;
+using tables::TableInLog;
+
 constexpr auto kInputFormats = std::to_array<InputFormat>({
-    // A capture may lack its beginning, so other binary data can pass for one.
-    {"etdump", &executorch::kRuntime, executorch::RecogniseDump, executorch::BeginDump},
-    {"litert-proto", &litert::kRuntime, litert::RecogniseProto, litert::BeginProto},
+    // These two come first because a capture may lack its beginning, so other binary data can pass
+    // for one.
+    TableFile<executorch::kRuntime, executorch::NewDumpReader, executorch::BeginsLikeDump>(
+        "etdump"),
+    TableFile<litert::kRuntime, litert::NewProtoReader, litert::BeginsLikeProto>("litert-proto"),
     {"armnn-capture", &armnn::kRuntime, armnn::RecogniseCapture, armnn::BeginCapture},
     {"armnn-report", &armnn::kRuntime, AnyLog, armnn::BeginReports},
     {"onnxruntime", &onnxruntime::kRuntime, onnxruntime::Recognise, onnxruntime::BeginProfile},
     {"pytorch", &pytorch::kRuntime, pytorch::Recognise, pytorch::BeginTrace},
-    {"inferlap-trace", &chrome::kRuntime, chrome::RecogniseExport, chrome::BeginExport},
+    {"inferlap-trace", &chrome::kRuntime, chrome::RecogniseOwnTrace, chrome::BeginOwnTrace},
     {"chrome", &chrome::kRuntime, chrome::RecogniseAnyTrace, chrome::BeginAnyTrace},
-    {"litert-log", &litert::kRuntime, AnyLog, litert::BeginLog},
-    {"tensorrt-log", &tensorrt::kRuntime, AnyLog, tensorrt::BeginLog},
-    {"tensorrt-json", &tensorrt::kRuntime, tensorrt::RecogniseJson, tensorrt::BeginJson},
-    {"openvino-log", &openvino::kRuntime, AnyLog, openvino::BeginLog},
-    {"openvino-csv", &openvino::kRuntime, openvino::RecogniseCsv, openvino::BeginCsv},
-    {"openvino-json", &openvino::kRuntime, openvino::RecogniseJson, openvino::BeginJson},
-    {"qnn-csv", &qnn::kRuntime, qnn::RecogniseCsv, qnn::BeginCsv},
+    TableInLog<litert::kRuntime, litert::NewLogReader>("litert-log"),
+    TableInLog<tensorrt::kRuntime, tensorrt::NewLogReader>("tensorrt-log"),
+    TableFile<tensorrt::kRuntime, tensorrt::NewJsonReader, tensorrt::BeginsLikeJson>(
+        "tensorrt-json"),
+    TableInLog<openvino::kRuntime, openvino::NewLogReader>("openvino-log"),
+    TableFile<openvino::kRuntime, openvino::NewCsvReader, openvino::BeginsLikeCsv>("openvino-csv"),
+    TableFile<openvino::kRuntime, openvino::NewJsonReader, openvino::BeginsLikeJson>(
+        "openvino-json"),
+    TableFile<qnn::kRuntime, qnn::NewCsvReader, qnn::BeginsLikeCsv>("qnn-csv"),
 });
 
 }  // namespace

@@ -10,8 +10,8 @@
 
 namespace inferlap {
 
-// Any function may throw Error. Its text follows the input's name, as in "holds no inference".
-// A LimitError's follows the name and a colon.
+// Any function may throw Error. Its text follows the input's name, as in "holds no inference". The
+// text of a LimitError follows the name and a colon.
 class Importer {
  public:
   Importer() = default;
@@ -22,14 +22,15 @@ class Importer {
   virtual void Feed(Bytes chunk) = 0;
   virtual void EndInput() = 0;
 
-  // Whether a profile of this format has shown so far. Several importers may search one log.
+  // Whether a profile of this format has been found so far. Several importers may search one log.
   [[nodiscard]] virtual bool Found() const { return true; }
-  // Whether it has a little to show, such as a log's own timings, should none find a profile.
+  // Whether it found something less than a profile, such as a log's own timings. That is used only
+  // if no importer finds a profile.
   [[nodiscard]] virtual bool FoundScraps() const { return false; }
   // What the input is instead, if it shows signs of this runtime but holds no profile.
   [[nodiscard]] virtual std::string ExplainAbsence() const { return {}; }
 
-  // Is called last, and only if something was found.
+  // It is called last, and only if something was found.
   virtual Model Finish() = 0;
 };
 
@@ -37,6 +38,8 @@ class Importer {
 inline Recognition AnyLog(const Input& input) {
   return input.Kind() == InputKind::kText ? Recognition::kPerhaps : Recognition::kNo;
 }
+
+inline Recognition YesIf(bool is_sure) { return is_sure ? Recognition::kYes : Recognition::kNo; }
 
 // An InputFormat's `begin`.
 template <typename Kind>

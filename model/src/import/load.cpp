@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "import/fit.hpp"
 #include "import/importer.hpp"
+#include "import/overruns.hpp"
 #include "import/refusal.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/join.hpp"
@@ -16,8 +16,8 @@ namespace {
 
 using Importers = std::vector<std::unique_ptr<Importer>>;
 
-// The one format that the user names or that is sure of the input, or else all that may find a
-// profile in it.
+// Starts the importer of the format that the user names, or of the first that recognises the input.
+// If there is none, it starts every importer that may find a profile in a log.
 Importers BeginImporters(const Input& input, const LoadOptions& options) {
   Importers importers;
   std::vector<const InputFormat*> formats;
@@ -63,7 +63,7 @@ Model FinishImport(const Input& input, Importers& importers) {
 
 // Puts the input's name before an importer's error.
 template <typename Work>
-auto Naming(const Input& input, Work work) {
+auto WithInputName(const Input& input, Work work) {
   try {
     return work();
   } catch (const LimitError& error) {
@@ -76,15 +76,15 @@ auto Naming(const Input& input, Work work) {
 }  // namespace
 
 Model Load(Input& input, const LoadOptions& options) {
-  Importers importers = Naming(input, [&] { return BeginImporters(input, options); });
+  Importers importers = WithInputName(input, [&] { return BeginImporters(input, options); });
   for (Bytes chunk = input.Next(); !chunk.empty(); chunk = input.Next()) {
-    for (const auto& importer : importers) Naming(input, [&] { importer->Feed(chunk); });
+    for (const auto& importer : importers) WithInputName(input, [&] { importer->Feed(chunk); });
     const auto found = FirstToFind(importers);
     if (found != importers.end()) importers.erase(found + 1, importers.end());
   }
-  Model model = Naming(input, [&] { return FinishImport(input, importers); });
+  Model model = WithInputName(input, [&] { return FinishImport(input, importers); });
   model.name = input.Name();
-  NoteLayersThatCannotFit(model);
+  NoteLayersThatOverrun(model);
   for (const Diagnostic& below : input.Diagnostics()) {
     const auto same = [&](const Diagnostic& known) { return known.problem == below.problem; };
     if (std::none_of(model.diagnostics.begin(), model.diagnostics.end(), same)) model.Note(below);
@@ -118,11 +118,12 @@ bool HoldsProfile(Input& input) {
 Model JoinReport(Model capture, const Model& report) {
   const Runtime& runtime = *capture.runtime;
   if (report.runtime != &runtime) {
-    throw Error(fmt::format("{} is from {} and {} from {}, so they are not of one process",
-                            capture.name, runtime.name, report.name, report.runtime->name));
+    throw Error(
+        fmt::format("{} is from {} and {} from {}, so they cannot be profiles of one process",
+                    capture.name, runtime.name, report.name, report.runtime->name));
   }
   if (runtime.join == nullptr) {
-    throw Error(fmt::format("{} cannot be joined to {}: {} writes one profile for a process",
+    throw Error(fmt::format("{} cannot be joined to {}: {} writes only one profile for a process",
                             report.name, capture.name, runtime.name));
   }
   return runtime.join(std::move(capture), report);

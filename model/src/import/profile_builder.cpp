@@ -9,6 +9,7 @@
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
 #include "support/pages.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap {
 namespace {
@@ -37,9 +38,9 @@ ProfileBuilder::ProfileBuilder(const Runtime& runtime, const Limits& limits) : l
 void ProfileBuilder::Charge(std::uint64_t bytes) {
   charged_ += bytes;
   if (charged_ <= limits_.memory_bytes) return;
-  throw LimitError(
-      fmt::format("it needs more than the limit of {} of memory. --max-memory raises it",
-                  FormatBytes(limits_.memory_bytes)));
+  throw LimitError(fmt::format(
+      "it needs more than the limit of {} of memory. Use --max-memory to raise the limit",
+      FormatBytes(limits_.memory_bytes)));
 }
 
 ThreadId ProfileBuilder::ThreadOf(std::optional<std::uint64_t> id) {
@@ -131,7 +132,7 @@ void ProfileBuilder::LeaveOutIncomplete(const std::map<InferenceId, std::size_t>
     if (count >= needed || !span.Finished()) continue;
     span.duration = kNoTime;
     model_.Note({Problem::kIncompleteInference, 1, std::nullopt,
-                 fmt::format("one has {} {}, where another has {}", count, what, most)});
+                 fmt::format("one inference has {} {}, but another has {}", count, what, most)});
   }
 }
 
@@ -238,10 +239,9 @@ void ProfileBuilder::OrderExecutions() {
   std::stable_sort(
       model_.kernel_runs.begin(), model_.kernel_runs.end(),
       [](const KernelRun& a, const KernelRun& b) { return a.execution < b.execution; });
-  std::stable_sort(
-      model_.overheads.begin(), model_.overheads.end(), [](const Overhead& a, const Overhead& b) {
-        return std::pair(a.inference, a.span.start) < std::pair(b.inference, b.span.start);
-      });
+  StableSort(model_.overheads, [](const Overhead& a, const Overhead& b) {
+    return std::pair(a.inference, a.span.start) < std::pair(b.inference, b.span.start);
+  });
 }
 
 void ProfileBuilder::PlaceKernelRuns() {
@@ -258,20 +258,6 @@ void ProfileBuilder::PlaceKernelRuns() {
   }
 }
 
-void ProfileBuilder::SumAverages() {
-  for (Network& network : model_.networks) {
-    if (network.average || !network.inferences.empty()) continue;
-    for (const LayerId id : network.layers) {
-      const Layer& layer = model_.layers[id];
-      if (layer.parent || !layer.average) continue;
-      if (!network.average) network.average.emplace();
-      network.average->per_inference += layer.average->per_inference;
-      network.average->mean = network.average->per_inference;
-      network.average_is_sum_of_layers = true;
-    }
-  }
-}
-
 Model ProfileBuilder::Finish() && {
   if (!model_.costs.empty()) FillCosts();
   ChargeDeviceTimes();
@@ -279,7 +265,6 @@ Model ProfileBuilder::Finish() && {
   OrderInferences();
   OrderExecutions();
   PlaceKernelRuns();
-  SumAverages();
   return std::move(model_);
 }
 

@@ -18,8 +18,8 @@ class ProfileBuilder {
  public:
   ProfileBuilder(const Runtime& runtime, const Limits& limits);
 
-  // For what has no function below, such as start-up phases, diagnostics and counters. It has one
-  // process.
+  // The model so far, for filling in what has no function below, such as start-up phases,
+  // diagnostics and counters. It begins with one process.
   Model& Unfinished() { return model_; }
 
   [[nodiscard]] const Limits& GetLimits() const { return limits_; }
@@ -27,7 +27,7 @@ class ProfileBuilder {
   ThreadId ThreadOf(std::optional<std::uint64_t> id);
   NetworkId AddNetwork(std::string name = {});
   // Layers come in the order in which they run, each after its parent. One that is known only by
-  // its average needs nothing more, and the network's is their sum unless it is set.
+  // its average needs nothing more.
   LayerId AddLayer(NetworkId network, Layer layer);
   void SetBackend(LayerId layer, std::string_view backend);
   // The same layer, name, launch and stream give the same kernel.
@@ -35,19 +35,21 @@ class ProfileBuilder {
 
   InferenceId AddInference(NetworkId network, Span span, ThreadId thread);
   void ReserveExecutions(std::size_t count);
-  // `inference` is none where the input does not tell. `inside` is of the layer's parent.
+  // `inference` is none where the input does not tell. `inside` is the execution of the layer's
+  // parent that contains this one.
   ExecutionId AddExecution(LayerId layer, InferenceId inference, Span span, ThreadId thread,
                            ExecutionId inside = {});
-  // A run without a start is placed. Once a network has runs on a device, its layers that queue
-  // work cost the time of their kernels.
+  // A run without a start is placed after the run before it. Once a network has runs on a device,
+  // its layers that queue work cost the time of their kernels.
   void AddKernelRun(KernelId kernel, ExecutionId execution, Span span);
-  // A wait for a device whose kernels were timed is taken from its execution's cost.
+  // A wait for a device whose kernels were timed is subtracted from its execution's cost.
   void AddOverhead(const Overhead& overhead);
 
   [[nodiscard]] bool IsCutOff() const;
   // For a format whose events of one inference do not stand together. `counts` has the number of
-  // `what`, such as "operators", in each inference that should have some. One that has none counts
-  // as unfinished, and so does one that has fewer than another if the input is cut off.
+  // `what`, such as "operators", in each inference that should have some. An inference that has
+  // none counts as unfinished. If the input is cut off, so does an inference that has fewer than
+  // another.
   void LeaveOutIncomplete(const std::map<InferenceId, std::size_t>& counts, std::string_view what);
 
   // Counts memory that the importer itself keeps against the limit.
@@ -62,7 +64,6 @@ class ProfileBuilder {
   void OrderInferences();
   void OrderExecutions();
   void PlaceKernelRuns();
-  void SumAverages();
 
   Model model_;
   Limits limits_;

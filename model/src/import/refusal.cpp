@@ -19,13 +19,14 @@ struct OtherKind {
 // Files that are given by mistake, or that hold a profile in a wrapping that is not opened.
 constexpr auto kOtherKinds = std::to_array<OtherKind>({
     {0, "\177ELF", "a program or library"},
-    {0, "PK\3\4", "a zip archive; unpack it first"},
-    {257, "ustar", "a tar archive; unpack it first"},
-    {0, "\3757zXZ", "compressed with xz; pipe it through `xz -dc`"},
-    {4, "1AY&SY", "compressed with bzip2; pipe it through `bzip2 -dc`"},
-    {0, "\4\"M\30", "compressed with lz4; pipe it through `lz4 -dc`"},
+    {0, "PK\3\4", "a zip archive. Unpack it first"},
+    {257, "ustar", "a tar archive. Unpack it first"},
+    {0, "\3757zXZ", "compressed with xz. Pipe it through `xz -dc`"},
+    {4, "1AY&SY", "compressed with bzip2. Pipe it through `bzip2 -dc`"},
+    {0, "\4\"M\30", "compressed with lz4. Pipe it through `lz4 -dc`"},
     {4, "TFL3",
-     "a TensorFlow Lite model, which holds no times; give a profile, and this with --model"},
+     "a TensorFlow Lite model, which holds no times. Give a profile as the input, and add this "
+     "file with --model"},
     {4, "ARMN", "a serialised network, which holds no times"},
     {0, "\211PNG", "a PNG image"},
     {0, "\377\330\377", "a JPEG image"},
@@ -40,12 +41,13 @@ std::string DescribeUnknown(const Input& input) {
     return fmt::format("holds only zeros in its first {} bytes", head.size());
   }
   if (input.Kind() != InputKind::kText)
-    return "seems to be binary data of another kind. A model file goes with --model";
+    return "seems to be binary data that is not a profile. If it is a model file, give a profile "
+           "as the input and add this file with --model";
   return fmt::format(
       "is {} with no profile in it{}",
       head.starts_with('{') || head.starts_with("[\n") || head.starts_with("[{") ? "JSON" : "text",
       head.find('\0') != std::string::npos
-          ? ". It has NULs: if it is UTF-16 with no byte-order mark, save it as UTF-8"
+          ? ". It contains NUL bytes. If it is UTF-16 with no byte-order mark, save it as UTF-8"
           : "");
 }
 

@@ -10,10 +10,11 @@ namespace inferlap {
 // What the input seems to be, where its first bytes tell. The words follow its name.
 std::string RecogniseOtherKind(const Input& input);
 
-// What the input is not, and a list of what is read. `what` may be empty.
+// Says what the input is, and lists the profiles that inferlap reads. If `what` is empty, the input
+// is described by its first bytes.
 std::string Refusal(const Input& input, std::string what);
 
-// Whether inferlap wrote the file that begins so.
+// Whether inferlap wrote the file that begins with this text.
 bool IsOwnOutput(std::string_view head);
 
 }  // namespace inferlap

@@ -13,7 +13,7 @@
 
 namespace inferlap::tables {
 
-// What a benchmark program prints of a series of times.
+// The figures that a benchmark program prints about a series of times.
 struct Statistics {
   std::optional<std::uint64_t> count;
   std::optional<double> mean;
@@ -32,7 +32,7 @@ struct Phase {
   double duration = 0;
 };
 
-// What one run of a benchmark program tells beside its layers.
+// What a benchmark program reports about one of its runs, apart from the layers.
 struct RunFacts {
   std::uint64_t offset = 0;
   std::string model;
@@ -45,9 +45,10 @@ struct RunFacts {
 
 // The base of each runtime's records.
 struct Records {
-  bool found = false;                // The input is this runtime's.
-  std::string absence;               // If not, what it seems to be. The words follow its name.
-  std::vector<Diagnostic> problems;  // One of each kind.
+  bool found = false;  // The input is this runtime's.
+  // If it is not, this says what the input seems to be, in words that follow its name.
+  std::string absence;
+  std::vector<Diagnostic> problems;  // There is at most one of each kind.
 };
 
 // Fills the records that it was made with. Its functions throw only LimitError.

@@ -18,8 +18,8 @@ namespace inferlap::graph {
 struct Field {
   std::uint32_t number = 0;
   protozero::pbf_wire_type type{};
-  std::uint64_t value = 0;  // Of a number; the length of anything else.
-  std::uint64_t end = 0;    // Its offset.
+  std::uint64_t value = 0;  // The value of a number, or the length of anything else.
+  std::uint64_t end = 0;    // The offset at which the field ends.
 
   [[nodiscard]] bool HasLength() const {
     return type == protozero::pbf_wire_type::length_delimited;

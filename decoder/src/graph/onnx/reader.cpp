@@ -146,7 +146,8 @@ class Reader {
     return stream_.Content(field);
   }
 
-  // A list of integers comes packed, or as one field for each. Of a long one, `most` + 1 are kept.
+  // A list of integers comes packed, or as one field for each. Only `most` + 1 numbers are kept,
+  // which shows that a list was too long.
   void AppendNumbers(const Field& field, std::size_t most, std::vector<std::int64_t>& numbers) {
     if (!field.HasLength()) {
       if (numbers.size() <= most) numbers.push_back(static_cast<std::int64_t>(field.value));
@@ -308,7 +309,7 @@ class Reader {
     if (index != kAbsent) builder_.graph.tensors[index] = std::move(tensor);
   }
 
-  // Returns its outputs. A Constant is a tensor and no node, as it is to a runtime.
+  // Returns its outputs. A Constant becomes a tensor and not a node, as it does in a runtime.
   std::vector<TensorIndex> Resolve(RawGraph& raw, NodeIndex parent) {
     const std::uint32_t subgraph = subgraphs_++;
     scopes_.emplace_back();

@@ -18,7 +18,7 @@ struct LoadOptions {
   std::string format;         // The name of an InputFormat. By default the content tells.
   std::string inference;      // In a trace, the name of the slice that is one inference.
   std::optional<double> ticks_per_second;  // Where a profile counts ticks of an unstated length.
-  RecordWriter* records = nullptr;         // Is shown each record as it is read.
+  RecordWriter* records = nullptr;         // Receives each record as it is read.
 };
 
 class Importer;
@@ -32,18 +32,19 @@ enum class Recognition : std::uint8_t {
 struct InputFormat {
   std::string_view name;
   const Runtime* runtime;
-  Recognition (*recognise)(const Input& input);  // From Input::Head alone.
+  Recognition (*recognise)(const Input& input);  // It looks only at Input::Head.
   std::unique_ptr<Importer> (*begin)(const Input& input, const LoadOptions& options);
 };
 
-// Where an input fits several, the first is taken.
+// If an input fits several formats, the first of them is used.
 std::span<const InputFormat> InputFormats();
 
-// Damage ends in Model::diagnostics. Throws Error, naming the input, if nothing can be read.
+// Damage is reported in Model::diagnostics. Throws Error, naming the input, if nothing can be read.
 Model Load(Input& input, const LoadOptions& options = {});
 Model Load(const std::string& path, const LoadOptions& options = {});
 
-// Whether a runtime wrote it, damaged or not. It reads no further than it must to tell.
+// Whether the input is a profile that a runtime wrote, even a damaged one. It reads no further than
+// it must to tell.
 bool HoldsProfile(Input& input);
 
 }  // namespace inferlap

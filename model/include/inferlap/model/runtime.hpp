@@ -51,11 +51,11 @@ struct Runtime {
   std::span<const Tip> tips;
   // Adds a second profile of the same process to the first. Null if the runtime writes only one.
   Model (*join)(Model profile, const Model& second) = nullptr;
-  std::string_view backend_suffix;  // That all its back ends' names end in.
+  std::string_view backend_suffix;  // What all its back ends' names end in.
   // How it fuses and names the nodes of a model, and gives shapes. Null if it only keeps names.
   const GraphRules* graph_rules = nullptr;
 
-  // Without that suffix, for tables and messages.
+  // The back end's name without that suffix, for tables and messages.
   [[nodiscard]] std::string_view ShortBackend(std::string_view backend) const {
     if (backend.ends_with(backend_suffix)) backend.remove_suffix(backend_suffix.size());
     return backend;
@@ -64,7 +64,7 @@ struct Runtime {
   [[nodiscard]] std::string TipOn(std::string_view topic, std::string_view general = {}) const;
 };
 
-// The runtime of the first input format. A model that a caller fills by hand is taken for its.
+// The runtime of the first input format. A model that a caller fills by hand has this runtime.
 const Runtime& DefaultRuntime();
 
 }  // namespace inferlap

@@ -44,7 +44,7 @@ struct ModelMatch {
   std::size_t by_order = 0;
   std::size_t added = 0;
   std::size_t unknown = 0;
-  // Of the sub-graphs that ran, without those that only work on constants and shapes.
+  // The nodes of the sub-graphs that ran, apart from nodes that only work on constants and shapes.
   std::size_t nodes = 0;
   std::size_t nodes_in_layers = 0;
 };
@@ -52,8 +52,9 @@ struct ModelMatch {
 // Such as "55 layers matched by name" and "1 added by the runtime".
 std::vector<std::string> Describe(const ModelMatch& match);
 
-// Sets Network::match and Layer::source in each network that is of this model, and fills in the
-// edges, tensors, parameters and modules that the profile lacks. Throws Error if none is.
+// Sets Network::match and Layer::source in each network that came from this model file, and fills
+// in the edges, tensors, parameters and modules that the profile lacks. Throws Error if no network
+// did.
 Model JoinGraph(Model model, const graph::Graph& graph);
 
 }  // namespace inferlap

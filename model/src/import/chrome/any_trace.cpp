@@ -9,6 +9,7 @@
 
 #include "import/chrome/trace_importer.hpp"
 #include "inferlap/decoder/error.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::chrome {
 namespace {
@@ -22,7 +23,7 @@ class AnyTraceImporter final : public TraceImporter {
 
   Model Finish() override {
     for (Slice& slice : slices_) {
-      if (IsCalled(kept_[TextId(slice.what)], chosen_)) slice.order = 0;
+      if (MatchesInferenceName(texts_[TextId(slice.what)], chosen_)) slice.order = 0;
     }
     SortSlices(slices_, Instants::kBefore);
     Model& model = builder_.Unfinished();
@@ -30,8 +31,8 @@ class AnyTraceImporter final : public TraceImporter {
     model.networks[network].inferences_are = fmt::format("each slice \"{}\"", chosen_);
     for (const Slice& slice : slices_) {
       const Open* const around = nesting_.Holding(slice);
-      const std::string_view name = kept_[TextId(slice.what)];
-      const bool is_inference = IsCalled(name, chosen_);
+      const std::string_view name = texts_[TextId(slice.what)];
+      const bool is_inference = MatchesInferenceName(name, chosen_);
       // One that never ended would hold all the inferences after it.
       if (is_inference &&
           (around == nullptr || !model.inferences[around->inference].span.Finished())) {
@@ -47,11 +48,10 @@ class AnyTraceImporter final : public TraceImporter {
       }
     }
     if (model.inferences.empty()) {
-      Refuse((chosen_.empty()
-                  ? "is a Chrome trace of an unknown producer, so --inference NAME must "
-                    "say which slice is one inference."
-                  : fmt::format("has no slice \"{}\".", chosen_)) +
-             Offer(LikelyNames()));
+      Refuse((chosen_.empty() ? "is a Chrome trace from an unknown program. Use --inference NAME "
+                                "to say which slice is one inference."
+                              : fmt::format("has no slice \"{}\".", chosen_)) +
+             SuggestNames(LikelyNames()));
     }
     if (model.layers.empty()) {
       model.Note({Problem::kProfileLimitation, 1, std::nullopt,
@@ -70,16 +70,17 @@ class AnyTraceImporter final : public TraceImporter {
   void Take(const Event& event) override {
     if (event.phase == "E") return EndSlice(event, slices_);
     if (event.phase == "X" || event.phase == "B")
-      BeginSlice(event, Keep(event.name).index, slices_);
+      BeginSlice(event, Intern(event.name).index, slices_);
   }
 
   void Enter(const Slice& slice, const Open& open) {
-    RequireShallow(nesting_.Depth(slice), builder_.GetLimits());
+    CheckNestingLimit(nesting_.Depth(slice), builder_.GetLimits());
     if (!slice.span.Finished()) builder_.Unfinished().Note({Problem::kUnfinished});
     if (slice.span.Finished() || !open.layer) nesting_.Enter(slice, open);
   }
 
-  // Those that repeat and hold other slices first, then by their time.
+  // Names that may mark an inference. Those that repeat and hold other slices come first, and the
+  // rest is decided by time.
   std::vector<NameCount> LikelyNames() const {
     struct Tally {
       std::size_t count = 0;
@@ -91,9 +92,9 @@ class AnyTraceImporter final : public TraceImporter {
     for (const Slice& slice : slices_) {
       if (!slice.span.Finished()) continue;
       if (Tally** const around = nesting.Around(slice)) (*around)->holds_others = true;
-      const std::string_view name = kept_[TextId(slice.what)];
+      const std::string_view name = texts_[TextId(slice.what)];
       const std::string_view stem = name.substr(0, name.rfind('#'));
-      Tally& tally = tallies[IsCalled(name, stem) ? stem : name];
+      Tally& tally = tallies[MatchesInferenceName(name, stem) ? stem : name];
       ++tally.count;
       tally.time += static_cast<double>(slice.span.duration);
       nesting.Enter(slice, &tally);
@@ -102,8 +103,8 @@ class AnyTraceImporter final : public TraceImporter {
     const auto rank = [](const Tally& t) {
       return std::tuple(t.holds_others, t.count > 1, t.time);
     };
-    std::stable_sort(ranked.begin(), ranked.end(),
-                     [&](const auto& a, const auto& b) { return rank(a.second) > rank(b.second); });
+    StableSort(ranked,
+               [&](const auto& a, const auto& b) { return rank(a.second) > rank(b.second); });
     std::vector<NameCount> names;
     for (const auto& [name, tally] : ranked) {
       if (tally.holds_others == ranked[0].second.holds_others)
@@ -122,13 +123,13 @@ class AnyTraceImporter final : public TraceImporter {
 
 const Runtime kRuntime{
     .name = "Chrome trace",
-    .how_to_profile = "any other, with --inference NAME for the slice that is one inference",
+    .how_to_profile = "any other trace, with --inference NAME to say which slice is one inference",
     .describe = [](const Layer& /*layer*/) { return LayerFacts(); },
     .stable_name = [](const Layer& layer) { return layer.name; },
 };
 
 Recognition RecogniseAnyTrace(const Input& input) {
-  return BeginsLikeTrace(AsText(input.Head())) ? Recognition::kYes : Recognition::kNo;
+  return YesIf(BeginsLikeTrace(AsText(input.Head())));
 }
 
 std::unique_ptr<Importer> BeginAnyTrace(const Input& input, const LoadOptions& options) {

@@ -1,4 +1,4 @@
-// The rows in the table of input formats for a Chrome trace of any other producer, and for
+// The rows in the table of input formats for a Chrome trace from any other program, and for
 // inferlap's own.
 #pragma once
 
@@ -13,7 +13,7 @@ extern const Runtime kRuntime;
 Recognition RecogniseAnyTrace(const Input& input);
 std::unique_ptr<Importer> BeginAnyTrace(const Input& input, const LoadOptions& options);
 
-Recognition RecogniseExport(const Input& input);
-std::unique_ptr<Importer> BeginExport(const Input& input, const LoadOptions& options);
+Recognition RecogniseOwnTrace(const Input& input);
+std::unique_ptr<Importer> BeginOwnTrace(const Input& input, const LoadOptions& options);
 
 }  // namespace inferlap::chrome

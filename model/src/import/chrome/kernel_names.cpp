@@ -6,6 +6,8 @@
 #include <memory>
 #include <string_view>
 
+#include "import/name_parts.hpp"
+
 namespace inferlap::chrome {
 namespace {
 
@@ -33,8 +35,7 @@ std::string_view OperationIn(std::string_view arguments) {
     const bool is_qualified = part.size() < size - arguments.size();
     const bool wraps = part.starts_with("gpu_kernel") || part.ends_with("naryFunctor") ||
                        part.starts_with("TensorList");
-    const bool names_work = part.find("Functor") != std::string_view::npos ||
-                            part.find("kernel") != std::string_view::npos ||
+    const bool names_work = Mentions(part, "Functor") || Mentions(part, "kernel") ||
                             part.starts_with("launch_") || part.ends_with("Ops");
     if ((is_qualified && !is_standard && !wraps && names_work) || part.starts_with("cutlass_")) {
       return part;

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "import/name_parts.hpp"
 #include "inferlap/decoder/chrome/events.hpp"
 
 namespace inferlap::chrome {
@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kAnyShape = "[..]";
 
 bool IsVaryingInput(const TensorDescription& tensor) {
-  return tensor.role.starts_with("Input") && tensor.shape.find("..") != std::string::npos;
+  return tensor.role.starts_with("Input") && Mentions(tensor.shape, "..");
 }
 
 // Widens each dimension of `known`, a number or a range, to hold that of `shape`.
@@ -23,16 +23,12 @@ std::string WidenShape(const std::string& known, const std::string& shape) {
   const std::vector<std::string_view> ranges = ElementsOf(known);
   const std::vector<std::string_view> sizes = ElementsOf(shape);
   if (known == kAnyShape || ranges.size() != sizes.size()) return std::string(kAnyShape);
-  const auto number = [](std::string_view digits) {
-    std::int64_t value = 0;
-    std::from_chars(digits.begin(), digits.end(), value);
-    return value;
-  };
   std::vector<std::string> widened;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const std::int64_t low = std::min(number(ranges[i]), number(sizes[i]));
-    const std::int64_t high =
-        std::max(number(ranges[i].substr(ranges[i].rfind('.') + 1)), number(sizes[i]));
+    const auto [least, most] = RangeOfDimension(ranges[i]);
+    const std::int64_t size = RangeOfDimension(sizes[i]).first;
+    const std::int64_t low = std::min(least, size);
+    const std::int64_t high = std::max(most, size);
     widened.push_back(low == high ? fmt::to_string(low) : fmt::format("{}..{}", low, high));
   }
   return fmt::format("[{}]", fmt::join(widened, ","));
@@ -40,10 +36,9 @@ std::string WidenShape(const std::string& known, const std::string& shape) {
 
 }  // namespace
 
-std::string ShapeText(std::string_view json) {
-  std::string text(json);
-  std::erase_if(text, [](unsigned char c) { return c <= ' '; });
-  return text;
+std::pair<std::int64_t, std::int64_t> RangeOfDimension(std::string_view dimension) {
+  return {WholeNumber<std::int64_t>(dimension.substr(0, dimension.find('.'))).value_or(0),
+          WholeNumber<std::int64_t>(dimension.substr(dimension.rfind('.') + 1)).value_or(0)};
 }
 
 void ShapeTracker::DescribeLayers(Model& model, const Describe& describe) const {

@@ -1,10 +1,12 @@
 // Follows the shapes of each layer's tensors over a run, in which they may change.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "inferlap/model/model.hpp"
@@ -12,8 +14,8 @@
 
 namespace inferlap::chrome {
 
-// "[1,3,224,224]", from a JSON array of numbers however it is spaced.
-std::string ShapeText(std::string_view json);
+// The smallest and the largest size of one dimension of a shape, which is "64" or "16..256".
+std::pair<std::int64_t, std::int64_t> RangeOfDimension(std::string_view dimension);
 
 class ShapeTracker {
  public:
@@ -31,9 +33,9 @@ class ShapeTracker {
   // Gives each layer its tensors, with a range such as "16..256" for a dimension that varies.
   void DescribeLayers(Model& model, const Describe& describe) const;
 
-  // Then sets Inference::input_shapes from the first layer whose inputs vary, which is as near to
-  // the model's own inputs as a trace gets. That tells nothing after a layer whose output's size
-  // depends on the data.
+  // Call this after DescribeLayers. It sets Inference::input_shapes from the first layer whose
+  // inputs vary, which is as near to the model's own inputs as a trace gets. It sets nothing if an
+  // earlier layer's output has a size that depends on the data.
   void DescribeInferences(Model& model, const Describe& describe,
                           bool (*depends_on_data)(std::string_view op)) const;
 

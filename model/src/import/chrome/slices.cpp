@@ -8,7 +8,7 @@
 
 namespace inferlap::chrome {
 
-void RequireShallow(std::size_t depth, const Limits& limits) {
+void CheckNestingLimit(std::size_t depth, const Limits& limits) {
   if (depth < limits.nesting) return;
   throw LimitError(fmt::format("its layers nest deeper than the limit of {}", limits.nesting));
 }

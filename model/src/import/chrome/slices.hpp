@@ -20,8 +20,8 @@ namespace inferlap::chrome {
 struct Slice {
   Span span;
   ThreadId thread;
-  std::uint32_t order = 0;  // In the file.
-  std::uint32_t what = 0;   // These two are the importer's own.
+  std::uint32_t order = 0;  // Its position in the file.
+  std::uint32_t what = 0;   // Each importer gives these two its own meaning.
   std::uint32_t detail = 0;
 };
 
@@ -30,7 +30,8 @@ inline Nanos EndOf(const Span& span) { return span.Finished() ? span.End() : kMa
 // Whether a slice of no length lies inside a longer one that starts with it.
 enum class Instants : std::uint8_t { kInside, kBefore };
 
-// By start, and each before those inside it. One whose `order` is 0 holds all that start with it.
+// Sorts slices by start, and puts each before those inside it. One whose `order` is 0 holds all
+// that start with it.
 inline void SortSlices(LargeVector<Slice>& slices, Instants instants = Instants::kInside) {
   const auto rank = [&](const Slice& slice) {
     if (slice.order == 0) return 0;
@@ -47,8 +48,8 @@ inline void SortSlices(LargeVector<Slice>& slices, Instants instants = Instants:
 template <typename Facts>
 class Nesting {
  public:
-  // Of the innermost slice that this one starts in, or null. Ends are not compared, because
-  // rounding can make a slice end after the one that it is inside.
+  // Returns the facts of the innermost slice that this one starts in, or null. Ends are not
+  // compared, because rounding can make a slice end after the one that it is inside.
   Facts* Around(const Slice& slice) {
     if (slice.thread.index >= open_.size()) open_.resize(slice.thread.index + 1);
     auto& open = open_[slice.thread.index];
@@ -56,8 +57,8 @@ class Nesting {
     return open.empty() ? nullptr : &open.back().second;
   }
 
-  // As Around, but it passes over slices that this one outlasts by more than rounding, up to the
-  // outermost. They only overlap it.
+  // Like Around, but it skips slices that end clearly before this one does, because they only
+  // overlap it. The outermost slice is never skipped.
   Facts* Holding(const Slice& slice) {
     constexpr Nanos kRounding = 1000;
     if (Around(slice) == nullptr) return nullptr;
@@ -81,11 +82,11 @@ class Nesting {
 };
 
 // Throws LimitError if a layer would lie inside too many others.
-void RequireShallow(std::size_t depth, const Limits& limits);
+void CheckNestingLimit(std::size_t depth, const Limits& limits);
 
-// Which of a layer's executions, which are by start, launched run `number` of a kernel's `runs`.
-// If each launched it equally often, the order tells, whatever the clocks say. Otherwise it is the
-// last to start before the run's `start`, which may be kNoTime.
+// Finds the execution that launched run `number` of a kernel's `runs`. The executions must be
+// sorted by start. If each launched the kernel equally often, the order decides, whatever the
+// clocks say. Otherwise it is the last execution to start before `start`, which may be kNoTime.
 ExecutionId LauncherOf(const Model& model, std::span<const ExecutionId> executions,
                        std::size_t number, std::size_t runs, Nanos start);
 
@@ -98,10 +99,10 @@ class InferenceFinder {
     bool is_ambiguous = false;  // Several were running.
   };
 
-  // The model's inferences must be by start, and all have a thread.
+  // The model's inferences must be sorted by start, and must all have a thread.
   explicit InferenceFinder(const Model& model);
 
-  // Slices must be asked for by start.
+  // Slices must be asked for in the order of their starts.
   Answer Find(const Slice& slice);
 
   // For a thread that is known to call inferences, though none of them finished.
@@ -113,7 +114,7 @@ class InferenceFinder {
   [[nodiscard]] InferenceId LatestOn(ThreadId thread) const { return latest_[thread]; }
 
  private:
-  using Running = std::pair<Nanos, InferenceId>;  // With its end.
+  using Running = std::pair<Nanos, InferenceId>;  // An inference and its end.
 
   std::vector<Inference> inferences_;
   std::size_t started_ = 0;

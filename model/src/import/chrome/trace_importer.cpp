@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "import/name_parts.hpp"
 #include "inferlap/decoder/error.hpp"
 #include "inferlap/model/units.hpp"
 
@@ -88,10 +89,10 @@ bool TraceImporter::HasSpan(const Event& event) {
   return false;
 }
 
-TextId TraceImporter::Keep(std::string_view text) {
-  const std::size_t known = kept_.size();
-  const TextId id = kept_.Intern(text);
-  if (kept_.size() > known) builder_.Charge(128 + text.size());
+TextId TraceImporter::Intern(std::string_view text) {
+  const std::size_t known = texts_.size();
+  const TextId id = texts_.Intern(text);
+  if (texts_.size() > known) builder_.Charge(128 + text.size());
   return id;
 }
 
@@ -101,16 +102,16 @@ void TraceImporter::Refuse(std::string_view lack) {
                                   : fmt::format("{}\n{}", lack, Describe(diagnostics.front())));
 }
 
-bool IsCalled(std::string_view name, std::string_view wanted) {
+bool MatchesInferenceName(std::string_view name, std::string_view wanted) {
   if (wanted.empty() || !name.starts_with(wanted)) return false;
   name.remove_prefix(wanted.size());
   return name.empty() || (name.starts_with('#') && WholeNumber<std::uint64_t>(name.substr(1)));
 }
 
-std::string Offer(std::span<const NameCount> names) {
-  constexpr std::size_t kMostOffered = 8;
+std::string SuggestNames(std::span<const NameCount> names) {
+  constexpr std::size_t kMostSuggested = 8;
   std::string words;
-  for (const NameCount& one : names.first(std::min(names.size(), kMostOffered))) {
+  for (const NameCount& one : names.first(std::min(names.size(), kMostSuggested))) {
     words += fmt::format("{} \"{}\" ({})", words.empty() ? " Likely names are" : ",",
                          one.name.substr(0, 200), FormatCount(one.count, "slice"));
   }

@@ -1,8 +1,6 @@
 // What the importers of Chrome traces share: the reader, the builder, threads and `dump`.
 #pragma once
 
-#include <charconv>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,14 +32,15 @@ class TraceImporter : public Importer, private EventSink {
   void EndSlice(const Event& event, LargeVector<Slice>& slices);
   // Whether it has both a start and a duration. If not, that is noted as damage.
   bool HasSpan(const Event& event);
-  // For texts that only the importer needs.
-  TextId Keep(std::string_view text);
-  // Throws `lack`, with the first diagnostic as its likely cause.
+  // Stores a text that the importer needs, but the model does not.
+  TextId Intern(std::string_view text);
+  // Throws an Error that says what the trace lacks, and adds the first diagnostic as the likely
+  // cause.
   [[noreturn]] void Refuse(std::string_view lack);
 
   ProfileBuilder builder_;
   EventReader reader_;
-  TextPool kept_;
+  TextPool texts_;
 
  private:
   void OnEvent(const Event& event) final;
@@ -58,7 +57,7 @@ class TraceImporter : public Importer, private EventSink {
 };
 
 // Whether a slice of that name is what --inference asks for. "step" also finds "step#7".
-bool IsCalled(std::string_view name, std::string_view wanted);
+bool MatchesInferenceName(std::string_view name, std::string_view wanted);
 
 struct NameCount {
   std::string name;
@@ -66,13 +65,6 @@ struct NameCount {
 };
 
 // A sentence that lists the first few as choices for --inference, or nothing if there are none.
-std::string Offer(std::span<const NameCount> names);
-
-template <typename Number>
-std::optional<Number> WholeNumber(std::string_view digits) {
-  Number number = 0;
-  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
-  return failure == std::errc() && end == digits.end() ? std::optional(number) : std::nullopt;
-}
+std::string SuggestNames(std::span<const NameCount> names);
 
 }  // namespace inferlap::chrome

@@ -14,9 +14,9 @@ class Clock {
  public:
   Clock(const Dump& dump, std::optional<double> ticks_per_second);
 
-  // Takes the runtime's own events, in the order of the file. Nothing for impossible times.
+  // Takes the runtime's own events, in the order of the file. Returns nothing for impossible times.
   std::optional<Span> Next(const ProfileEvent& event);
-  // For a delegate's event. Nothing unless it starts within the call.
+  // For a delegate's event. Returns nothing unless it starts within the call.
   [[nodiscard]] std::optional<Span> Within(const ProfileEvent& event, const ProfileEvent& call,
                                            Span call_span) const;
   [[nodiscard]] std::optional<Nanos> DurationOf(const ProfileEvent& event) const;

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "import/tables/table_importer.hpp"
+#include "import/name_parts.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::executorch {
 
@@ -14,18 +15,12 @@ namespace {
 
 using Events = std::span<const ProfileEvent* const>;
 
-Step StepOf(const ProfileEvent& event, Span span) {
+ListedExecution ExecutionOf(const ProfileEvent& event, Span span) {
   return {0,
           event.delegate_name.empty()
               ? fmt::format("delegate event {}", event.delegate_number.value_or(0))
               : std::string(event.delegate_name),
           span};
-}
-
-double SumOf(const std::vector<Step>& steps) {
-  double sum = 0;
-  for (const Step& step : steps) sum += static_cast<double>(step.span.duration);
-  return sum;
 }
 
 // Qualcomm's events start at 0, and end at a value in the unit that their names give. Totals and
@@ -45,13 +40,12 @@ DelegateLayers LayersOfQualcomm(Events events, Span call) {
                           name.ends_with("(count)") || name.ends_with("(bytes)");
     if (name == "Accelerator (execute) time (us)") on_accelerator = value;
     if (has_ids ? !Mentions(name, "OpId_") : is_total) continue;
-    layers.steps.push_back(StepOf(*event, {0, value}));
+    layers.executions.push_back(ExecutionOf(*event, {0, value}));
     in_cycles = in_cycles || !name.ends_with("(us)");
   }
-  const double busy =
-      in_cycles ? static_cast<double>(on_accelerator.value_or(call.duration)) : SumOf(layers.steps);
-  ScaleInto({call.start, static_cast<Nanos>(std::min(busy, static_cast<double>(call.duration)))},
-            layers.steps);
+  const double busy = in_cycles ? static_cast<double>(on_accelerator.value_or(call.duration))
+                                : TotalDuration(layers.executions);
+  LayOut(layers.executions, busy, call);
   if (!in_cycles) return layers;
   layers.limitation =
       on_accelerator
@@ -62,23 +56,25 @@ DelegateLayers LayersOfQualcomm(Events events, Span call) {
   return layers;
 }
 
-// An event that holds others is a heading, such as "execute", and no layer.
-void KeepInnermost(std::vector<Step>& steps) {
-  std::stable_sort(steps.begin(), steps.end(),
-                   [](const Step& a, const Step& b) { return a.span.start < b.span.start; });
+// An event that holds others is a heading, such as "execute", and not a layer.
+void KeepInnermost(std::vector<ListedExecution>& executions) {
+  StableSort(executions, [](const ListedExecution& a, const ListedExecution& b) {
+    return a.span.start < b.span.start;
+  });
   std::vector<std::size_t> timed;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (steps[i].span.duration > 0) timed.push_back(i);
+  for (std::size_t i = 0; i < executions.size(); ++i) {
+    if (executions[i].span.duration > 0) timed.push_back(i);
   }
-  std::stable_sort(timed.begin(), timed.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(steps[a].span.start, -steps[a].span.duration) <
-           std::pair(steps[b].span.start, -steps[b].span.duration);
+  StableSort(timed, [&](std::size_t a, std::size_t b) {
+    return std::pair(executions[a].span.start, -executions[a].span.duration) <
+           std::pair(executions[b].span.start, -executions[b].span.duration);
   });
   for (std::size_t i = 0; i + 1 < timed.size(); ++i) {
-    Span& outer = steps[timed[i]].span;
-    if (steps[timed[i + 1]].span.End() <= outer.End()) outer = {};
+    Span& outer = executions[timed[i]].span;
+    if (executions[timed[i + 1]].span.End() <= outer.End()) outer = {};
   }
-  std::erase_if(steps, [](const Step& step) { return !step.span.Finished(); });
+  std::erase_if(executions,
+                [](const ListedExecution& execution) { return !execution.span.Finished(); });
 }
 
 }  // namespace
@@ -89,13 +85,14 @@ DelegateLayers LayersOfCall(Events events, const ProfileEvent& call, Span call_s
   if (call.start != 0 && std::all_of(events.begin(), events.end(), starts_at_zero)) {
     return LayersOfQualcomm(events, call_span);
   }
-  std::vector<Step> on_host;
-  std::vector<Step> on_device;
+  std::vector<ListedExecution> on_host;
+  std::vector<ListedExecution> on_device;
   for (const ProfileEvent* event : events) {
     if (const std::optional<Span> span = clock.Within(*event, call, call_span)) {
-      on_host.push_back(StepOf(*event, *span));
+      on_host.push_back(ExecutionOf(*event, *span));
     } else {
-      on_device.push_back(StepOf(*event, {0, clock.DurationOf(*event).value_or(kMaxTime / 2)}));
+      on_device.push_back(
+          ExecutionOf(*event, {0, clock.DurationOf(*event).value_or(kMaxTime / 2)}));
     }
   }
   if (on_device.empty()) {
@@ -103,11 +100,13 @@ DelegateLayers LayersOfCall(Events events, const ProfileEvent& call, Span call_s
     return {std::move(on_host)};
   }
   // A GPU's timestamps are of its own clock, and the host's events only wait for that work.
-  const double sum = SumOf(on_device);
+  const double sum = TotalDuration(on_device);
   if (sum > static_cast<double>(call_span.duration)) {
-    return {{}, "a delegate's own events are in an unknown unit, so its call is one layer"};
+    return {
+        {},
+        "a delegate's own events are in an unknown unit, so its whole call is shown as one layer"};
   }
-  ScaleInto({call_span.start, static_cast<Nanos>(sum)}, on_device);
+  LayOut(on_device, sum, call_span);
   return {std::move(on_device),
           "a delegate's own events are on another clock, so they were laid end to end"};
 }

@@ -11,7 +11,8 @@
 namespace inferlap::executorch {
 
 struct DelegateLayers {
-  std::vector<tables::Step> steps;  // In order, and within the call. Empty if none can be used.
+  std::vector<tables::ListedExecution>
+      executions;  // In order, and within the call. Empty if none can be used.
   std::string_view limitation;
 };
 

@@ -1,7 +1,6 @@
-// ExecuTorch, for the table of input formats.
+// Turns the profiles of ExecuTorch into a model.
 #pragma once
 
-#include <memory>
 #include <string_view>
 
 #include "import/tables/table_importer.hpp"
@@ -10,9 +9,6 @@
 namespace inferlap::executorch {
 
 extern const Runtime kRuntime;
-
-Recognition RecogniseDump(const Input& input);
-std::unique_ptr<Importer> BeginDump(const Input& input, const LoadOptions& options);
 
 void Print(const Dump& dump, RecordWriter& out);
 void Fill(const Dump& dump, const LoadOptions& options, tables::TableBuilder& builder);

@@ -8,6 +8,7 @@
 
 #include "import/executorch/delegate_events.hpp"
 #include "import/executorch/executorch.hpp"
+#include "import/name_parts.hpp"
 #include "support/among.hpp"
 
 namespace inferlap::executorch {
@@ -24,8 +25,8 @@ std::string OperatorOfName(std::string_view name) {
     name.remove_prefix(kKernelMark.size());
     return std::string(name.substr(0, name.find('.')));
   }
-  const std::string_view stem = WithoutNumber(name);
-  return std::string(stem.ends_with(" #") ? stem.substr(0, stem.size() - 2) : name);
+  TakeNumberedSuffix(name, " #");
+  return std::string(name);
 }
 
 std::int64_t PlaceOf(const ProfileEvent& event) {
@@ -37,7 +38,7 @@ class DumpFiller {
   DumpFiller(const Dump& dump, const LoadOptions& options, TableBuilder& builder)
       : builder_(builder),
         model_(builder.Unfinished()),
-        sorter_(builder),
+        grouper_(builder),
         clock_(dump, options.ticks_per_second),
         is_whole_(dump.problems.empty()) {}
 
@@ -54,9 +55,9 @@ class DumpFiller {
       }
     }
     // The dump was written while the method ran, or it was run step by step.
-    if (block.name == "Execute" && !steps_.empty()) {
+    if (block.name == "Execute" && !executions_.empty()) {
       builder_.NoteLimitation("a method's call has no event of its own, so it has no latency");
-      EndInference({steps_.front().span.start}, false);
+      EndInference({executions_.front().span.start}, false);
     }
     Reset();
   }
@@ -66,12 +67,13 @@ class DumpFiller {
     if (loading_ > 0) model_.processes.front().startup.push_back({"loading", loading_});
     if (model_.networks.size() > 1) {
       builder_.NoteLimitation(
-          "it names no methods, so calls that ran other operators are shown as other networks");
+          "it does not name methods, so calls that ran different operators are shown as different "
+          "networks");
     }
     if (clock_.HasWrapped() && !knows_tick_rate) {
       builder_.NoteLimitation(
-          "its clock wraps, so it probably counts cycles; a tick was taken as 1 ns, and "
-          "--tick-rate gives the true rate");
+          "its clock wraps around, so it probably counts cycles, but a tick was taken as 1 ns "
+          "(give the true rate with --tick-rate)");
     }
   }
 
@@ -119,24 +121,24 @@ class DumpFiller {
     loading_ = std::min(loading_ + std::max<Nanos>(span.duration - counted, 0), kMaxTime / 2);
   }
 
-  // Whether the last step is of the same instruction, and lies inside the event.
-  [[nodiscard]] bool HoldsLastStep(const ProfileEvent& event, Span span) const {
-    return !steps_.empty() && steps_.back().place == PlaceOf(event) &&
-           steps_.back().span.start >= span.start;
+  // Whether the last execution is of the same instruction, and lies inside the event.
+  [[nodiscard]] bool HoldsLastExecution(const ProfileEvent& event, Span span) const {
+    return !executions_.empty() && executions_.back().place == PlaceOf(event) &&
+           executions_.back().span.start >= span.start;
   }
 
-  // A kernel or a delegate may mark parts of itself with ordinary events, which are no layers.
+  // A kernel or a delegate may mark parts of itself with ordinary events, which are not layers.
   void DropParts(const ProfileEvent& event, Span span) {
-    while (span.duration > 0 && HoldsLastStep(event, span)) {
-      steps_.pop_back();
+    while (span.duration > 0 && HoldsLastExecution(event, span)) {
+      executions_.pop_back();
       origins_.pop_back();
     }
   }
 
   void AddOperator(const ProfileEvent& event, Span span) {
-    if (event.name == kOperatorCall && HoldsLastStep(event, span)) return;
+    if (event.name == kOperatorCall && HoldsLastExecution(event, span)) return;
     DropParts(event, span);
-    steps_.push_back({PlaceOf(event), std::string(event.name), span});
+    executions_.push_back({PlaceOf(event), std::string(event.name), span});
     origins_.push_back({event.instruction, false});
   }
 
@@ -144,29 +146,32 @@ class DumpFiller {
     DelegateLayers layers = LayersOfCall(std::exchange(of_delegate_, {}), call, span, clock_);
     if (!layers.limitation.empty()) builder_.NoteLimitation(std::string(layers.limitation));
     DropParts(call, span);
-    if (layers.steps.empty()) layers.steps.push_back({0, std::string(kDelegateCall), span});
+    if (layers.executions.empty())
+      layers.executions.push_back({0, std::string(kDelegateCall), span});
     Nanos reached = span.start;
-    for (Step& step : layers.steps) {
-      if (step.span.start > reached) gaps_.push_back({reached, step.span.start - reached});
-      reached = std::max(reached, step.span.End());
-      step.place = PlaceOf(call);
-      steps_.push_back(std::move(step));
+    for (ListedExecution& execution : layers.executions) {
+      if (execution.span.start > reached)
+        gaps_.push_back({reached, execution.span.start - reached});
+      reached = std::max(reached, execution.span.End());
+      execution.place = PlaceOf(call);
+      executions_.push_back(std::move(execution));
       origins_.push_back({call.instruction, true});
     }
     if (span.End() > reached) gaps_.push_back({reached, span.End() - reached});
   }
 
   void EndInference(Span span, bool is_whole) {
-    const InferenceId inference = sorter_.Add(span, steps_, is_whole, [&](std::size_t step) {
-      const Origin& origin = origins_[step];
-      const std::string_view delegate =
-          IsKernelOfXnnpack(steps_[step].name) ? "XNNPACK" : kDelegate;
-      return Layer{
-          .backend = std::string(origin.in_delegate ? delegate : kOwnKernels),
-          .op = OperatorOfName(steps_[step].name),
-          .properties = {builder_.MakeProperty("instruction", std::to_string(origin.instruction))},
-          .name_is_generated = true};
-    });
+    const InferenceId inference =
+        grouper_.Add(span, executions_, is_whole, [&](std::size_t execution) {
+          const Origin& origin = origins_[execution];
+          const std::string_view delegate =
+              IsKernelOfXnnpack(executions_[execution].name) ? "XNNPACK" : kDelegate;
+          return Layer{.backend = std::string(origin.in_delegate ? delegate : kOwnKernels),
+                       .op = OperatorOfName(executions_[execution].name),
+                       .properties = {builder_.MakeProperty("instruction",
+                                                            std::to_string(origin.instruction))},
+                       .name_is_generated = true};
+        });
     builder_.Charge(gaps_.size() * sizeof(Overhead));
     for (const Span gap : gaps_) {
       model_.overheads.push_back(
@@ -176,7 +181,7 @@ class DumpFiller {
   }
 
   void Reset() {
-    steps_.clear();
+    executions_.clear();
     origins_.clear();
     gaps_.clear();
     of_delegate_.clear();
@@ -184,14 +189,14 @@ class DumpFiller {
 
   TableBuilder& builder_;
   Model& model_;
-  InferenceSorter sorter_;
+  InferenceGrouper grouper_;
   Clock clock_;
   bool is_whole_;
   Nanos loading_ = 0;
   Nanos last_init_ = 0;
-  // Of the inference that is being read.
-  std::vector<Step> steps_;
-  std::vector<Origin> origins_;  // As `steps_`.
+  // These belong to the inference that is being read.
+  std::vector<ListedExecution> executions_;
+  std::vector<Origin> origins_;  // One for each of `executions_`.
   std::vector<Span> gaps_;
   std::vector<const ProfileEvent*> of_delegate_;  // Since the last call.
 };

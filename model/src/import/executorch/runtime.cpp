@@ -2,11 +2,10 @@
 #include <array>
 
 #include "import/executorch/executorch.hpp"
+#include "import/name_parts.hpp"
 #include "support/among.hpp"
 
 namespace inferlap::executorch {
-
-using namespace tables;
 
 namespace {
 
@@ -29,14 +28,14 @@ LayerFacts DescribeLayer(const Layer& layer) {
 constexpr auto kTips = std::to_array<Tip>({
     {"provider-fallback",
      "get_delegation_info lists what the partitioner left out. Change those operators to ones that "
-     "it takes, or link the optimised kernels in place of the portable ones."},
+     "the delegate supports, or link the optimised kernels in place of the portable ones."},
     {"data-movement",
      "Export the model in the layout and the data type that the delegate uses, and keep it in one "
      "partition."},
     {"opaque-layer",
-     "Turn on the delegate's own events: ENABLE_XNNPACK_PROFILING for XNNPACK, and the profile "
-     "level of the compile spec for Qualcomm. Or export once without the delegate to rank the "
-     "layers."},
+     "Turn on the delegate's own events. For XNNPACK, build with ENABLE_XNNPACK_PROFILING. For "
+     "Qualcomm, set the profile level in the compile spec. You can also rank the layers by "
+     "exporting the model once without the delegate."},
     {"overhead",
      "That is the delegate's time outside its own events, such as reshaping and copying. It is "
      "largest in the first inference."},
@@ -45,7 +44,8 @@ constexpr auto kTips = std::to_array<Tip>({
      "--num_executions)."},
     {"slow-start-up",
      "Load the program with mmap, and turn on the delegate's cache if it has one."},
-    {"no-kernels", "A delegate's kernels are listed among the layers: see --by operator."},
+    {"no-kernels",
+     "A delegate's kernels are listed among the layers. Use --by operator to see them."},
 });
 
 }  // namespace
@@ -54,7 +54,7 @@ const Runtime kRuntime{
     .name = "ExecuTorch",
     .how_to_profile = "an ETDump (executor_runner --etdump_path), with --tick-rate on a board",
     .describe = DescribeLayer,
-    // XNNPACK's "#2" counts within a call, so only the operator lasts.
+    // XNNPACK's "#2" counts within a call, so only the operator stays the same between builds.
     .stable_name = [](const Layer& layer) { return layer.op; },
     .tips = kTips,
 };

@@ -3,23 +3,20 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 #include <set>
 
 #include "graph/rules.hpp"
 #include "import/litert/litert.hpp"
+#include "import/name_parts.hpp"
 
 namespace inferlap::litert {
 namespace graph_rules {
 namespace {
 
-using graph::kAbsent;
-using graph::NodeIndex;
-using graph::Pairing;
-using graph::Step;
+using namespace graph;
 
-// "a, b" of "[a, b]:3". Empty for a delegate's kernel, whose name has no brackets.
+// Returns "a, b" for "[a, b]:3". Empty for a delegate's kernel, whose name has no brackets.
 std::string_view OutputsOf(const Layer& layer) {
   const std::string_view name = layer.name;
   const std::size_t close = name.rfind(']');
@@ -32,13 +29,12 @@ std::string_view FirstOutputOf(const Layer& layer) {
 }
 
 bool IsKernelOfDelegate(const Layer& layer) {
-  return layer.name.starts_with(kKernelPrefix) ||
-         layer.name.find("[Delegate]") != std::string::npos;
+  return layer.name.starts_with(kKernelPrefix) || Mentions(layer.name, "[Delegate]");
 }
 
 bool Multiplies(const Layer& layer) {
   const std::string_view type = std::string_view(layer.op).substr(0, layer.op.find(' '));
-  return graph::Lists(
+  return HasWord(
       "Convolution Deconvolution Fully Batch CONV_2D CONV_3D DEPTHWISE_CONV_2D TRANSPOSE_CONV "
       "FULLY_CONNECTED BATCH_MATMUL",
       type);
@@ -75,13 +71,10 @@ class RowFinder {
   // The operator that has the row's index and type. The oldest releases give no index.
   [[nodiscard]] NodeIndex Numbered(Step step, std::uint32_t subgraph) const {
     const Layer& layer = pairing_.LayerAt(step);
-    const std::string_view digits = std::string_view(layer.name).substr(layer.name.rfind(':') + 1);
-    std::uint64_t index = 0;
-    const bool has_index =
-        std::from_chars(digits.data(), digits.data() + digits.size(), index).ec == std::errc() &&
-        !layer.name.ends_with(']');
+    std::string_view name = layer.name;
+    const std::optional<std::uint64_t> index = TakeNumberedSuffix(name, ":");
     const NodeIndex node =
-        has_index ? pairing_.NodeNumbered(subgraph, index) : pairing_.MakerOf(FirstOutputOf(layer));
+        index ? pairing_.NodeNumbered(subgraph, *index) : pairing_.MakerOf(FirstOutputOf(layer));
     if (node == kAbsent) return kAbsent;
     const std::string& op = pairing_.NodeAt(node).op;
     return op == layer.op || op.starts_with("BUILTIN_") ? node : kAbsent;
@@ -100,7 +93,7 @@ class RowFinder {
   void ClaimOperators(const std::vector<Step>& steps) {
     constexpr std::uint32_t kMostSubgraphs = 1024;
     const std::uint32_t count =
-        std::min(pairing_.outline.graph.nodes.back().subgraph + 1, kMostSubgraphs);
+        std::min(pairing_.file.graph.nodes.back().subgraph + 1, kMostSubgraphs);
     std::pair<std::size_t, std::uint32_t> best;
     for (std::uint32_t subgraph = 0; subgraph < count; ++subgraph) {
       if (taken_.contains(subgraph)) continue;
@@ -120,13 +113,14 @@ class RowFinder {
       if (node != kAbsent && (!name_counts || HasNameOf(step, node))) {
         pairing_.Claim(step, node);
       } else if (!layer.parent) {
-        pairing_.Contradict(step,
-                            fmt::format("is no {} of that name and number in the model", layer.op));
+        pairing_.Contradict(
+            step, fmt::format("matches no {} of that name and number in the model", layer.op));
       }
     }
   }
 
-  // A partition is named after its outputs, and holds all before them that nothing else ran.
+  // A partition is named after its outputs. It holds every node before them that no other layer
+  // ran.
   void ClaimPartitions(const std::vector<Step>& partitions) {
     for (const Step step : partitions) {
       for (std::string_view names = OutputsOf(pairing_.LayerAt(step)); !names.empty();) {
@@ -139,7 +133,7 @@ class RowFinder {
     }
     for (const Step step : partitions) {
       for (std::size_t i = 0; i < pairing_[step].nodes.size(); ++i) {
-        for (const NodeIndex maker : pairing_.outline.before[pairing_[step].nodes[i]]) {
+        for (const NodeIndex maker : pairing_.file.before[pairing_[step].nodes[i]]) {
           if (pairing_.IsFree(maker)) pairing_.Claim(step, maker);
         }
       }
@@ -157,9 +151,9 @@ class RowFinder {
       if (Multiplies(layer)) multiplying.push_back(step);
     }
     std::vector<NodeIndex> products;
-    for (NodeIndex node = 0; node < pairing_.outline.graph.nodes.size(); ++node) {
-      const graph::Node& each = pairing_.NodeAt(node);
-      if (each.subgraph == 0 && each.operands.form != graph::Form::kNone && pairing_.IsFree(node)) {
+    for (NodeIndex node = 0; node < pairing_.file.graph.nodes.size(); ++node) {
+      const Node& each = pairing_.NodeAt(node);
+      if (each.subgraph == 0 && each.operands.form != Form::kNone && pairing_.IsFree(node)) {
         products.push_back(node);
       }
     }

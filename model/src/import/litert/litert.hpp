@@ -1,7 +1,6 @@
-// LiteRT and TensorFlow Lite, for the table of input formats.
+// Turns the profiles of LiteRT and TensorFlow Lite into a model.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,10 +12,6 @@ namespace inferlap::litert {
 
 extern const Runtime kRuntime;
 extern const GraphRules kGraphRules;
-
-std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options);
-Recognition RecogniseProto(const Input& input);
-std::unique_ptr<Importer> BeginProto(const Input& input, const LoadOptions& options);
 
 void Print(const Profile& profile, RecordWriter& out);
 void Fill(const Profile& profile, const LoadOptions& options, tables::TableBuilder& builder);

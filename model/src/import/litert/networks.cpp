@@ -7,7 +7,9 @@
 
 #include "import/litert/litert.hpp"
 #include "import/litert/times.hpp"
+#include "import/name_parts.hpp"
 #include "inferlap/model/units.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::litert {
 
@@ -40,7 +42,7 @@ class BenchmarkFiller {
     std::vector<std::pair<double, const Block*>> inner;
     inner.reserve(graphs.size());
     for (const Block* graph : graphs) inner.emplace_back(TimeOfBlock(*graph, runs_), graph);
-    std::stable_sort(inner.begin(), inner.end(), [](const auto& a, const auto& b) {
+    StableSort(inner, [](const auto& a, const auto& b) {
       return std::pair(a.second->kind, -a.first) < std::pair(b.second->kind, -b.first);
     });
     const Block& outermost = inner.empty() ? kNoGraph : *inner.front().second;
@@ -48,7 +50,7 @@ class BenchmarkFiller {
 
     RunFacts facts = FactsWithStartUp();
     if (!facts.latency.count && !runs_.calls_are_totals) facts.latency.count = runs_.count;
-    const NetworkId network = builder_.AddRun(facts);
+    const NetworkId network = builder_.AddBenchmark(facts);
     for (const Refused& refusal : benchmark_.refusals) {
       builder_.Unfinished().processes.back().fallbacks.push_back(
           {refusal.type.empty() ? "the whole model" : refusal.type, refusal.delegate,
@@ -107,7 +109,8 @@ class BenchmarkFiller {
     if (!KnowsRunOrder(graph) && !runs.calls_are_totals &&
         (benchmark_.runs.size() > 1 ||
          std::any_of(graph.rows.begin(), graph.rows.end(), repeats))) {
-      builder_.NoteLimitation("its layers are not in the order of running, which the proto keeps");
+      builder_.NoteLimitation(
+          "its layers are not in the order in which they ran (the proto output keeps that order)");
     }
     double outside = 0;
     for (const Row* row : InRunOrder(graph)) {
@@ -135,9 +138,9 @@ class BenchmarkFiller {
       }
     }
     if (outside > 0) {
-      builder_.NoteLimitation(
-          fmt::format("the rows of LiteRT::Run, {} an inference, are no layers and were left out",
-                      FormatDuration(outside)));
+      builder_.NoteLimitation(fmt::format(
+          "the LiteRT::Run rows, which take {} in each inference, are not layers and were left out",
+          FormatDuration(outside)));
     }
   }
 
@@ -148,8 +151,8 @@ class BenchmarkFiller {
     if (caller == callers_.end() && !callers_.empty() && time < 2 * callers_.rbegin()->first)
       --caller;
     if (caller == callers_.end()) {
-      // Nothing here can have run it, so it is another signature of the model.
-      const NetworkId network = builder_.AddNetworkToRun(NameOfGraph(graph));
+      // No operator here can have run it, so it is another signature of the model.
+      const NetworkId network = builder_.AddNetworkToBenchmark(NameOfGraph(graph));
       const Runs runs = CountRuns(benchmark_, graph);
       AddGraph(graph, network, {}, runs);
       builder_.SumLayers(network, {runs.count});
@@ -159,7 +162,7 @@ class BenchmarkFiller {
       builder_.NoteLimitation("sub-graphs were matched to their WHILE or IF by their times");
     }
     builder_.NoteLimitation(
-        "LiteRT may give a sub-graph's layers the names of the primary graph's");
+        "LiteRT may give a sub-graph's layers the names of layers in the primary graph");
     auto [room, chosen] = *caller;
     callers_.erase(caller);
     if (--chosen.vacancies > 0) callers_.emplace(std::max(room - time, 0.0), chosen);
@@ -186,14 +189,15 @@ class BenchmarkFiller {
       builder_.AddLayer(network, std::move(layer));
     }
     if (!kernels.empty() && !benchmark_.delegate_statistics.empty()) {
-      builder_.NoteLimitation("the delegate's kernels are summed by type, in no order");
+      builder_.NoteLimitation(
+          "the delegate's kernels are summed by type, so their order is unknown");
     }
   }
 
   // Each partition counts its kernels from 0. So of the kernels with one index, the slowest goes to
   // the slowest partition, the next to the next, and so on.
   void AddToPartitions(std::vector<std::pair<const Row*, Average>> kernels) {
-    std::stable_sort(kernels.begin(), kernels.end(), [](const auto& a, const auto& b) {
+    StableSort(kernels, [](const auto& a, const auto& b) {
       return std::pair(IndexOfRow(*a.first), -a.second.per_inference) <
              std::pair(IndexOfRow(*b.first), -b.second.per_inference);
     });
@@ -247,14 +251,14 @@ void Fill(const Profile& profile, const LoadOptions& /*options*/, TableBuilder& 
     if (TimesLayers(benchmark)) {
       BenchmarkFiller(benchmark, builder).Fill();
     } else if (benchmark.facts.latency.HasTime()) {
-      builder.AddRun(benchmark.facts);
+      builder.AddBenchmark(benchmark.facts);
     }
   }
   if (has_layers) return;
   model.why_not_alone =
       "is a log of benchmark_model with no table of operators. Run it with "
       "--enable_op_profiling=true (in LiteRT 2, --use_profiler=true). If the table went to a file, "
-      "give that file, and this log with --report.";
+      "give that file as the input and add this log with --report.";
 }
 
 }  // namespace inferlap::litert

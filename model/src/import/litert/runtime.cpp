@@ -4,11 +4,10 @@
 #include <utility>
 
 #include "import/litert/litert.hpp"
+#include "import/name_parts.hpp"
 #include "support/among.hpp"
 
 namespace inferlap::litert {
-
-using namespace tables;
 
 namespace {
 
@@ -37,34 +36,35 @@ LayerFacts DescribeLayer(const Layer& layer) {
 
 // The number after the last colon is the node's index, which any earlier change moves.
 std::string StableName(const Layer& layer) {
-  const std::string_view stem = WithoutNumber(layer.name);
-  return std::string(stem.ends_with(':') ? stem.substr(0, stem.size() - 1) : layer.name);
+  std::string_view name = layer.name;
+  TakeNumberedSuffix(name, ":");
+  return std::string(name);
 }
 
 constexpr auto kTips = std::to_array<Tip>({
     {"provider-fallback",
-     "The GPU delegate logs the operators that it refuses, and XNNPACK does in a debug build. "
-     "Convert the model again "
-     "with types and static shapes that it takes; --require_full_delegation=true checks that."},
+     "The GPU delegate logs the operators that it refuses, and so does a debug build of XNNPACK. "
+     "Convert the model again with static shapes and with data types that the delegate supports. "
+     "Then check it with --require_full_delegation=true."},
     {"data-movement",
-     "Convert the model in NHWC and in one data type, with quantised inputs and outputs if it is "
-     "quantised, so that no TRANSPOSE, QUANTIZE or DEQUANTIZE is left."},
+     "Convert the model to NHWC and to one data type. If it is quantised, quantise its inputs and "
+     "outputs too, so that no TRANSPOSE, QUANTIZE or DEQUANTIZE is left."},
     {"opaque-layer",
      "A recent benchmark_model shows the kernels of XNNPACK and of the GPU delegate's OpenCL back "
-     "end; Hexagon needs --hexagon_profiling=true. For other delegates use the vendor's profiler, "
-     "or rank the layers without the delegate (--use_xnnpack=false)."},
+     "end. For Hexagon, add --hexagon_profiling=true. For other delegates, use the vendor's "
+     "profiler, or rank the layers without the delegate (--use_xnnpack=false)."},
     {"layers-take-longer",
-     "The layers' times may include the warm-up, or a wait for each kernel. Trust their shares, "
-     "and take the latency from a run without profiling."},
+     "The layers' times may include the warm-up, or a wait for each kernel. Rely on each layer's "
+     "share of the total, and take the latency from a run without profiling."},
     {"layers-take-less",
      "The rest is the profiler's own cost, and copies to and from a delegate. Take the latency "
      "from a run without --enable_op_profiling."},
     {"slow-start-up",
-     "Keep what the delegate compiles: --delegate_serialize_dir with --delegate_serialize_token "
-     "for the GPU and NNAPI, and --xnnpack_weight_cache_file_path for XNNPACK."},
+     "Cache what the delegate compiles. For the GPU and NNAPI, use --delegate_serialize_dir with "
+     "--delegate_serialize_token. For XNNPACK, use --xnnpack_weight_cache_file_path."},
     {"no-kernels",
-     "Only a delegate reports kernels, and recent ones list them among the layers: see --by "
-     "operator."},
+     "Only delegates report kernels, and recent delegates list them among the layers. Use --by "
+     "operator to see them."},
 });
 
 }  // namespace
@@ -111,7 +111,7 @@ const Runtime kRuntime{
     .describe = DescribeLayer,
     .stable_name = StableName,
     .tips = kTips,
-    .join = JoinLatency,
+    .join = tables::JoinLatency,
     .graph_rules = &kGraphRules,
 };
 

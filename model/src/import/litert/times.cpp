@@ -1,15 +1,17 @@
 #include "import/litert/times.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "import/litert/litert.hpp"
+#include "import/name_parts.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::litert {
 namespace {
 
-// What the rows say if each ran once in every run. The interpreter's own events seldom do.
+// For each row, the number of inferences that there were if the row ran once in each. The
+// interpreter's own events seldom do that, so they are left out.
 std::vector<std::uint64_t> PossibleRunCounts(const Benchmark& benchmark, const Block& graph) {
   std::vector<std::uint64_t> counts;
   for (const Row& row : graph.rows) {
@@ -21,7 +23,7 @@ std::vector<std::uint64_t> PossibleRunCounts(const Benchmark& benchmark, const B
   }
   for (const Row& row : benchmark.delegate_statistics) counts.push_back(row.times_called);
   std::erase(counts, 0);
-  std::sort(counts.begin(), counts.end());
+  StableSort(counts);
   return counts;
 }
 
@@ -33,13 +35,14 @@ Runs CountRuns(const Benchmark& benchmark, const Block& graph) {
   const std::optional<std::uint64_t> measured = benchmark.facts.latency.count;
   if (counts.empty()) return {};
   if (!graph.rows.empty() && graph.rows.front().total) return {counts.front()};
-  // The timings are missing if the table is cut off. No older table has only repeated rows.
+  // The timings are missing if the table is cut off. Before 2.1.2, every table had at least one row
+  // that was called once.
   if (!graph.total && benchmark.delegate_statistics.empty() &&
       (counts.front() == 1 || benchmark.has_runs_title)) {
     return {benchmark.has_runs_title ? measured : std::nullopt};
   }
   if (!measured) return {counts.front(), true};
-  // The profiler is on during the warm-up too, perhaps but for its first run.
+  // The profiler is on during the warm-up too, except perhaps in its first inference.
   const std::uint64_t all = *measured + benchmark.warmup_runs.value_or(0);
   for (const std::uint64_t runs : {all, all - 1, *measured}) {
     if (runs > 0 && std::binary_search(counts.begin(), counts.end(), runs)) return {runs, true};
@@ -81,11 +84,8 @@ double TimeOfBlock(const Block& block, const Runs& runs) {
 }
 
 std::optional<std::uint64_t> IndexOfRow(const Row& row) {
-  const std::string_view stem = tables::WithoutNumber(row.name);
-  std::uint64_t index = 0;
-  const auto read =
-      std::from_chars(row.name.data() + stem.size(), row.name.data() + row.name.size(), index);
-  return stem.ends_with(':') && read.ec == std::errc() ? std::optional(index) : std::nullopt;
+  std::string_view name = row.name;
+  return TakeNumberedSuffix(name, ":");
 }
 
 bool IsKernelRow(const Row& row) {
@@ -106,7 +106,7 @@ std::vector<const Row*> InRunOrder(const Block& block) {
   rows.reserve(block.rows.size());
   for (const Row& row : block.rows) rows.push_back(&row);
   if (!KnowsRunOrder(block)) return rows;
-  std::stable_sort(rows.begin(), rows.end(), [](const Row* a, const Row* b) {
+  StableSort(rows, [](const Row* a, const Row* b) {
     return std::pair(a->run_order, IndexOfRow(*a)) < std::pair(b->run_order, IndexOfRow(*b));
   });
   return rows;

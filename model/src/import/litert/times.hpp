@@ -12,14 +12,15 @@ namespace inferlap::litert {
 
 struct Runs {
   std::optional<std::uint64_t> count;
-  bool calls_are_totals = false;  // As from LiteRT 2.1.2 on.
+  // "times called" counts all inferences, as it does from LiteRT 2.1.2 on.
+  bool calls_are_totals = false;
 };
 
-// The runs that the tables cover, by the outermost graph.
+// Works out from the outermost graph how many inferences the tables cover.
 Runs CountRuns(const Benchmark& benchmark, const Block& graph);
 
 Average AverageOfRow(const Row& row, const Block& block, const Runs& runs);
-// All rows together, in one inference.
+// The time of all rows together in one inference.
 double TimeOfBlock(const Block& block, const Runs& runs);
 
 // The number after the name's last colon: the node's index, or the kernel's in its partition.
@@ -28,7 +29,7 @@ bool IsKernelRow(const Row& row);
 
 // Whether InRunOrder is right even if a row was called more than once.
 bool KnowsRunOrder(const Block& block);
-// As far as the table tells the order in which its rows ran.
+// The rows in the order in which they ran, or as they are listed if that order is unknown.
 std::vector<const Row*> InRunOrder(const Block& block);
 
 }  // namespace inferlap::litert

@@ -30,7 +30,7 @@ class Launchers {
   // Some releases count the device's time from its own first event.
   [[nodiscard]] bool SharesClock() const { return shares_clock_; }
 
-  // Events must be asked for by start.
+  // Events must be asked for in the order of their starts.
   ExecutionId Of(const DeviceEvent& event) {
     if (event.launcher) return by_order_.at(*event.launcher);
     const auto named = by_name_.find(texts_[event.node_name]);

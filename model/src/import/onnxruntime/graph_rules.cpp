@@ -3,23 +3,16 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "graph/rules.hpp"
+#include "import/name_parts.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
 
 namespace inferlap::onnxruntime {
 namespace graph_rules {
 namespace {
 
-using graph::Form;
-using graph::kAbsent;
-using graph::Lists;
-using graph::NodeIndex;
-using graph::Pairing;
-using graph::Serves;
-using graph::Shape;
-using graph::Step;
+using namespace graph;
 
 constexpr std::string_view kBlocked = "_nchwc";
 
@@ -37,7 +30,8 @@ constexpr std::string_view kOfAttention =
     "MatMul Add Sub Mul Div Reshape Transpose Unsqueeze Cast Where";
 constexpr std::string_view kNormKeys = "LayerNormalization SimplifiedLayerNormalization Sqrt";
 
-// They take their nodes first, since those of the second list would take any neighbour.
+// These patterns claim their nodes first, since the fusions in kNeighbours would claim any
+// neighbour.
 constexpr auto kPatterns = std::to_array<Fusion>({
     {"Gelu BiasGelu FastGelu", "Gelu Erf Tanh", kOfGelu, kOfGelu},
     {"QuickGelu", "Sigmoid", "Mul Sigmoid", "Mul"},
@@ -65,33 +59,24 @@ constexpr Fusion kQuantised{"", "", "DequantizeLinear", "Relu Clip QuantizeLinea
 template <std::size_t kSize>
 const Fusion* FusionOf(const std::array<Fusion, kSize>& fusions, std::string_view op) {
   for (const Fusion& fusion : fusions) {
-    if (Lists(fusion.ops, op)) return &fusion;
+    if (HasWord(fusion.ops, op)) return &fusion;
   }
   return nullptr;
 }
 
-bool RemoveEnd(std::string_view& name, std::string_view end) {
-  if (!name.ends_with(end)) return false;
-  name.remove_suffix(end.size());
-  return true;
-}
-
-// Takes off one mark of the optimiser, and says whether there was one.
+// Removes one prefix or suffix that the optimiser added, and says whether there was one.
 bool RemoveMark(std::string_view& name) {
-  std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  const bool has_counter = stem.size() < name.size() && RemoveEnd(stem, "_token_");
-  if (has_counter) name = stem;
-  if (has_counter) return true;
+  if (TakeNumberedSuffix(name, "_token_")) return true;
   for (const std::string_view end : {"/duplicated", "_new_reshape", "_FusedMatMulAndScale",
                                      "_sum_transformed", "_transformed", "_nhwc"}) {
-    if (RemoveEnd(name, end)) return true;
+    if (RemoveSuffix(name, end)) return true;
   }
   if (name.starts_with("fused ")) {
     name.remove_prefix(name.find(' ') + 1);
     return true;
   }
-  stem = name;
-  RemoveEnd(stem, "/");
+  std::string_view stem = name;
+  RemoveSuffix(stem, "/");
   const std::size_t slash = stem.rfind('/');
   if (slash == std::string_view::npos || !stem.ends_with("Fusion")) return false;
   name = stem.substr(0, slash);
@@ -112,7 +97,7 @@ std::string UnquantisedOperator(std::string_view op) {
 }
 
 bool IsQuantised(const Layer& layer) {
-  const TensorDescription* const input = graph::FindTensor(layer, "Input", 0);
+  const TensorDescription* const input = FindTensor(layer, "Input", 0);
   if (layer.op.ends_with("QuantizeLinear") || layer.op == "DequantizeLinear") return false;
   return layer.op.starts_with("QLinear") || layer.op == "QGemm" ||
          (input != nullptr && input->data_type.ends_with("int8"));
@@ -146,32 +131,27 @@ class NodeFinder {
  private:
   // A node without a name is called OPERATOR_INDEX.
   [[nodiscard]] NodeIndex Unnamed(std::string_view name, Step step) const {
-    const std::size_t split = name.rfind('_');
-    std::uint64_t index = 0;
-    const char* const end = name.data() + name.size();
-    if (split == std::string_view::npos ||
-        std::from_chars(name.data() + split + 1, end, index).ptr != end) {
-      return kAbsent;
-    }
+    const std::optional<std::uint64_t> index = TakeNumberedSuffix(name, "_");
+    if (!index) return kAbsent;
     // The sub-graphs of a node are numbered on from its own, and an If has two.
     const NodeIndex parent = pairing_.ParentNodeOf(step);
     constexpr std::uint32_t kMostSubgraphs = 256;
     for (std::uint32_t subgraph = 0; subgraph < (parent == kAbsent ? 1 : kMostSubgraphs);
          ++subgraph) {
-      const NodeIndex found = pairing_.NodeNumbered(subgraph, index);
+      const NodeIndex found = pairing_.NodeNumbered(subgraph, *index);
       if (found == kAbsent || !pairing_.IsFree(found)) continue;
       const graph::Node& node = pairing_.NodeAt(found);
-      if (node.name.empty() && node.parent == parent && node.op == name.substr(0, split))
-        return found;
+      if (node.name.empty() && node.parent == parent && node.op == name) return found;
     }
     return kAbsent;
   }
 
-  // It is named after the last tensor of what had been fused by then.
+  // A node in the blocked layout is named after the last tensor of the nodes that were fused into
+  // it.
   bool ClaimBlocked(Step step, std::string_view name) {
-    if (!RemoveEnd(name, kBlocked)) return false;
+    if (!RemoveSuffix(name, kBlocked)) return false;
     NodeIndex node = pairing_.MakerOf(name);
-    if (node == kAbsent && (RemoveEnd(name, "_bn") || RemoveEnd(name, "_mul"))) {
+    if (node == kAbsent && (RemoveSuffix(name, "_bn") || RemoveSuffix(name, "_mul"))) {
       return pairing_.Claim(step, pairing_.MakerOf(name));
     }
     const std::string& op = pairing_.LayerAt(step).op;
@@ -185,9 +165,10 @@ class NodeFinder {
         return true;
       }
       node = kAbsent;
-      if (!Lists(kNeighbours.front().after, last.op) && !Lists("Identity Dropout", last.op)) break;
-      for (const NodeIndex maker : pairing_.outline.before[chain.back()]) {
-        if (!pairing_.outline.is_constant[maker] && pairing_.IsFree(maker)) node = maker;
+      if (!HasWord(kNeighbours.front().after, last.op) && !HasWord("Identity Dropout", last.op))
+        break;
+      for (const NodeIndex maker : pairing_.file.before[chain.back()]) {
+        if (!pairing_.file.is_constant[maker] && pairing_.IsFree(maker)) node = maker;
       }
     }
     return false;
@@ -196,8 +177,8 @@ class NodeFinder {
   // A new node is named after its operator, or after the purpose that it serves.
   void SortOutUnnamed(Step step, std::string_view name) {
     const Layer& layer = pairing_.LayerAt(step);
-    const bool is_inserted =
-        Lists("Transpose QuantizeLinear DequantizeLinear Squeeze Unsqueeze Cast Reshape", layer.op);
+    const bool is_inserted = HasWord(
+        "Transpose QuantizeLinear DequantizeLinear Squeeze Unsqueeze Cast Reshape", layer.op);
     if (name == "gemm_input_reshape" || layer.op == "ReorderInput" ||
         layer.op == "MemcpyFromHost") {
       pairing_.MarkAdded(step, Serves::kNext);
@@ -207,7 +188,7 @@ class NodeFinder {
     } else if ((is_inserted && name == layer.op) || name.starts_with("Inserted")) {
       pairing_.MarkAdded(step);
     } else if (FusionOf(kPatterns, layer.op) != nullptr || name == layer.op ||
-               Lists("gemm MatMul_With_Transpose MatMulBnFusion_Gemm", name)) {
+               HasWord("gemm MatMul_With_Transpose MatMulBnFusion_Gemm", name)) {
       pairing_.MarkNameless(step);
     }
   }
@@ -235,7 +216,7 @@ class NodeFinder {
   // A node that keeps its name may become a fused or quantised form of its operator, but no other.
   void CompareOperators(Step step, const graph::Node& node) {
     const std::string& op = pairing_.LayerAt(step).op;
-    const bool multiplies = graph::OperandsOfOnnx(op).form != Form::kNone;
+    const bool multiplies = OperandsOfOnnx(op).form != Form::kNone;
     const bool is_plain =
         op == "Conv" || op == "MatMul" || node.op == "Conv" || node.op == "MatMul";
     if (!op.empty() && is_plain && multiplies != (node.operands.form != Form::kNone)) {
@@ -246,30 +227,31 @@ class NodeFinder {
   void Take(Step step, const Fusion* fusion) {
     if (fusion == nullptr) return;
     pairing_.Grow(
-        step, [&](const graph::Node& node) { return Lists(fusion->before, node.op); },
-        [&](const graph::Node& node) { return Lists(fusion->after, node.op); });
+        step, [&](const graph::Node& node) { return HasWord(fusion->before, node.op); },
+        [&](const graph::Node& node) { return HasWord(fusion->after, node.op); });
   }
 
-  // It takes only the first Add: the next is the residual, which a normalisation may take.
+  // A MatMulAddFusion claims only the first Add. The next is the residual, which a normalisation
+  // may claim.
   void TakeWhatNameTells(Step step) {
     const Layer& layer = pairing_.LayerAt(step);
-    const bool has_bias = layer.name.find("MatMulAddFusion") != std::string::npos;
+    const bool has_bias = Mentions(layer.name, "MatMulAddFusion");
     if (!has_bias || pairing_[step].nodes.empty()) return;
     pairing_.Grow(step, {}, [&](const graph::Node& node) {
       return node.op == "Add" && pairing_[step].nodes.size() == 1;
     });
   }
 
-  // It tells the convolutions of parallel branches apart, wherever the layout keeps the channels.
+  // The number of channels tells the convolutions of parallel branches apart, wherever the layout
+  // keeps the channels.
   [[nodiscard]] bool HasChannelsOf(const Layer& layer, const graph::Node& node) const {
-    const std::optional<Shape> weights =
-        pairing_.outline.ShapeAt(node.inputs, node.operands.weights);
+    const std::optional<Shape> weights = pairing_.file.ShapeAt(node.inputs, node.operands.weights);
     if (node.operands.form != Form::kOIW || !weights || weights->size() < 3) return true;
     const auto has = [&](std::string_view role, std::int64_t channels) {
-      const Shape shape = graph::ShapeOf(graph::FindTensor(layer, role, 0)).value_or(Shape());
+      const Shape shape = ShapeOf(FindTensor(layer, role, 0)).value_or(Shape());
       return shape.size() < 3 || shape[1] == channels || shape.back() == channels;
     };
-    const graph::Attribute* const groups = node.Find("group");
+    const Attribute* const groups = node.Find("group");
     return has("Output", weights->front()) &&
            ((groups != nullptr && groups->text != "1") || has("Input", (*weights)[1]));
   }
@@ -283,12 +265,12 @@ class NodeFinder {
     std::string_view keys = all_keys;
     while (pairing_[step].is_nameless && pairing_[step].nodes.empty() && !keys.empty()) {
       const std::string_view key = keys.substr(0, keys.find(' '));
-      pairing_.ClaimByOrder(step, key, graph::Branches::kLastToFirst, [&](const graph::Node& node) {
+      pairing_.ClaimByOrder(step, key, Branches::kLastToFirst, [&](const graph::Node& node) {
         return HasChannelsOf(pairing_.LayerAt(step), node);
       });
       keys.remove_prefix(std::min(key.size() + 1, keys.size()));
     }
-    // A node that ran as it is in the model took nothing in.
+    // Nothing was fused into a node that ran with the operator that it has in the model.
     const std::vector<NodeIndex>& nodes = pairing_[step].nodes;
     if (!nodes.empty() && pairing_.NodeAt(nodes.front()).op != op) Take(step, pattern);
   }
@@ -297,48 +279,47 @@ class NodeFinder {
 };
 
 // The profile leaves out weights that were packed in advance, and the inputs after them move up.
-const TensorDescription* ListedWeights(const Layer& layer, graph::Operands operands,
-                                       std::size_t rank) {
-  const TensorDescription* const tensor = graph::FindTensor(layer, "Input", operands.weights);
-  const std::size_t listed = graph::ShapeOf(tensor).value_or(Shape()).size();
+const TensorDescription* ListedWeights(const Layer& layer, Operands operands, std::size_t rank) {
+  const TensorDescription* const tensor = FindTensor(layer, "Input", operands.weights);
+  const std::size_t listed = ShapeOf(tensor).value_or(Shape()).size();
   if (operands.form != Form::kMatrix) return listed == rank && rank > 2 ? tensor : nullptr;
   return listed > 1 ? tensor : nullptr;
 }
 
 Work WorkOfNode(const Model& model, const Layer& layer, const graph::Tensor* stored) {
-  Work work = graph::WorkOfTensors(model, layer, stored);
-  const graph::Operands operands = graph::OperandsOfOnnx(layer.op);
+  Work work = WorkOfTensors(model, layer, stored);
+  const Operands operands = OperandsOfOnnx(layer.op);
   work.multiplies = operands.form != Form::kNone || layer.op.ends_with("Attention");
-  const std::optional<Shape> input = graph::ShapeOf(graph::FindTensor(layer, "Input", 0));
-  std::optional<Shape> output = graph::ShapeOf(graph::FindTensor(layer, "Output", 0));
+  const std::optional<Shape> input = ShapeOf(FindTensor(layer, "Input", 0));
+  std::optional<Shape> output = ShapeOf(FindTensor(layer, "Output", 0));
   if (operands.form == Form::kNone || !input || !output) return work;
 
   const TensorDescription* const listed = ListedWeights(layer, operands, input->size());
-  const std::optional<Shape> weights = stored != nullptr ? stored->shape : graph::ShapeOf(listed);
+  const std::optional<Shape> weights = stored != nullptr ? stored->shape : ShapeOf(listed);
   const bool is_convolution =
       operands.form != Form::kMatrix && weights && weights->size() > 2 && output->size() > 2;
   std::optional<Shape> unpadded = input;
-  if (is_convolution && layer.name.find(kBlocked) != std::string::npos) {
+  if (is_convolution && Mentions(layer.name, kBlocked)) {
     work.layout = "NCHWc";
-    const Shape padded = graph::ShapeOf(listed).value_or(*weights);
+    const Shape padded = ShapeOf(listed).value_or(*weights);
     if (unpadded->size() > 1 && (*unpadded)[1] == padded[1]) (*unpadded)[1] = (*weights)[1];
     (*output)[1] = weights->front();
   } else if (is_convolution && operands.form == Form::kOIW && output->back() != (*output)[1]) {
     work.layout = (*output)[1] == weights->front() ? "NCHW" : "NHWC";
   }
-  graph::SetProduct(work, graph::ProductOf(operands.form, unpadded, weights, output));
+  SetProduct(work, ProductOf(operands.form, unpadded, weights, output));
   if (listed != nullptr) return work;
 
-  graph::Count packed;
+  Count packed;
   if (stored != nullptr) {
-    packed = graph::BytesOf(stored->shape, stored->data_type);
+    packed = BytesOf(stored->shape, stored->data_type);
   } else if (work.product &&
-             Lists("MatMul FusedMatMul Gemm FusedGemm QLinearMatMul QGemm", layer.op)) {
-    packed = graph::BytesOf(Shape{static_cast<std::int64_t>(work.product->inputs),
-                                  static_cast<std::int64_t>(work.product->outputs)},
-                            work.data_type);
+             HasWord("MatMul FusedMatMul Gemm FusedGemm QLinearMatMul QGemm", layer.op)) {
+    packed = BytesOf(Shape{static_cast<std::int64_t>(work.product->inputs),
+                           static_cast<std::int64_t>(work.product->outputs)},
+                     work.data_type);
   }
-  work.bytes = graph::Plus(work.bytes, packed);
+  work.bytes = Plus(work.bytes, packed);
   return work;
 }
 

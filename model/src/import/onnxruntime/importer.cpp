@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "import/chrome/trace_importer.hpp"
+#include "import/name_parts.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
 #include "import/onnxruntime/profile.hpp"
 
@@ -29,7 +30,7 @@ constexpr std::string_view kExecutionSuffix = "_kernel_time";
 constexpr std::uint64_t kMostHostEvents = 1'000'000;
 
 std::string_view NodeName(std::string_view event_name) {
-  if (event_name.ends_with(kExecutionSuffix)) event_name.remove_suffix(kExecutionSuffix.size());
+  RemoveSuffix(event_name, kExecutionSuffix);
   return event_name;
 }
 
@@ -41,14 +42,15 @@ class ProfileImporter final : public chrome::TraceImporter {
   Model Finish() override {
     Model& model = builder_.Unfinished();
     if (host_events_ == kMostHostEvents) {
-      model.Note({Problem::kRecordingStopped, 1, std::nullopt, "it keeps a million events"});
+      model.Note({Problem::kRecordingStopped, 1, std::nullopt,
+                  "ONNX Runtime keeps at most a million events"});
     }
     if (profile_.executions.empty() && profile_.runs.empty()) {
       Refuse(
-          "is an ONNX Runtime profile with no inference in it. Run the session before its "
-          "profiling is ended.");
+          "is an ONNX Runtime profile with no inference in it. Run the session before you call "
+          "end_profiling.");
     }
-    BuildNetwork(std::move(profile_), kept_, builder_);
+    BuildNetwork(std::move(profile_), texts_, builder_);
     return std::move(builder_).Finish();
   }
 
@@ -91,7 +93,7 @@ class ProfileImporter final : public chrome::TraceImporter {
     }
     KnownNode& node = known->second;
     (text_.assign(arguments[kInputs]) += kShapesSeparator) += arguments[kOutputs];
-    if (kept_[node.last_shapes] != text_) node.last_shapes = Keep(text_);
+    if (texts_[node.last_shapes] != text_) node.last_shapes = Intern(text_);
     last_execution_ =
         SliceOf(event, static_cast<std::uint32_t>(node.position), node.last_shapes.index);
     profile_.executions.push_back(*last_execution_);
@@ -102,20 +104,20 @@ class ProfileImporter final : public chrome::TraceImporter {
   void TakeDeviceEvent(const chrome::Event& event) {
     builder_.Charge(sizeof(DeviceEvent));
     DeviceEvent device{.span = {event.start, event.duration},
-                       .stream = Keep(event.arguments[kStream])};
+                       .stream = Intern(event.arguments[kStream])};
     std::string_view name = event.name;
     const std::size_t program = name.rfind('&');
     if (event.category == "Api" && program != std::string_view::npos && program > 0) {
-      device.node_name = Keep(name.substr(0, name.rfind('&', program - 1)));
+      device.node_name = Intern(name.substr(0, name.rfind('&', program - 1)));
       name.remove_prefix(program + 1);
     } else if (event.arguments[kParentName].ends_with(kExecutionSuffix)) {
       const std::string_view parent = NodeName(event.arguments[kParentName]);
-      device.node_name = Keep(parent);
+      device.node_name = Intern(parent);
       if (last_execution_ && profile_.nodes[last_execution_->what].name == parent) {
         device.launcher = last_execution_->order;
       }
     }
-    device.name = Keep(name);
+    device.name = Intern(name);
     profile_.device_events.push_back(device);
   }
 
@@ -135,11 +137,11 @@ class ProfileImporter final : public chrome::TraceImporter {
 
 Recognition Recognise(const Input& input) {
   const std::string_view head = AsText(input.Head());
-  const auto has = [&](std::string_view part) { return head.find(part) != std::string::npos; };
   const bool has_own_event =
-      (chrome::HasField(head, "cat", "Session\"") && (has("model_") || has("session_init"))) ||
-      (chrome::HasField(head, "cat", "Node\"") && has(kExecutionSuffix));
-  return has_own_event && chrome::BeginsLikeTrace(head) ? Recognition::kYes : Recognition::kNo;
+      (chrome::HasField(head, "cat", "Session\"") &&
+       (Mentions(head, "model_") || Mentions(head, "session_init"))) ||
+      (chrome::HasField(head, "cat", "Node\"") && Mentions(head, kExecutionSuffix));
+  return YesIf(has_own_event && chrome::BeginsLikeTrace(head));
 }
 
 std::unique_ptr<Importer> BeginProfile(const Input& input, const LoadOptions& options) {

@@ -8,7 +8,7 @@
 #include "import/chrome/shapes.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
 #include "import/onnxruntime/profile.hpp"
-#include "inferlap/decoder/chrome/events.hpp"
+#include "inferlap/decoder/onnxruntime/tensors.hpp"
 #include "support/among.hpp"
 
 namespace inferlap::onnxruntime {
@@ -16,16 +16,10 @@ namespace {
 
 using chrome::Slice;
 
-// Each tensor is written as {"float":[1,3,160,160]}.
 void AddTensors(std::string_view json, std::string_view role, std::vector<TensorDescription>& all) {
   std::size_t number = 0;
-  for (const std::string_view element : chrome::ElementsOf(json)) {
-    const std::string tensor = chrome::ShapeText(element);
-    const std::size_t colon = tensor.find("\":[");
-    if (!tensor.starts_with("{\"") || colon == std::string::npos || colon < 2) continue;
-    all.push_back({fmt::format("{} {}", role, number++),
-                   tensor.substr(colon + 2, tensor.size() - colon - 3),
-                   tensor.substr(2, colon - 2)});
+  for (const Tensor& tensor : ReadTensors(json)) {
+    all.push_back({fmt::format("{} {}", role, number++), tensor.shape, tensor.type});
   }
 }
 
@@ -64,7 +58,8 @@ class NetworkBuilder {
     chrome::InferenceFinder finder(model_);
     FindOtherCallers(finder);
     builder_.ReserveExecutions(profile_.executions.size());
-    // Each slice becomes an execution, so those that are done with make room for the rest.
+    // Each slice becomes an execution, so the memory of the slices that have been converted is
+    // given back along the way.
     constexpr std::size_t kStep = 2 * kHugePageBytes / sizeof(Slice);
     const std::span slices(profile_.executions.begin(), profile_.executions.end());
     for (std::size_t i = 0; i < slices.size(); ++i) {
@@ -85,8 +80,8 @@ class NetworkBuilder {
     ExecutionId outer;
   };
 
-  // A thread with no finished run looks like one of a pool. But a node runs on one thread in an
-  // inference, so a thread that runs the same node as a run's own thread is another caller.
+  // A thread with no finished run looks like a thread of a pool. But a node runs on one thread in
+  // an inference, so a thread that runs the same node as a run's own thread is another caller.
   void FindOtherCallers(chrome::InferenceFinder& finder) const {
     if (model_.threads.size() < 2) return;
     chrome::InferenceFinder search(model_);
@@ -118,7 +113,7 @@ class NetworkBuilder {
         !Among(model_.layers[model_.executions[outer].layer].op, {"Loop", "If", "Scan"})) {
       outer = around->outer;
     }
-    chrome::RequireShallow(nesting_.Depth(slice), builder_.GetLimits());
+    chrome::CheckNestingLimit(nesting_.Depth(slice), builder_.GetLimits());
     auto [inference, is_ambiguous] = finder.Find(slice);
     if (is_ambiguous) {
       model_.Note({Problem::kUnknownInference, 1, std::nullopt,
@@ -142,7 +137,8 @@ class NetworkBuilder {
     InferenceId& known = unfinished_[{slice.thread, finder.LatestOn(slice.thread)}];
     if (!known || !is_caller) {
       known = builder_.AddInference(network_, {slice.span.start}, slice.thread);
-      model_.Note({Problem::kUnfinished, 1, std::nullopt, "some nodes are in no model_run"});
+      model_.Note(
+          {Problem::kUnfinished, 1, std::nullopt, "some nodes ran outside any model_run event"});
     }
     started_before_unfinished_ = finder.Started();
     return last_unfinished_ = known;

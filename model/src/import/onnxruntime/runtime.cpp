@@ -1,8 +1,8 @@
 // The facts about ONNX Runtime's providers and nodes, and the advice that fits it.
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "import/chrome/shapes.hpp"
 #include "import/onnxruntime/onnxruntime.hpp"
 #include "inferlap/decoder/chrome/events.hpp"
 #include "support/among.hpp"
@@ -10,14 +10,12 @@
 namespace inferlap::onnxruntime {
 namespace {
 
-// A shape or an index, as against a tensor of data.
+// Whether the tensor is so small that it must hold a shape or an index, and not data.
 bool IsTiny(const TensorDescription& tensor) {
   constexpr double kMostElements = 16;
   double elements = 1;
   for (const std::string_view size : chrome::ElementsOf(tensor.shape)) {
-    std::uint64_t largest = 0;
-    std::from_chars(size.begin() + (size.rfind('.') + 1), size.end(), largest);
-    elements *= static_cast<double>(largest);
+    elements *= static_cast<double>(chrome::RangeOfDimension(size).second);
   }
   return elements <= kMostElements;
 }
@@ -68,32 +66,36 @@ LayerFacts DescribeNode(const Layer& layer) {
 
 constexpr auto kTips = std::to_array<Tip>({
     {"gpu-enqueue-time",
-     "So this profile cannot name the slowest layer. For the device's own times, CUDA needs a "
-     "build with --enable_cuda_profiling and the CUPTI library, and WebGPU a device with "
-     "timestamp queries. For TensorRT, profile the engine with trtexec."},
+     "This profile therefore cannot name the slowest layer. To get the device's own times, CUDA "
+     "needs a build with --enable_cuda_profiling and the CUPTI library, and WebGPU needs a device "
+     "with timestamp queries. For TensorRT, profile the engine with trtexec."},
     {"provider-fallback",
      "Set the session's log_severity_level to 0 to see why the provider refused them. Export the "
      "model with operators, types and an opset that it supports."},
     {"data-movement",
-     "Keep the graph on one provider, in one layout and one data type. On an accelerator, use I/O "
+     "Intern the graph on one provider, in one layout and one data type. On an accelerator, use "
+     "I/O "
      "binding so that inputs and outputs stay on the device, and pinned memory for those that must "
      "move."},
     {"device-idle",
      "Use larger batches, or replay the launches as a CUDA graph (the provider option "
      "enable_cuda_graph, with I/O binding)."},
     {"between-workloads",
-     "Profiling itself costs a few microseconds a node, so time the model with it off. Copies of "
-     "inputs and outputs belong to no node either, and I/O binding avoids them."},
+     "Profiling itself costs a few microseconds for each node, so measure the latency with "
+     "profiling off. Copies of inputs and outputs also fall between the nodes, and I/O binding "
+     "avoids them."},
     {"input-sizes-vary",
-     "Profile one size at a time, above all to compare two builds. A fixed size "
+     "Profile one size at a time, above all when you compare two builds. A fixed size "
      "(add_free_dimension_override_by_name) also lets the optimiser do more."},
     {"slow-first-inference",
-     "The first also plans memory, and on an accelerator compiles or chooses kernels. Run one "
-     "at start-up, before latency matters, and leave it out of benchmarks."},
+     "The first inference also plans memory, and on an accelerator it compiles or chooses kernels. "
+     "Run one inference at start-up, before latency matters, and leave it out of benchmarks."},
     {"slow-start-up",
-     "Save the optimised graph once (optimized_model_filepath), and load that with optimisation "
-     "off. A provider that compiles has a cache of its own, such as trt_engine_cache_enable."},
-    {"no-kernels", "Only the CUDA, ROCm and WebGPU providers do, when they time the device."},
+     "Save the optimised graph once (optimized_model_filepath), and load that file with "
+     "optimisation turned off. A provider that compiles has a cache of its own, such as "
+     "trt_engine_cache_enable."},
+    {"no-kernels",
+     "Only the CUDA, ROCm and WebGPU providers list kernels, and only when they time the device."},
 });
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "import/name_parts.hpp"
 #include "import/openvino/openvino.hpp"
 #include "inferlap/model/units.hpp"
 #include "support/among.hpp"
@@ -15,11 +16,11 @@ using namespace tables;
 
 namespace {
 
-// The tables of several requests, as one. They are not runs of their own: requests of one stream
+// Averages the tables of several requests. They are not runs of their own: requests of one stream
 // even report the same numbers.
 class MeanTable {
  public:
-  // Unless it is of another model.
+  // Returns false, and adds nothing, if the table belongs to another model.
   bool Add(const Counters& table) {
     std::vector<Key> keys;
     std::map<Key, std::size_t> repeats;
@@ -111,7 +112,8 @@ std::string BackendOfRow(const Row& row, std::string_view device) {
 
 void AddRows(const std::vector<Row>& rows, bool from_log, NetworkId network,
              TableBuilder& builder) {
-  // With HETERO the device changes along the way. A kernel that tells nothing is like the last.
+  // With HETERO the device changes along the way. A kernel whose name shows no device is taken to
+  // be on the previous kernel's.
   std::string_view device;
   for (auto row = rows.begin(); row != rows.end() && device.empty(); ++row) {
     device = DeviceOfKernel(row->kernel);
@@ -136,16 +138,18 @@ void AddRows(const std::vector<Row>& rows, bool from_log, NetworkId network,
       builder.AddKernel({.name = row.kernel, .layer = id, .average = average});
     }
     if (is_cut) {
-      builder.NoteLimitation("the log cuts long names, which -report_type average_counters keeps");
+      builder.NoteLimitation(
+          "the log cuts long names short (-report_type average_counters writes them in full)");
     }
     if (row.type == "If" && device == "GPU") {
       builder.NoteLimitation("on the GPU an If reports almost none of its time");
     }
   }
   if (on_host > 0) {
-    builder.NoteLimitation(fmt::format(
-        "steps that run on the host take another {}, which is in no layer's time on the device",
-        FormatDuration(on_host)));
+    builder.NoteLimitation(
+        fmt::format("steps that run on the host take another {}, which is not counted in the "
+                    "layers' times on the device",
+                    FormatDuration(on_host)));
   }
   builder.SumLayers(network, {});
 }
@@ -158,8 +162,8 @@ void NoteSettings(const Benchmark& benchmark, std::size_t tables, TableBuilder& 
   const std::string requests = tables > 1 ? std::to_string(tables) : setting(kRequestsSetting);
   if (requests != "1") {
     builder.NoteLimitation(
-        fmt::format("its times are means of {} requests that shared the device, and -hint latency "
-                    "times one alone",
+        fmt::format("its times are means of {} requests that shared the device (-hint latency "
+                    "times one request alone)",
                     requests));
   }
   if (const std::string batch = setting(kBatchSetting); batch != "1" && batch != "?") {
@@ -175,20 +179,21 @@ void Fill(const Profile& profile, const LoadOptions& /*options*/, TableBuilder& 
     for (const Counters& table : benchmark.tables) model.census.records += table.rows.size();
     const std::vector<MeanTable> means = MeanTablesOf(benchmark);
     if (means.empty() && !benchmark.facts.latency.HasTime()) continue;
-    const NetworkId network = builder.AddRun(benchmark.facts);
+    const NetworkId network = builder.AddBenchmark(benchmark.facts);
     if (means.empty()) ++model.census.records;
     for (const MeanTable& mean : means) {
       AddRows(mean.Rows(), benchmark.from_log,
-              &mean == means.data() ? network : builder.AddNetworkToRun({}), builder);
+              &mean == means.data() ? network : builder.AddNetworkToBenchmark({}), builder);
     }
     NoteSettings(benchmark, means.empty() ? 0 : means.front().Tables(), builder);
-    if (benchmark.is_sorted) builder.NoteLimitation("its layers are not in the order of running");
+    if (benchmark.is_sorted)
+      builder.NoteLimitation("its layers are not in the order in which they ran");
   }
   if (!model.layers.empty() || profile.benchmarks.empty() || !profile.benchmarks[0].from_log)
     return;
   model.why_not_alone =
-      "is a log of benchmark_app with no table of layers. Run it with -pc, or give the file of "
-      "-report_type average_counters, and this log with --report.";
+      "is a log of benchmark_app with no table of layers. Run it with -pc, or give the file that "
+      "-report_type average_counters wrote as the input and add this log with --report.";
 }
 
 }  // namespace inferlap::openvino

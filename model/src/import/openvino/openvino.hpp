@@ -1,7 +1,6 @@
-// OpenVINO, for the table of input formats.
+// Turns the profiles of OpenVINO into a model.
 #pragma once
 
-#include <memory>
 #include <string_view>
 
 #include "import/tables/table_importer.hpp"
@@ -10,12 +9,6 @@
 namespace inferlap::openvino {
 
 extern const Runtime kRuntime;
-
-std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options);
-Recognition RecogniseCsv(const Input& input);
-std::unique_ptr<Importer> BeginCsv(const Input& input, const LoadOptions& options);
-Recognition RecogniseJson(const Input& input);
-std::unique_ptr<Importer> BeginJson(const Input& input, const LoadOptions& options);
 
 void Print(const Profile& profile, RecordWriter& out);
 void Fill(const Profile& profile, const LoadOptions& options, tables::TableBuilder& builder);

@@ -7,8 +7,6 @@
 
 namespace inferlap::openvino {
 
-using namespace tables;
-
 namespace {
 
 BackendKind KindOfBackend(std::string_view backend) {
@@ -55,16 +53,17 @@ std::string StableName(const Layer& layer) {
 }
 
 constexpr std::string_view kOnReferenceKernels =
-    "OpenVINO takes a \"ref\" kernel where it has no tuned one for the operator, its data type or "
-    "its layout; --by kernel names them. Try static shapes, a floating-point type, an equivalent "
-    "operator or a newer release.";
+    "OpenVINO uses a \"ref\" kernel when it has no tuned kernel for the operator, its data type or "
+    "its layout. Use --by kernel to list them. Try static shapes, a floating-point type, an "
+    "equivalent operator or a newer release.";
 
 constexpr auto kTips = std::to_array<Tip>({
     {"cpuref-fallback", kOnReferenceKernels},
     {"all-on-reference", kOnReferenceKernels},
     {"data-movement",
      "OpenVINO adds a Reorder or a Convert wherever neighbouring kernels want different layouts or "
-     "types. Give the input in the model's own (-layout, -ip), and look at the layer beside each."},
+     "types. Give the input in the model's own layout and type (-layout, -ip), and look at the "
+     "layer next to each conversion."},
     {"opaque-layer",
      "The counters do not go inside an If or a Loop. Profile its body as a model of its own."},
     {"layers-take-longer",
@@ -72,10 +71,11 @@ constexpr auto kTips = std::to_array<Tip>({
      "-hint latency."},
     {"layers-take-less",
      "The rest is the plugin's and the driver's work, such as copies to the device, and waiting "
-     "behind other requests. -hint latency leaves out the waiting."},
-    {"no-layers", "Give benchmark_average_counters_report.csv, and this file with --report."},
+     "behind other requests. Run with -hint latency to leave out the waiting."},
+    {"no-layers",
+     "Give benchmark_average_counters_report.csv as the input, and add this file with --report."},
     {"slow-start-up",
-     "Keep the compiled model between runs with -cache_dir, or ov::cache_dir in a program."},
+     "Cache the compiled model between runs with -cache_dir, or with ov::cache_dir in a program."},
 });
 
 }  // namespace
@@ -87,7 +87,7 @@ const Runtime kRuntime{
     .describe = DescribeLayer,
     .stable_name = StableName,
     .tips = kTips,
-    .join = JoinLatency,
+    .join = tables::JoinLatency,
 };
 
 }  // namespace inferlap::openvino

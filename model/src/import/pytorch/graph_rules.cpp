@@ -11,11 +11,7 @@ namespace inferlap::pytorch {
 namespace graph_rules {
 namespace {
 
-using graph::Count;
-using graph::ElementsOf;
-using graph::Form;
-using graph::Lists;
-using graph::Shape;
+using namespace graph;
 
 class OperatorWork {
  public:
@@ -29,11 +25,11 @@ class OperatorWork {
     if (!layer_.tensors.empty()) work_.data_type = layer_.tensors.front().data_type;
     const std::optional<Shape> output = FindOutput();
     if (!output) return std::move(work_);
-    work_.bytes = graph::BytesOf(output, work_.data_type);
+    work_.bytes = BytesOf(output, work_.data_type);
     for (const TensorDescription& tensor : layer_.tensors) {
       TensorDescription typed = tensor;
       if (typed.data_type.empty()) typed.data_type = work_.data_type;
-      work_.bytes = graph::Plus(work_.bytes, graph::BytesOf(typed));
+      work_.bytes = Plus(work_.bytes, BytesOf(typed));
     }
     return std::move(work_);
   }
@@ -45,7 +41,7 @@ class OperatorWork {
         std::find_if(layer_.tensors.begin(), layer_.tensors.end(),
                      [&](const TensorDescription& tensor) { return tensor.role == role; });
     if (found == layer_.tensors.end()) return {};
-    const std::optional<Shape> shape = graph::ParseShape(found->shape);
+    const std::optional<Shape> shape = ParseShape(found->shape);
     return shape && ElementsOf(*shape) ? shape : std::nullopt;
   }
 
@@ -60,7 +56,7 @@ class OperatorWork {
   [[nodiscard]] std::optional<std::int64_t> Setting(std::string_view key,
                                                     std::size_t dimension) const {
     constexpr std::int64_t kLargest = 1 << 10;
-    const Shape values = graph::ParseShape(Parameter(key)).value_or(Shape());
+    const Shape values = ParseShape(Parameter(key)).value_or(Shape());
     if (values.empty()) return {};
     const std::int64_t value = values[std::min(dimension, values.size() - 1)];
     return value >= 0 && value <= kLargest ? std::optional(value) : std::nullopt;
@@ -88,8 +84,8 @@ class OperatorWork {
     const bool is_transposed =
         op_.starts_with("conv_transpose") || Parameter("transposed") == "True";
     const std::optional<Shape> output = is_transposed ? std::nullopt : Convolved(*input, *weights);
-    graph::SetProduct(work_, graph::ProductOf(is_transposed ? Form::kTransposedIOW : Form::kOIW,
-                                              input, weights, output));
+    SetProduct(work_, ProductOf(is_transposed ? Form::kTransposedIOW : Form::kOIW, input, weights,
+                                output));
     return output;
   }
 
@@ -98,10 +94,10 @@ class OperatorWork {
     if (!a || !b || a->empty() || b->size() < 2) return {};
     const Shape left = a->size() == 1 ? Shape{1, a->front()} : *a;
     std::optional<Shape> output =
-        graph::Broadcast({left.begin(), left.end() - 2}, {b->begin(), b->end() - 2});
+        Broadcast({left.begin(), left.end() - 2}, {b->begin(), b->end() - 2});
     if (!output) return {};
     output->insert(output->end(), {left.end()[-2], b->back()});
-    graph::SetProduct(work_, graph::ProductOf(Form::kMatrix, left, b, output));
+    SetProduct(work_, ProductOf(Form::kMatrix, left, b, output));
     return output;
   }
 
@@ -113,8 +109,8 @@ class OperatorWork {
     if (!query || !value || query->size() < 2 || value->size() < 2) return {};
     const Count rows = ElementsOf(std::span(*query).first(query->size() - 1));
     if (!rows) return {};
-    graph::SetProduct(
-        work_, Product{ProductKind::kAttention, *rows, static_cast<std::uint64_t>(value->end()[-2]),
+    SetProduct(work_,
+               Product{ProductKind::kAttention, *rows, static_cast<std::uint64_t>(value->end()[-2]),
                        static_cast<std::uint64_t>(query->back() + value->back())});
     query->back() = value->back();
     return query;
@@ -127,36 +123,35 @@ class OperatorWork {
     std::optional<Shape> input = Argument(0);
     const std::optional<Shape> keys = op_ == "_native_multi_head_attention" ? Argument(1) : input;
     if (!input || input->size() != 3 || keys != input) return {};
-    Count of_token = graph::Times(graph::Times(2, (*input)[1]), (*input)[2]);
+    Count of_token = Times(Times(2, (*input)[1]), (*input)[2]);
     const bool is_layer = op_ == "_transformer_encoder_layer_fwd";
     for (const std::size_t position : is_layer ? std::vector{3, 5, 14, 16} : std::vector{5, 7}) {
       const std::optional<Shape> matrix = Argument(position);
-      of_token =
-          matrix && matrix->size() == 2 ? graph::Plus(of_token, ElementsOf(*matrix)) : std::nullopt;
+      of_token = matrix && matrix->size() == 2 ? Plus(of_token, ElementsOf(*matrix)) : std::nullopt;
     }
-    work_.macs = graph::Times(of_token, graph::Times((*input)[0], (*input)[1]));
+    work_.macs = Times(of_token, Times((*input)[0], (*input)[1]));
     return input;
   }
 
   std::optional<Shape> FindOutput() {
-    if (Lists("conv1d conv2d conv3d convolution _convolution conv_transpose1d conv_transpose2d "
-              "conv_transpose3d",
-              op_)) {
+    if (HasWord("conv1d conv2d conv3d convolution _convolution conv_transpose1d conv_transpose2d "
+                "conv_transpose3d",
+                op_)) {
       return Convolution();
     }
-    if (Lists("matmul mm bmm", op_)) return Multiplied(Argument(0), Argument(1));
-    if (Lists("addmm baddbmm", op_)) return Multiplied(Argument(1), Argument(2));
+    if (HasWord("matmul mm bmm", op_)) return Multiplied(Argument(0), Argument(1));
+    if (HasWord("addmm baddbmm", op_)) return Multiplied(Argument(1), Argument(2));
     if (op_ == "linear") {
       const Shape weights = Argument(1).value_or(Shape());
       return Multiplied(Argument(0), Shape(weights.rbegin(), weights.rend()));
     }
     if (op_ == "scaled_dot_product_attention") return Attention();
-    if (Lists("_transformer_encoder_layer_fwd _native_multi_head_attention", op_))
+    if (HasWord("_transformer_encoder_layer_fwd _native_multi_head_attention", op_))
       return WholeBlock();
-    if (Lists("add sub mul div", op_) && Argument(0)) {
-      return graph::Broadcast(*Argument(0), Argument(1).value_or(Shape()));
+    if (HasWord("add sub mul div", op_) && Argument(0)) {
+      return Broadcast(*Argument(0), Argument(1).value_or(Shape()));
     }
-    const bool keeps_shape = Lists(
+    const bool keeps_shape = HasWord(
         "relu relu6 leaky_relu gelu silu sigmoid tanh hardtanh hardswish hardsigmoid clamp "
         "clamp_min "
         "softmax log_softmax batch_norm layer_norm group_norm instance_norm rms_norm clone exp "

@@ -7,9 +7,11 @@
 #include <map>
 
 #include "import/chrome/trace_importer.hpp"
+#include "import/name_parts.hpp"
 #include "import/pytorch/pytorch.hpp"
 #include "import/pytorch/trace.hpp"
 #include "support/among.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::pytorch {
 namespace {
@@ -30,11 +32,10 @@ constexpr std::array<std::string_view, 8> kArgumentKeys = {
 
 constexpr std::string_view kModulePrefix = "nn.Module: ";
 
-class TraceImporter final : public chrome::TraceImporter {
+class PyTorchImporter final : public chrome::TraceImporter {
  public:
-  TraceImporter(const Input& input, const LoadOptions& options)
-      : chrome::TraceImporter(kRuntime, kArgumentKeys, input, options),
-        chosen_(options.inference) {}
+  PyTorchImporter(const Input& input, const LoadOptions& options)
+      : TraceImporter(kRuntime, kArgumentKeys, input, options), chosen_(options.inference) {}
 
   Model Finish() override {
     chrome::SortSlices(trace_.slices);
@@ -65,15 +66,15 @@ class TraceImporter final : public chrome::TraceImporter {
     const bool is_label = category == "user_annotation";
     const bool is_module = event.name.starts_with(kModulePrefix);
     if (!is_operator && !is_label && category != "python_function") return {};
-    if (chrome::IsCalled(event.name, chosen_) ||
+    if (chrome::MatchesInferenceName(event.name, chosen_) ||
         (is_module && event.name.substr(kModulePrefix.size()) == chosen_)) {
       return SliceKind::kChosen;
     }
     if (event.name.starts_with("ProfilerStep#")) return SliceKind::kStep;
     // TorchScript records a whole model as one operator.
     if (is_label || event.name == "forward" ||
-        (category == "Operator" && event.name.find("::") == std::string::npos &&
-         event.name.find("Backward") == std::string::npos)) {
+        (category == "Operator" && !Mentions(event.name, "::") &&
+         !Mentions(event.name, "Backward"))) {
       return SliceKind::kLabel;
     }
     if (is_operator) return SliceKind::kOperator;
@@ -93,36 +94,36 @@ class TraceImporter final : public chrome::TraceImporter {
       text_.assign("GPU ").append(event.pid);
       text_.append(event.tid.starts_with("stream") ? ", " : ", stream ").append(event.tid);
       trace_.device_work.push_back(
-          {{event.start, event.duration}, Keep(event.name), Keep(text_), CorrelationOf(event)});
+          {{event.start, event.duration}, Intern(event.name), Intern(text_), CorrelationOf(event)});
     }
   }
 
   static std::uint32_t CorrelationOf(const chrome::Event& event) {
     return static_cast<std::uint32_t>(
-        chrome::WholeNumber<std::uint64_t>(event.arguments[kCorrelation]).value_or(0));
+        WholeNumber<std::uint64_t>(event.arguments[kCorrelation]).value_or(0));
   }
 
   void TakeSlice(const chrome::Event& event, SliceKind kind) {
     std::uint32_t detail = 0;
     if (kind == SliceKind::kCall) {
       detail = CorrelationOf(event);
-      trace_.uses_device = trace_.uses_device || event.name.find("Launch") != std::string::npos;
+      trace_.uses_device = trace_.uses_device || Mentions(event.name, "Launch");
     }
     if (kind == SliceKind::kOperator) {
       text_.assign(event.arguments[kOldShapes]);
       for (const Argument part : {kShapes, kTypes, kValues})
         (text_ += event.arguments[part]) += '\0';
-      detail = Keep(text_).index;
+      detail = Intern(text_).index;
     }
     text_.assign(1, static_cast<char>(kind));
     if (kind != SliceKind::kStep) {
       text_ += event.name.substr(kind == SliceKind::kModule ? kModulePrefix.size() : 0);
     }
-    trace_.slices.push_back(SliceOf(event, Keep(text_).index, detail));
+    trace_.slices.push_back(SliceOf(event, Intern(text_).index, detail));
   }
 
   void TakeMemory(const chrome::Event& event) {
-    const auto bytes = chrome::WholeNumber<std::uint64_t>(event.arguments[kAllocated]);
+    const auto bytes = WholeNumber<std::uint64_t>(event.arguments[kAllocated]);
     if (!bytes || event.start == kNoTime) return;
     builder_.Charge(sizeof(Level) + sizeof(CounterSample));
     text_ = event.arguments[kDeviceType] == "0" ? "CPU" : "GPU ";
@@ -132,8 +133,7 @@ class TraceImporter final : public chrome::TraceImporter {
 
   // A sample has 32 bits, so above 4 GiB it counts in larger steps.
   void AddCounter(const std::string& device, std::vector<Level>& levels) {
-    std::stable_sort(levels.begin(), levels.end(),
-                     [](const Level& a, const Level& b) { return a.first < b.first; });
+    StableSort(levels, [](const Level& a, const Level& b) { return a.first < b.first; });
     int shift = 0;
     for (const Level& level : levels) {
       while (level.second >> shift > std::numeric_limits<std::uint32_t>::max()) ++shift;
@@ -151,7 +151,7 @@ class TraceImporter final : public chrome::TraceImporter {
   }
 
   std::string chosen_;
-  Trace trace_{kept_};
+  Trace trace_{texts_};
   std::map<std::string, std::vector<Level>> memory_;
   std::string text_;
 };
@@ -160,15 +160,15 @@ class TraceImporter final : public chrome::TraceImporter {
 
 Recognition Recognise(const Input& input) {
   const std::string_view head = AsText(input.Head());
-  const auto has = [&](std::string_view part) { return head.find(part) != std::string::npos; };
-  const bool is_own = has("\"schemaVersion\"") || has("\"deviceProperties\"") ||
-                      has("\"External id\"") || chrome::HasField(head, "cat", "cpu_op\"") ||
+  const bool is_own = Mentions(head, "\"schemaVersion\"") ||
+                      Mentions(head, "\"deviceProperties\"") || Mentions(head, "\"External id\"") ||
+                      chrome::HasField(head, "cat", "cpu_op\"") ||
                       chrome::HasField(head, "cat", "python_function\"");
-  return is_own && chrome::BeginsLikeTrace(head) ? Recognition::kYes : Recognition::kNo;
+  return YesIf(is_own && chrome::BeginsLikeTrace(head));
 }
 
 std::unique_ptr<Importer> BeginTrace(const Input& input, const LoadOptions& options) {
-  return Begin<TraceImporter>(input, options);
+  return Begin<PyTorchImporter>(input, options);
 }
 
 }  // namespace inferlap::pytorch

@@ -8,6 +8,7 @@
 #include "import/chrome/trace_importer.hpp"
 #include "import/pytorch/trace.hpp"
 #include "inferlap/decoder/error.hpp"
+#include "support/sorting.hpp"
 
 namespace inferlap::pytorch {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 struct Candidate {
   std::string_view name;
   std::vector<Slice> slices;
-  std::size_t operators = 0;  // That start within them.
+  std::size_t operators = 0;  // How many operators start within the slices.
   double time = 0;
 };
 
@@ -27,8 +28,8 @@ bool IsAddedByPyTorch(std::string_view label) {
                      [&](std::string_view start) { return label.starts_with(start); });
 }
 
-// Those that hold the most operators first. A slice with none, such as the step that is open when
-// the profiler stops, is left out, and so is one inside another of its name.
+// The candidates that hold the most operators come first. A slice with no operators, such as the
+// step that is open when the profiler stops, is left out, and so is one inside another of its name.
 std::vector<Candidate> CandidatesOf(const Trace& trace, const Operators& operators,
                                     SliceKind kind) {
   const auto operators_before = [&](Nanos time) {
@@ -52,15 +53,14 @@ std::vector<Candidate> CandidatesOf(const Trace& trace, const Operators& operato
   std::vector<Candidate> candidates;
   candidates.reserve(by_name.size());
   for (auto& entry : by_name) candidates.push_back(std::move(entry.second));
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [](const Candidate& a, const Candidate& b) {
-                     return std::pair(a.operators, a.time) > std::pair(b.operators, b.time);
-                   });
+  StableSort(candidates, [](const Candidate& a, const Candidate& b) {
+    return std::pair(a.operators, a.time) > std::pair(b.operators, b.time);
+  });
   return candidates;
 }
 
-// Null if there is none, or if it holds less than half of `operators`: then it marks a part that
-// repeats within one inference.
+// Returns the first candidate that repeats, or null. It is also null if that candidate holds less
+// than half of `operators`, because then it marks a part that repeats within one inference.
 const Candidate* FirstToRepeat(const std::vector<Candidate>& candidates, std::size_t operators) {
   const auto found = std::find_if(candidates.begin(), candidates.end(),
                                   [](const Candidate& one) { return one.slices.size() > 1; });
@@ -73,7 +73,8 @@ struct Period {
   std::size_t repeats = 0;
 };
 
-// The longest start of `items` that is whole repeats of one pattern, by the table of borders.
+// Finds the longest prefix of `items` that consists of whole repeats of one pattern. It uses the
+// table of borders from the Knuth-Morris-Pratt algorithm.
 Period LeadingPeriod(const std::vector<std::uint64_t>& items) {
   std::vector<std::size_t> border(items.size() + 1);
   Period period;
@@ -101,8 +102,8 @@ Period PeriodOf(std::vector<std::uint64_t> items) {
   return fits(trailing) ? trailing : fits(leading) ? leading : Period();
 }
 
-// Inferences may differ in the size of their data but not of their weights, in which the like
-// blocks of one network often do differ.
+// An operator's signature is its name and the shape of its weights. Two inferences always have the
+// same weights, while similar blocks of one network often do not.
 std::vector<std::uint64_t> SignaturesOf(const Trace& trace, const std::vector<Slice>& slices) {
   TextPool weights;
   std::map<std::uint32_t, TextId> of_inputs;
@@ -148,8 +149,8 @@ std::vector<Slice> RepeatsOf(const Trace& trace, const Operators& operators) {
   for (const auto& [thread, slices] : threads) {
     if (4 * slices.size() >= most) AddRepeats(trace, slices, inferences);
   }
-  std::stable_sort(inferences.begin(), inferences.end(),
-                   [](const Slice& a, const Slice& b) { return a.span.start < b.span.start; });
+  StableSort(inferences,
+             [](const Slice& a, const Slice& b) { return a.span.start < b.span.start; });
   return inferences;
 }
 
@@ -163,8 +164,8 @@ Inferences Chosen(const Trace& trace, const Operators& operators, std::string_vi
                         candidate.slices.size()});
     }
   }
-  throw Error(
-      fmt::format("has no slice \"{}\" with operators in it.{}", name, chrome::Offer(offers)));
+  throw Error(fmt::format("has no slice \"{}\" with operators in it.{}", name,
+                          chrome::SuggestNames(offers)));
 }
 
 }  // namespace
@@ -178,7 +179,8 @@ Inferences FindInferences(const Trace& trace, const Operators& operators, std::s
   if (const Candidate* label = FirstToRepeat(labels, labels.empty() ? 0 : labels[0].operators)) {
     return {label->slices, fmt::format("each label \"{}\"", label->name)};
   }
-  // Whatever is marked says more than a period, which may be that of one network's blocks.
+  // A label or a module is better evidence than a repeating pattern, which may be only the blocks
+  // of one network.
   std::vector<Slice> repeats = RepeatsOf(trace, operators);
   const std::vector<Candidate> modules = CandidatesOf(trace, operators, SliceKind::kModule);
   const Candidate* const module = FirstToRepeat(modules, operators.outermost.size());

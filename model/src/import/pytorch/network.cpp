@@ -8,6 +8,7 @@
 
 #include "import/chrome/kernel_names.hpp"
 #include "import/chrome/shapes.hpp"
+#include "import/name_parts.hpp"
 #include "import/pytorch/pytorch.hpp"
 #include "import/pytorch/trace.hpp"
 #include "inferlap/model/units.hpp"
@@ -54,7 +55,7 @@ class NetworkBuilder {
     if (const std::size_t outside = operators_.outermost.size() - model_.executions.size()) {
       inferences.are += fmt::format(" ({} outside, left out)", FormatCount(outside, "operator"));
     }
-    model_.networks[network_].warmed_up = inferences.follow_others;
+    model_.networks[network_].warmed_up = inferences.are_warmed_up;
     model_.networks[network_].inferences_are = std::move(inferences.are);
   }
 
@@ -98,7 +99,7 @@ class NetworkBuilder {
           operators_.call_device[i] ? -HUGE_VAL : static_cast<double>(execution.span.duration);
     }
     for (Layer& layer : model_.layers) {
-      const bool is_operator = layer.op.find("::") != std::string::npos;
+      const bool is_operator = Mentions(layer.op, "::");
       if (is_operator && times[model_.layers.IdOf(layer)] > kLeastShare * total) {
         builder_.SetBackend(model_.layers.IdOf(layer), kHost);
       }
@@ -187,7 +188,8 @@ class NetworkBuilder {
   Model& model_;
   NetworkId network_;
   std::map<std::pair<TextId, std::uint32_t>, Family> families_;  // By module and operator.
-  std::vector<ExecutionId> executions_;  // As Operators::outermost. None outside the inferences.
+  // One for each of Operators::outermost. It is none for an operator outside the inferences.
+  std::vector<ExecutionId> executions_;
   std::map<std::tuple<LayerId, TextId, TextId>, KernelId> kernels_;
   chrome::ShapeTracker shapes_;
   bool trains_ = false;

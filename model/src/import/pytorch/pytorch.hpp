@@ -10,7 +10,7 @@ namespace inferlap::pytorch {
 extern const Runtime kRuntime;
 extern const GraphRules kGraphRules;
 
-// The back end of every layer: of a trace with work on a device, and of one without.
+// The layers' back end in a trace that has work on a device, and in one that has none.
 inline constexpr std::string_view kDevice = "GPU";
 inline constexpr std::string_view kHost = "CPU";
 

@@ -23,21 +23,20 @@ constexpr auto kTips = std::to_array<Tip>({
     {"no-modules", "A trace names modules only if it was recorded with with_stack=True."},
     {"data-movement",
      "For a GPU, put inputs in pinned memory (pin_memory) and copy them with non_blocking=True, or "
-     "send them in a smaller type and convert them there. Keep one data type and memory format."},
+     "send them in a smaller type and convert them there. Intern one data type and memory format."},
     {"gpu-enqueue-time",
-     "So this trace cannot name the slowest layer. Profile with ProfilerActivity.CUDA, and check "
-     "that PyTorch prints no warning about CUPTI."},
+     "This trace therefore cannot name the slowest layer. Profile with ProfilerActivity.CUDA, and "
+     "check that PyTorch prints no warning about CUPTI."},
     {"provider-fallback", "Move those operators' inputs to the GPU, or run them outside the step."},
     {"device-idle",
      "Use larger batches, or replay the launches as CUDA graphs "
      "(torch.compile(mode=\"reduce-overhead\"))."},
     {"between-workloads",
-     "That is Python, and the profiler's own cost, which with_stack and record_shapes raise. "
-     "torch.compile takes Python out of the way."},
+     "That time is spent in Python and in the profiler, which costs more with with_stack and "
+     "record_shapes. Use torch.compile to remove most of the time in Python."},
     {"slow-first-inference",
-     "The first also allocates memory, and chooses or compiles kernels. Run a few before "
-     "profiling, "
-     "or give the profiler a schedule with a warm-up."},
+     "The first inference also allocates memory, and chooses or compiles kernels. Run a few "
+     "inferences before profiling, or give the profiler a schedule with a warm-up."},
     {"only-first-inference",
      "Unless the model ran before the profile began, profile several inferences, and call "
      "profiler.step() after each."},

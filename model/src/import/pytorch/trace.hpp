@@ -56,13 +56,17 @@ struct Operators {
     Nanos own_time;
   };
 
-  // By start. A call that queues work outside any operator, as a graph's replay does, is one too.
+  // These are sorted by start. A call that queues work outside any operator, as a graph's replay
+  // does, counts as an operator.
   std::vector<Slice> outermost;
-  std::vector<TextId> modules;    // Around each of those: a path in `module_paths`.
-  std::vector<bool> call_device;  // As `outermost`: whether it called the driver at all.
+  // For each outermost operator, the path in `module_paths` of the module around it.
+  std::vector<TextId> modules;
+  // For each outermost operator, whether it called the driver at all.
+  std::vector<bool> call_device;
   TextPool module_paths;
-  LargeVector<Part> parts;  // Only of a trace with no work on a device.
-  std::unordered_map<std::uint32_t, std::uint32_t> launchers;  // By correlation, in `outermost`.
+  LargeVector<Part> parts;  // It is empty if the trace has work on a device.
+  // For each correlation, the position in `outermost` of the operator that queued the work.
+  std::unordered_map<std::uint32_t, std::uint32_t> launchers;
   std::vector<Slice> markers;  // Steps, labels, chosen slices and outermost modules, by start.
 };
 
@@ -72,7 +76,7 @@ Operators FindOperators(const Trace& trace);
 struct Inferences {
   std::vector<Slice> slices;   // By start.
   std::string are;             // For Network::inferences_are.
-  bool follow_others = false;  // A schedule's warm-up ran before them.
+  bool are_warmed_up = false;  // A schedule's warm-up ran before them.
 };
 
 // Throws Error if `chosen`, the name given to --inference, is not empty and finds nothing.

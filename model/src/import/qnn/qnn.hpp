@@ -1,7 +1,5 @@
-// The CSV file of ONNX Runtime's QNN provider, for the table of input formats.
+// Turns the CSV file of ONNX Runtime's QNN provider into a model.
 #pragma once
-
-#include <memory>
 
 #include "import/tables/table_importer.hpp"
 #include "inferlap/decoder/qnn/events.hpp"
@@ -9,9 +7,6 @@
 namespace inferlap::qnn {
 
 extern const Runtime kRuntime;
-
-Recognition RecogniseCsv(const Input& input);
-std::unique_ptr<Importer> BeginCsv(const Input& input, const LoadOptions& options);
 
 void Print(const Profile& profile, RecordWriter& out);
 void Fill(const Profile& profile, const LoadOptions& options, tables::TableBuilder& builder);

@@ -2,11 +2,10 @@
 #include <algorithm>
 #include <array>
 
+#include "import/name_parts.hpp"
 #include "import/qnn/qnn.hpp"
 
 namespace inferlap::qnn {
-
-using namespace tables;
 
 namespace {
 
@@ -28,13 +27,15 @@ std::string StableName(const Layer& layer) {
 
 constexpr auto kTips = std::to_array<Tip>({
     {"between-workloads",
-     "That is the call to the accelerator, which detailed profiling makes much slower. Take the "
-     "latency from a run with profiling_level=basic, and try htp_performance_mode=burst."},
+     "That time is spent calling the accelerator, and detailed profiling makes the call much "
+     "slower. Take the latency from a run with profiling_level=basic, and try "
+     "htp_performance_mode=burst."},
     {"data-movement",
      "Give the model quantised inputs and outputs in NHWC, so that the accelerator need not "
      "convert them."},
     {"no-layers", "Set the provider's option profiling_level to detailed."},
-    {"slow-start-up", "Keep the compiled graph with the session option ep.context_enable."},
+    {"slow-start-up",
+     "Save the compiled graph for later runs with the session option ep.context_enable."},
 });
 
 }  // namespace

@@ -1,4 +1,4 @@
-// For profiles that list each inference's layers, but do not say which network it is of.
+// For profiles that list each inference's layers, but do not say which network it belongs to.
 #pragma once
 
 #include <cstdint>
@@ -12,23 +12,25 @@
 
 namespace inferlap::tables {
 
-// One run of one layer. The place and the name together tell which layer.
-struct Step {
+// One execution of one layer. The place and the name together identify the layer.
+struct ListedExecution {
   std::int64_t place = 0;
   std::string name;
   Span span;
 };
 
-// Inferences that ran the same layers are of one network. Others are not averaged with them.
-class InferenceSorter {
+// Puts inferences that ran the same layers into one network, so that different networks are never
+// averaged together.
+class InferenceGrouper {
  public:
-  // Gives all but the name of a layer, when it is first met.
-  using Describe = std::function<Layer(std::size_t step)>;
+  // Describes the layer of an execution, apart from its name. It is called once for each layer.
+  using Describe = std::function<Layer(std::size_t execution)>;
 
-  explicit InferenceSorter(TableBuilder& builder) : builder_(builder) {}
+  explicit InferenceGrouper(TableBuilder& builder) : builder_(builder) {}
 
-  // An inference that lacks steps is taken for the last network's, if that has all that it has.
-  InferenceId Add(Span span, const std::vector<Step>& steps, bool is_whole,
+  // An inference that is not whole joins the previous network, if that network has all of its
+  // layers.
+  InferenceId Add(Span span, const std::vector<ListedExecution>& executions, bool is_whole,
                   const Describe& describe);
 
  private:
@@ -43,7 +45,10 @@ class InferenceSorter {
   Known* last_ = nullptr;
 };
 
-// Divides `whole` among the steps in proportion to their durations, and lays them end to end.
-void ScaleInto(Span whole, std::vector<Step>& steps);
+double TotalDuration(const std::vector<ListedExecution>& executions);
+
+// Lays the executions end to end from the start of `within`, and scales them so that together they
+// take `busy` nanoseconds, or all of `within` if that is shorter.
+void LayOut(std::vector<ListedExecution>& executions, double busy, Span within);
 
 }  // namespace inferlap::tables

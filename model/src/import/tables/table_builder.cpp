@@ -52,7 +52,7 @@ Model WithLatencyOf(Model model, const Model& timed) {
   if (other.runtime.size() > process.runtime.size()) process.runtime = other.runtime;
   model.census.records += timed.census.records;
   for (const Diagnostic& diagnostic : timed.diagnostics) {
-    // What limits the other's layers does not concern these.
+    // The other profile's layers are dropped, so the limitations of those layers do not apply.
     if (diagnostic.problem != Problem::kProfileLimitation || timed.layers.empty()) {
       model.Note(diagnostic);
     }
@@ -67,7 +67,7 @@ Average AverageOf(const Statistics& series, double per_inference) {
           series.p90,    series.p99,   series.max,  series.stddev};
 }
 
-NetworkId TableBuilder::AddRun(const RunFacts& facts) {
+NetworkId TableBuilder::AddBenchmark(const RunFacts& facts) {
   Model& model = Unfinished();
   if (!model.networks.empty()) model.processes.Add({});
   Process& process = model.processes.back();
@@ -76,7 +76,7 @@ NetworkId TableBuilder::AddRun(const RunFacts& facts) {
   for (const Phase& phase : facts.start_up) {
     process.startup.push_back({phase.name, std::llround(phase.duration)});
   }
-  const NetworkId id = AddNetworkToRun(facts.model);
+  const NetworkId id = AddNetworkToBenchmark(facts.model);
   Network& network = model.networks[id];
   for (const auto& [key, value] : facts.settings) {
     network.properties.push_back(MakeProperty(key, value));
@@ -88,7 +88,7 @@ NetworkId TableBuilder::AddRun(const RunFacts& facts) {
   return id;
 }
 
-NetworkId TableBuilder::AddNetworkToRun(std::string name) {
+NetworkId TableBuilder::AddNetworkToBenchmark(std::string name) {
   const NetworkId id = AddNetwork(std::move(name));
   Unfinished().networks[id].process = ProcessId(Unfinished().processes.size() - 1);
   return id;
@@ -103,7 +103,7 @@ void TableBuilder::SumLayers(NetworkId id, Statistics series) {
     const std::optional<Average>& average = model.layers[layer].average;
     if (average && !model.layers[layer].parent) sum += average->per_inference;
   }
-  // Where rows are missing, the spread is that of another sum.
+  // If rows are missing, the printed spread describes a different sum, and is dropped.
   constexpr double kRounding = 0.01;
   if (series.mean && std::abs(*series.mean - sum) > kRounding * sum) series = {series.count};
   series.mean = sum;
@@ -141,9 +141,10 @@ Model JoinLatency(Model first, const Model& second) {
   };
   if (completes(second, first)) return WithLatencyOf(std::move(first), second);
   if (!completes(first, second)) {
-    throw Error(fmt::format(
-        "{} cannot be joined to {}: one must time the layers, and the other whole inferences",
-        second.name, first.name));
+    throw Error(
+        fmt::format("{} cannot be joined to {}: one file must hold the times of the layers, and "
+                    "the other the times of whole inferences",
+                    second.name, first.name));
   }
   Model model = WithLatencyOf(second, first);
   model.name = first.name;

@@ -18,9 +18,10 @@ class TableBuilder : public ProfileBuilder {
   using ProfileBuilder::ProfileBuilder;
 
   // Each run of a benchmark program is a process, with one network unless more are added.
-  NetworkId AddRun(const RunFacts& facts);
-  NetworkId AddNetworkToRun(std::string name);
-  // Gives a network that has no latency the sum of its layers. `series` is of that sum.
+  NetworkId AddBenchmark(const RunFacts& facts);
+  NetworkId AddNetworkToBenchmark(std::string name);
+  // If the network has no latency, this gives it the sum of its layers. `series` holds whatever
+  // statistics the input has about that sum.
   void SumLayers(NetworkId network, Statistics series);
 
   Property MakeProperty(std::string_view key, std::string_view value);

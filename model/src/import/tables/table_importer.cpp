@@ -23,7 +23,7 @@ void PrintStatistics(RecordWriter& out, const Statistics& series) {
   PrintTime(out, "stddev_ns", series.stddev);
 }
 
-void PrintRun(RecordWriter& out, const RunFacts& facts) {
+void PrintBenchmark(RecordWriter& out, const RunFacts& facts) {
   out.Begin(facts.offset, 0, "benchmark");
   if (!facts.model.empty()) out.Field("model", facts.model);
   if (!facts.release.empty()) out.Field("release", facts.release);
@@ -47,11 +47,11 @@ Model FinishTables(TableBuilder builder, const Records& records, RecordWriter* o
   if (model.layers.empty() && !records.problems.empty() &&
       (model.networks.empty() || !model.why_not_alone.empty())) {
     const Diagnostic& cause = records.problems.front();
-    throw Error(fmt::format("is from {}, but no layer's time in it is whole. {}: {}.",
+    throw Error(fmt::format("is from {}, but no layer's time in it could be read. {}: {}.",
                             model.runtime->name, InfoOf(cause.problem).meaning, cause.detail));
   }
   if (model.networks.empty()) {
-    throw Error(fmt::format("is from {}, but times no inference. inferlap reads {}.",
+    throw Error(fmt::format("is from {}, but holds no timed inference. inferlap reads {}.",
                             model.runtime->name, model.runtime->how_to_profile));
   }
   const auto is_cut = [](const Diagnostic& known) { return known.problem == Problem::kCutOff; };

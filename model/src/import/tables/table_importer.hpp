@@ -14,19 +14,19 @@ namespace inferlap::tables {
 // These add fields to a dump's record. What the input does not give is left out.
 void PrintTime(RecordWriter& out, std::string_view key, std::optional<double> time);
 void PrintStatistics(RecordWriter& out, const Statistics& series);
-// A record of its own.
-void PrintRun(RecordWriter& out, const RunFacts& facts);
+// This writes whole records: one for the benchmark, and one for each setting and start-up phase.
+void PrintBenchmark(RecordWriter& out, const RunFacts& facts);
 
 // Throws Error if the records gave no network.
 Model FinishTables(TableBuilder builder, const Records& records, RecordWriter* out);
 
-// The namespace of `Profile` has Print(profile, out) and Fill(profile, options, builder).
+// The namespace of `Profile` must have Print(profile, out), which writes the records for `dump`,
+// and Fill(profile, options, builder), which turns them into a model.
 template <typename Profile>
 class TableImporter final : public Importer {
  public:
-  using NewReader = std::unique_ptr<Reader> (*)(Profile&, const Limits&);
-
-  TableImporter(const Runtime& runtime, NewReader new_reader, const Input& input,
+  TableImporter(const Runtime& runtime,
+                std::unique_ptr<Reader> (*new_reader)(Profile&, const Limits&), const Input& input,
                 LoadOptions options)
       : options_(std::move(options)),
         builder_(runtime, input.GetLimits()),
@@ -50,20 +50,23 @@ class TableImporter final : public Importer {
   std::unique_ptr<Reader> reader_;
 };
 
-inline Recognition YesIf(bool is_sure) { return is_sure ? Recognition::kYes : Recognition::kNo; }
-
-inline bool Mentions(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+template <const Runtime& kOwner, auto kNewReader>
+std::unique_ptr<Importer> BeginTable(const Input& input, const LoadOptions& options) {
+  using Deduced = decltype(TableImporter(kOwner, kNewReader, input, options));
+  return std::make_unique<Deduced>(kOwner, kNewReader, input, options);
 }
 
-// Only XNNPACK gives the layout in a kernel's name, as in "Convolution (NHWC, F32) IGEMM".
-inline bool IsKernelOfXnnpack(std::string_view name) {
-  return Mentions(name, " (NC") || Mentions(name, " (NHWC") || Mentions(name, " (ND");
+// The row of InputFormats for a table that may be anywhere in a log.
+template <const Runtime& kOwner, auto kNewReader>
+constexpr InputFormat TableInLog(std::string_view name) {
+  return {name, &kOwner, AnyLog, BeginTable<kOwner, kNewReader>};
 }
 
-// `text` without the digits at its end.
-inline std::string_view WithoutNumber(std::string_view text) {
-  return text.substr(0, text.find_last_not_of("0123456789") + 1);
+// The row of InputFormats for a file that can be recognised by its first bytes.
+template <const Runtime& kOwner, auto kNewReader, bool (*kBeginsLike)(Bytes)>
+constexpr InputFormat TableFile(std::string_view name) {
+  return {name, &kOwner, [](const Input& input) { return YesIf(kBeginsLike(input.Head())); },
+          BeginTable<kOwner, kNewReader>};
 }
 
 }  // namespace inferlap::tables

@@ -4,16 +4,14 @@
 #include <algorithm>
 
 #include "graph/rules.hpp"
+#include "import/name_parts.hpp"
 #include "import/tensorrt/tensorrt.hpp"
 
 namespace inferlap::tensorrt {
 namespace graph_rules {
 namespace {
 
-using graph::kAbsent;
-using graph::NodeIndex;
-using graph::Pairing;
-using graph::Step;
+using namespace graph;
 
 // The nodes in "a + b || PWN(c, PWN(d))", or in "a_myl3_1".
 std::vector<std::string_view> NamesIn(std::string_view name) {
@@ -55,10 +53,11 @@ void PairWithEngine(Pairing& pairing) {
     const Layer& layer = pairing.LayerAt(step);
     const NodeIndex node = pairing.NodeNamed(layer.name, step);
     if (!pairing.Claim(step, node)) {
-      pairing.Contradict(step, "is not in it. Each build of an engine has its own layers");
+      pairing.Contradict(
+          step, "is not in the layer information. Each build of an engine has its own layers");
       continue;
     }
-    const graph::Attribute* const origin = pairing.NodeAt(node).Find("Origin");
+    const Attribute* const origin = pairing.NodeAt(node).Find("Origin");
     if (origin != nullptr ? origin->text == "REFORMAT" : pairing.model.FactsOf(layer).added) {
       pairing.MarkAdded(step);
     }
@@ -71,14 +70,13 @@ void PairWithModel(Pairing& pairing) {
     const Layer& layer = pairing.LayerAt(step);
     if (pairing.Claim(step, pairing.NodeNamed(layer.name, step))) continue;
     if (pairing.model.FactsOf(layer).added) {
-      pairing.MarkAdded(step, layer.name.find("Output Tensor") != std::string::npos
-                                  ? graph::Serves::kPrevious
-                                  : graph::Serves::kNext);
+      pairing.MarkAdded(step,
+                        Mentions(layer.name, "Output Tensor") ? Serves::kPrevious : Serves::kNext);
       continue;
     }
     if (layer.name.starts_with('{')) regions.push_back(step);
     if (layer.name.starts_with('{') || layer.name.starts_with("__my") ||
-        layer.name.find("(Unnamed Layer*") != std::string::npos) {
+        Mentions(layer.name, "(Unnamed Layer*")) {
       pairing.MarkNameless(step);
     }
     for (const std::string_view name : NamesIn(layer.name))
@@ -94,7 +92,7 @@ void PairWithModel(Pairing& pairing) {
 const GraphRules kGraphRules{
     .pair =
         [](graph::Pairing& pairing) {
-          const bool is_engine = pairing.outline.graph.format == graph::Format::kEngine;
+          const bool is_engine = pairing.file.graph.format == graph::Format::kEngine;
           is_engine ? graph_rules::PairWithEngine(pairing) : graph_rules::PairWithModel(pairing);
         },
     .node_name = graph_rules::NodeNameOf,

@@ -57,7 +57,8 @@ void AddRows(const Benchmark& benchmark, NetworkId network, TableBuilder& builde
                               .median = benchmark.total ? benchmark.total->median : std::nullopt});
   if (has_nvm) {
     builder.NoteLimitation(
-        "the DLA's time is in the rows that end in \"from nvm\", which wait for it");
+        "the DLA's time is in the rows that end in \"from nvm\", because those rows wait for the "
+        "DLA");
   }
   if (benchmark.has_auxiliary_streams) {
     builder.NoteLimitation(
@@ -87,7 +88,7 @@ void AddTimings(const std::vector<Timing>& timings, NetworkId id, TableBuilder& 
   if (early > 0 && early < timings.size()) {
     builder.NoteLimitation(
         fmt::format("up to release 8.4, --exportTimes includes the warm-up, which is 200 ms by "
-                    "default; --warmup {} leaves that out",
+                    "default (--warmup {} leaves it out)",
                     early));
   }
 }
@@ -101,7 +102,7 @@ void Fill(const Profile& profile, const LoadOptions& /*options*/, TableBuilder& 
         benchmark.rows.size() + benchmark.timings.size() + benchmark.descriptions.size();
     if (records == 0 && !benchmark.facts.latency.HasTime()) continue;
     model.census.records += records;
-    const NetworkId network = builder.AddRun(benchmark.facts);
+    const NetworkId network = builder.AddBenchmark(benchmark.facts);
     model.networks[network].warmed_up = true;
     if (!benchmark.timings.empty() || benchmark.facts.latency.HasTime()) {
       model.networks[network].inferences_are = kComputeTime;
@@ -113,14 +114,14 @@ void Fill(const Profile& profile, const LoadOptions& /*options*/, TableBuilder& 
       builder.AddLayer(network, {.name = layer.name, .op = layer.type});
     }
     model.why_not_alone = fmt::format(
-        "is from trtexec --exportLayerInfo: it describes {}, but holds no times. Give the file of "
-        "--exportProfile, and this one with --model.",
+        "is from trtexec --exportLayerInfo: it describes {}, but holds no times. Give the file "
+        "that --exportProfile wrote as the input, and add this one with --model.",
         FormatCount(benchmark.descriptions.size(), "layer"));
   }
   if (model.census.records > 0) return;
   model.why_not_alone =
       "is a log of trtexec with no table of layers. Run it with --dumpProfile, or give the file "
-      "of --exportProfile, and this log with --report.";
+      "that --exportProfile wrote as the input and add this log with --report.";
 }
 
 }  // namespace inferlap::tensorrt

@@ -2,11 +2,10 @@
 #include <algorithm>
 #include <array>
 
+#include "import/name_parts.hpp"
 #include "import/tensorrt/tensorrt.hpp"
 
 namespace inferlap::tensorrt {
-
-using namespace tables;
 
 namespace {
 
@@ -45,31 +44,33 @@ std::string StableName(const Layer& layer) {
 constexpr auto kTips = std::to_array<Tip>({
     {"provider-fallback",
      "The build log names each layer that the DLA cannot run, and why. Change those layers, or "
-     "build without --allowGPUFallback to make each an error."},
+     "build without --allowGPUFallback so that each of them is an error."},
     {"data-movement",
      "TensorRT adds a reformat wherever the layout or the precision changes. Keep neighbouring "
-     "layers in one precision, and set --inputIOFormats and --outputIOFormats to the engine's "
-     "own."},
+     "layers in one precision, and set --inputIOFormats and --outputIOFormats to the formats that "
+     "the engine uses inside."},
     {"opaque-layer",
      "TensorRT 10 lists the kernels of a ForeignNode if the engine was built with "
      "--profilingVerbosity=detailed. For older releases, and for a DLA, run trtexec under Nsight "
      "Systems."},
     {"layers-take-longer",
-     "Timing each layer makes it slower, small ones most, and layers on auxiliary streams run side "
-     "by side. Trust the shares, and take the latency from the run without profiling."},
+     "Timing each layer slows it down, above all if it is small, and layers on auxiliary streams "
+     "run side by side. Rely on each layer's share of the total, and take the latency from the run "
+     "without profiling."},
     {"layers-take-less",
      "The GPU waits between layers, often for the host to launch them. Try --useCudaGraph, and "
-     "check that both files are of the same engine and batch size."},
+     "check that both files come from the same engine and batch size."},
     {"slow-start-up",
      "Build once with --saveEngine and then use --loadEngine. --timingCacheFile shortens later "
      "builds."},
-    {"no-layers", "Give the file of --exportProfile, and this one with --report."},
+    {"no-layers",
+     "Give the file that --exportProfile wrote as the input, and add this one with --report."},
     {"no-operators",
-     "trtexec's profile gives only names; join the file of --exportLayerInfo with --model for "
-     "their types."},
+     "trtexec's profile gives only the names of layers. To see their types, add the file that "
+     "--exportLayerInfo wrote with --model."},
     {"no-kernels",
-     "trtexec's profile gives only layers; with --model and the file of --exportLayerInfo, --layer "
-     "shows tactics."},
+     "trtexec's profile has no kernels. To see a layer's tactic, use --layer, and add the file "
+     "that --exportLayerInfo wrote with --model."},
 });
 
 }  // namespace
@@ -93,7 +94,7 @@ const Runtime kRuntime{
     .describe = DescribeLayer,
     .stable_name = StableName,
     .tips = kTips,
-    .join = JoinLatency,
+    .join = tables::JoinLatency,
     .graph_rules = &kGraphRules,
 };
 

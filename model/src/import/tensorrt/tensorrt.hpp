@@ -1,7 +1,6 @@
-// TensorRT, for the table of input formats.
+// Turns the profiles of TensorRT into a model.
 #pragma once
 
-#include <memory>
 #include <string_view>
 
 #include "import/tables/table_importer.hpp"
@@ -11,10 +10,6 @@ namespace inferlap::tensorrt {
 
 extern const Runtime kRuntime;
 extern const GraphRules kGraphRules;
-
-std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options);
-Recognition RecogniseJson(const Input& input);
-std::unique_ptr<Importer> BeginJson(const Input& input, const LoadOptions& options);
 
 void Print(const Profile& profile, RecordWriter& out);
 void Fill(const Profile& profile, const LoadOptions& options, tables::TableBuilder& builder);

@@ -19,7 +19,7 @@ namespace inferlap::chrome {
 inline constexpr std::int64_t kAbsentTime = std::numeric_limits<std::int64_t>::min();
 inline constexpr std::size_t kMostArguments = 10;
 
-// Its texts are valid only during the call that delivers it. What it lacks is empty.
+// Its texts are valid only during the call that delivers it. A field that the event lacks is empty.
 struct Event {
   std::uint64_t offset = 0;
   std::string_view phase;
@@ -51,7 +51,8 @@ class EventReader {
   ~EventReader();
 
   void Feed(Bytes chunk);
-  // The format lets an array end without its bracket. `needs_end` makes that a cut.
+  // The format lets an array end without its bracket. With `needs_end`, that is reported as a
+  // cut-off input.
   void Finish(bool needs_end);
 
  private:
@@ -61,7 +62,7 @@ class EventReader {
 
 // Whether these first bytes are those of a Chrome trace.
 bool BeginsLikeTrace(std::string_view head);
-// Whether `"key": "value` stands in the text, however it is spaced. The value may go on.
+// Whether the text has that key with a string that begins with `value`, however it is spaced.
 bool HasField(std::string_view json, std::string_view key, std::string_view value);
 // The elements of a JSON array, each as its JSON. Empty for anything else.
 std::vector<std::string_view> ElementsOf(std::string_view json);

@@ -27,11 +27,12 @@ struct ProfileEvent {
   [[nodiscard]] bool IsDelegates() const { return delegate_number || !delegate_name.empty(); }
 };
 
-// Loading, or one call of a method.
+// The events of loading the program, or of one call of a method.
 struct Block {
   std::uint64_t offset = 0;
   std::string_view name;
-  std::vector<ProfileEvent> events;  // As they ended, so inner ones come first.
+  // In the order in which they ended, so inner events come first.
+  std::vector<ProfileEvent> events;
 };
 
 struct Dump : tables::Records {

@@ -17,11 +17,14 @@ struct Row {
   std::uint64_t offset = 0;
   std::string type;
   std::string name;
-  // In one run, rounded down. From LiteRT 2.1.2 on it is the number in all runs.
+  // The number of calls in one inference, rounded down. From LiteRT 2.1.2 on it is the number in
+  // all inferences.
   std::uint64_t times_called = 0;
-  tables::Statistics call;      // Of one call. A printed table gives only a rounded mean.
-  std::optional<double> share;  // Of its block's time, from 0 to 1. Only in a printed table.
-  std::optional<double> total;  // In all runs. Only where there is no share.
+  tables::Statistics call;  // The times of one call. A printed table gives only a rounded mean.
+  // Its part of its block's time, from 0 to 1. Only a printed table or a CSV file gives it.
+  std::optional<double> share;
+  // Its time in all inferences. It is given only where there is no share.
+  std::optional<double> total;
   std::optional<std::uint64_t> run_order;
 };
 
@@ -34,7 +37,8 @@ struct Block {
   std::uint64_t index = 0;
   std::string name;
   std::vector<Row> rows;
-  tables::Statistics timings;  // Of the sum of the rows, over the runs in which the graph ran.
+  // Statistics of the sum of the rows, over the inferences in which the graph ran.
+  tables::Statistics timings;
   // From LiteRT 2.1.2 on, the line of timings gives only this: the sum of the rows in all runs.
   std::optional<double> total;
 };
@@ -50,7 +54,7 @@ struct Refused {
 struct Benchmark {
   tables::RunFacts facts;
   std::optional<std::uint64_t> warmup_runs;
-  std::string delegate;         // Those that the log names, such as "GPU or XNNPACK".
+  std::string delegate;         // The delegates that the log names, such as "GPU or XNNPACK".
   bool has_runs_title = false;  // Under that title, the tables leave out the warm-up.
   std::vector<Refused> refusals;
   std::vector<Block> initialisation;

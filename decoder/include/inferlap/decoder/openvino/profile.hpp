@@ -23,7 +23,7 @@ struct Row {
   std::optional<double> cpu_time;
 };
 
-// The means of one infer request, or of all.
+// A table of mean times, either for one infer request or for all of them.
 struct Counters {
   std::uint64_t offset = 0;
   std::vector<Row> rows;
@@ -34,7 +34,7 @@ struct Counters {
 struct Benchmark {
   tables::RunFacts facts;
   bool from_log = false;   // The log cuts long names.
-  bool is_sorted = false;  // By time.
+  bool is_sorted = false;  // The rows are ordered by their time.
   std::vector<Counters> tables;
 };
 

@@ -27,7 +27,7 @@ struct Row {
 // An inference, from --exportTimes.
 struct Timing {
   std::uint64_t offset = 0;
-  double start = 0;  // Of the computing, from the start of the benchmark.
+  double start = 0;  // When the computing began, counted from the start of the benchmark.
   double compute = 0;
   std::optional<double> latency;  // With the copies to and from the GPU.
 };
@@ -44,7 +44,8 @@ struct Benchmark {
   bool from_log = false;
   bool uses_dla = false;
   bool has_auxiliary_streams = false;
-  std::optional<std::uint64_t> iterations;  // That were profiled, the warm-up included.
+  // The number of inferences that were profiled, including the warm-up.
+  std::optional<std::uint64_t> iterations;
   std::vector<Row> rows;
   std::optional<Row> total;
   std::vector<Timing> timings;

@@ -6,13 +6,14 @@
 #include "import/chrome/any_trace.hpp"
 #include "import/chrome/kernel_names.hpp"
 #include "import/chrome/trace_importer.hpp"
+#include "import/name_parts.hpp"
 
 namespace inferlap::chrome {
 namespace {
 
-class ExportImporter final : public TraceImporter {
+class OwnTraceImporter final : public TraceImporter {
  public:
-  ExportImporter(const Input& input, const LoadOptions& options)
+  OwnTraceImporter(const Input& input, const LoadOptions& options)
       : TraceImporter(DefaultRuntime(), kKeys, input, options), model_(builder_.Unfinished()) {
     model_.processes.front().runtime.clear();
   }
@@ -75,7 +76,7 @@ class ExportImporter final : public TraceImporter {
     if (is_new) {
       builder_.Charge(sizeof(Kind) + 2 * key.size());
       Kind& kind = kinds_.emplace_back(
-          Kind{std::string(event.category), std::string(event.name), Keep(event.pid).index});
+          Kind{std::string(event.category), std::string(event.name), Intern(event.pid).index});
       std::copy_n(event.arguments.begin(), kKeys.size(), kind.arguments.begin());
     }
     BeginSlice(event, known->second, slices_);
@@ -107,7 +108,7 @@ class ExportImporter final : public TraceImporter {
     const ExecutionId outer = around != nullptr ? *around : ExecutionId();
     if (kind.arguments[kLayer].empty()) return model_.Note({Problem::kUnknownAttribution});
     if (!inference) model_.Note({Problem::kUnknownInference});
-    RequireShallow(nesting_.Depth(slice), builder_.GetLimits());
+    CheckNestingLimit(nesting_.Depth(slice), builder_.GetLimits());
     KnownLayer& known = layers_[{kind.process, kind.arguments[kLayer]}];
     if (!known.id) {
       const NetworkId network = model_.inferences[inference ? inference : InferenceId(0)].network;
@@ -164,14 +165,13 @@ class ExportImporter final : public TraceImporter {
 
 }  // namespace
 
-Recognition RecogniseExport(const Input& input) {
+Recognition RecogniseOwnTrace(const Input& input) {
   const std::string_view head = AsText(input.Head());
-  return BeginsLikeTrace(head) && HasField(head, "origin_ns", "") ? Recognition::kYes
-                                                                  : Recognition::kNo;
+  return YesIf(BeginsLikeTrace(head) && HasField(head, "origin_ns", ""));
 }
 
-std::unique_ptr<Importer> BeginExport(const Input& input, const LoadOptions& options) {
-  return Begin<ExportImporter>(input, options);
+std::unique_ptr<Importer> BeginOwnTrace(const Input& input, const LoadOptions& options) {
+  return Begin<OwnTraceImporter>(input, options);
 }
 
 }  // namespace inferlap::chrome

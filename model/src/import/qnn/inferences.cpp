@@ -1,10 +1,11 @@
 // Turns QNN's events into inferences. The layers are in cycles of an unstated clock, so each gets
 // its share of the time that the accelerator reports for all of them.
+#include "import/tables/inferences.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include "import/qnn/qnn.hpp"
-#include "import/tables/inferences.hpp"
 
 namespace inferlap::qnn {
 
@@ -18,8 +19,8 @@ Nanos NanosOfRow(const Row& row) {
 }
 
 // The rows of one inference, up to the one that ends it.
-struct PendingRun {
-  std::vector<Step> steps;
+struct PendingInference {
+  std::vector<ListedExecution> executions;
   bool in_cycles = false;
   std::uint64_t cycles = 0;
   std::optional<std::uint64_t> stated_cycles;
@@ -28,7 +29,7 @@ struct PendingRun {
   void Add(const Row& row) {
     const bool is_cycles = row.unit == "CYCLES";
     if (row.message == "NODE") {
-      steps.push_back({0, row.identifier, {0, NanosOfRow(row)}});
+      executions.push_back({0, row.identifier, {0, NanosOfRow(row)}});
       in_cycles = in_cycles || is_cycles;
       cycles += row.value.value_or(0);
     } else if (row.identifier == "Accelerator (execute) time (cycles)") {
@@ -41,31 +42,30 @@ struct PendingRun {
   [[nodiscard]] bool AddsUp() const { return stated_cycles.value_or(cycles) == cycles; }
 };
 
-void AddRun(PendingRun run, const Row& end, Nanos start, InferenceSorter& sorter,
-            TableBuilder& builder) {
+void AddInference(PendingInference pending, const Row& end, Nanos start, InferenceGrouper& grouper,
+                  TableBuilder& builder) {
   Model& model = builder.Unfinished();
-  const bool is_whole =
-      run.steps.empty() || (run.AddsUp() && (!run.in_cycles || run.on_accelerator));
+  const bool is_whole = pending.executions.empty() ||
+                        (pending.AddsUp() && (!pending.in_cycles || pending.on_accelerator));
   if (!is_whole) {
-    model.Note({Problem::kDamagedProfile, 1, end.offset,
-                "an inference lacks some of its rows, so its layers' cycles give no times"});
-    run.steps.clear();
+    model.Note(
+        {Problem::kDamagedProfile, 1, end.offset,
+         "an inference lacks some of its rows, so its layers' cycles cannot be turned into times"});
+    pending.executions.clear();
   }
   const Span span{start, NanosOfRow(end)};
-  double sum = 0;
-  for (const Step& step : run.steps) sum += static_cast<double>(step.span.duration);
-  const double busy = run.in_cycles ? static_cast<double>(run.on_accelerator.value_or(0)) : sum;
-  ScaleInto({start, static_cast<Nanos>(std::min(busy, static_cast<double>(span.duration)))},
-            run.steps);
-  const InferenceId id =
-      sorter.Add(span, run.steps, is_whole, [](std::size_t) { return Layer{.backend = "QNN"}; });
+  const double busy = pending.in_cycles ? static_cast<double>(pending.on_accelerator.value_or(0))
+                                        : TotalDuration(pending.executions);
+  LayOut(pending.executions, busy, span);
+  const InferenceId id = grouper.Add(span, pending.executions, is_whole,
+                                     [](std::size_t) { return Layer{.backend = "QNN"}; });
   Network& network = model.networks[model.inferences[id].network];
   network.starts_are_placed = true;
-  if (!run.in_cycles) return;
+  if (!pending.in_cycles) return;
   network.inferences_are = "each QNN execution; the layers' times are estimates from their cycles";
   builder.NoteLimitation(
-      "it counts layers in cycles, so a layer's time is its share of them times the accelerator's "
-      "time");
+      "it measures layers in cycles, so each layer's time is estimated as its share of the "
+      "accelerator's time");
 }
 
 }  // namespace
@@ -73,8 +73,8 @@ void AddRun(PendingRun run, const Row& end, Nanos start, InferenceSorter& sorter
 void Fill(const Profile& profile, const LoadOptions& /*options*/, TableBuilder& builder) {
   Model& model = builder.Unfinished();
   model.census.records = profile.rows.size();
-  InferenceSorter sorter(builder);
-  PendingRun run;
+  InferenceGrouper grouper(builder);
+  PendingInference pending;
   Nanos now = 0;
   for (const Row& row : profile.rows) {
     if (row.message == "FINALIZE" && row.unit == "US") {
@@ -82,10 +82,10 @@ void Fill(const Profile& profile, const LoadOptions& /*options*/, TableBuilder& 
       if (phases.empty()) phases.push_back({"compiling"});
       phases.front().duration = std::min(phases.front().duration + NanosOfRow(row), kMaxTime / 2);
     } else if (row.message == "EXECUTE" && row.unit == "US") {
-      AddRun(std::exchange(run, {}), row, now, sorter, builder);
+      AddInference(std::exchange(pending, {}), row, now, grouper, builder);
       now = std::min(now + NanosOfRow(row), kMaxTime / 2);
     } else {
-      run.Add(row);
+      pending.Add(row);
     }
   }
 }
@@ -96,12 +96,6 @@ void Print(const Profile& profile, RecordWriter& out) {
     if (row.value) out.Field("value", *row.value);
     out.Field("unit", row.unit).End();
   }
-}
-
-Recognition RecogniseCsv(const Input& input) { return YesIf(BeginsLikeCsv(input.Head())); }
-
-std::unique_ptr<Importer> BeginCsv(const Input& input, const LoadOptions& options) {
-  return std::make_unique<TableImporter<Profile>>(kRuntime, NewCsvReader, input, options);
 }
 
 }  // namespace inferlap::qnn

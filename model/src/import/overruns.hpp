@@ -1,4 +1,4 @@
-// A check of any input's times against each other, whatever its importer knew of them.
+// Checks that the layers fit into their inferences. It runs after every importer.
 #pragma once
 
 #include "inferlap/model/model.hpp"
@@ -6,6 +6,6 @@
 namespace inferlap {
 
 // Notes the inferences that are shorter than the layers inside them.
-void NoteLayersThatCannotFit(Model& model);
+void NoteLayersThatOverrun(Model& model);
 
 }  // namespace inferlap

@@ -1,4 +1,4 @@
-// Puts the reader of ETDump behind the importers' interface, and prints its records.
+// Prints the records of ExecuTorch's profiles for `inferlap dump`.
 #include "import/executorch/executorch.hpp"
 
 namespace inferlap::executorch {
@@ -15,14 +15,6 @@ void Print(const Dump& dump, RecordWriter& out) {
       out.Field("start_ticks", event.start).Field("end_ticks", event.end).End();
     }
   }
-}
-
-Recognition RecogniseDump(const Input& input) {
-  return tables::YesIf(BeginsLikeDump(input.Head()));
-}
-
-std::unique_ptr<Importer> BeginDump(const Input& input, const LoadOptions& options) {
-  return std::make_unique<tables::TableImporter<Dump>>(kRuntime, NewDumpReader, input, options);
 }
 
 }  // namespace inferlap::executorch

@@ -1,4 +1,4 @@
-#include "import/fit.hpp"
+#include "import/overruns.hpp"
 
 #include <fmt/format.h>
 
@@ -17,8 +17,8 @@ constexpr Nanos kLeastExcess = 10'000;
 // layers that run one after another, and spares a pass over the largest table.
 constexpr std::size_t kMostExecutionsReadInFull = 100'000;
 
-// The time that an inference must have had. Only executions on one thread are set end to end, and
-// by their starts rather than by a sum, since they may nest.
+// The least time that an inference needs for these executions. Executions may nest, so they are not
+// summed: the time runs from the first one's start to the last end on the same thread.
 Nanos TimeNeededBy(std::span<const Execution> executions, bool in_full) {
   const Execution& first = executions.front();
   const auto needed_by = [&](const Execution& execution) -> Nanos {
@@ -34,7 +34,7 @@ Nanos TimeNeededBy(std::span<const Execution> executions, bool in_full) {
 
 }  // namespace
 
-void NoteLayersThatCannotFit(Model& model) {
+void NoteLayersThatOverrun(Model& model) {
   const auto is_told = [](const Diagnostic& d) { return d.problem == Problem::kImplausibleTimes; };
   if (std::any_of(model.diagnostics.begin(), model.diagnostics.end(), is_told)) return;
   const bool in_full = model.executions.size() <= kMostExecutionsReadInFull;

@@ -1,4 +1,4 @@
-// Puts TensorRT's readers behind the importers' interface, and prints their records.
+// Prints the records of TensorRT's profiles for `inferlap dump`.
 #include "import/tensorrt/tensorrt.hpp"
 
 namespace inferlap::tensorrt {
@@ -17,7 +17,7 @@ void PrintRow(const Row& row, std::string_view record, RecordWriter& out) {
 
 void Print(const Profile& profile, RecordWriter& out) {
   for (const Benchmark& benchmark : profile.benchmarks) {
-    PrintRun(out, benchmark.facts);
+    PrintBenchmark(out, benchmark.facts);
     if (benchmark.iterations)
       out.Begin({}, 1, "iterations").Field("count", *benchmark.iterations).End();
     for (const Row& row : benchmark.rows) PrintRow(row, "row", out);
@@ -32,16 +32,6 @@ void Print(const Profile& profile, RecordWriter& out) {
       out.Begin(layer.offset, 1, "layer").Field("name", layer.name).Field("type", layer.type).End();
     }
   }
-}
-
-std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options) {
-  return std::make_unique<TableImporter<Profile>>(kRuntime, NewLogReader, input, options);
-}
-
-Recognition RecogniseJson(const Input& input) { return YesIf(BeginsLikeJson(input.Head())); }
-
-std::unique_ptr<Importer> BeginJson(const Input& input, const LoadOptions& options) {
-  return std::make_unique<TableImporter<Profile>>(kRuntime, NewJsonReader, input, options);
 }
 
 }  // namespace inferlap::tensorrt

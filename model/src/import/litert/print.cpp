@@ -1,4 +1,4 @@
-// Puts LiteRT's readers behind the importers' interface, and prints their records.
+// Prints the records of LiteRT's profiles for `inferlap dump`.
 #include <array>
 
 #include "import/litert/litert.hpp"
@@ -35,7 +35,7 @@ void PrintBlock(const Block& block, std::string_view section, RecordWriter& out)
 
 void Print(const Profile& profile, RecordWriter& out) {
   for (const Benchmark& benchmark : profile.benchmarks) {
-    PrintRun(out, benchmark.facts);
+    PrintBenchmark(out, benchmark.facts);
     for (const Refused& refusal : benchmark.refusals) {
       out.Begin(refusal.offset, 1, "refusal").Field("delegate", refusal.delegate);
       out.Field("type", refusal.type).Field("reason", refusal.reason).End();
@@ -44,16 +44,6 @@ void Print(const Profile& profile, RecordWriter& out) {
     for (const Block& block : benchmark.runs) PrintBlock(block, "runs", out);
     for (const Row& row : benchmark.delegate_statistics) PrintRow(row, 1, "kernel-type", out);
   }
-}
-
-std::unique_ptr<Importer> BeginLog(const Input& input, const LoadOptions& options) {
-  return std::make_unique<TableImporter<Profile>>(kRuntime, NewLogReader, input, options);
-}
-
-Recognition RecogniseProto(const Input& input) { return YesIf(BeginsLikeProto(input.Head())); }
-
-std::unique_ptr<Importer> BeginProto(const Input& input, const LoadOptions& options) {
-  return std::make_unique<TableImporter<Profile>>(kRuntime, NewProtoReader, input, options);
 }
 
 }  // namespace inferlap::litert
