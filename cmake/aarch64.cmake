@@ -6,9 +6,11 @@ set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
 set(CMAKE_CXX_FLAGS_INIT -Wno-psabi)  # Notes about a change in GCC 10.
 set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
 
-# Only Boost's headers are used, but Debian files their CMake package under the host's architecture.
+# Only the headers of these two are used, but Debian files them under the host's architecture.
 file(GLOB boost_packages /usr/lib/*/cmake/Boost-*)
 list(POP_BACK boost_packages Boost_DIR)
+file(GLOB flatbuffers_packages /usr/lib/*/cmake/flatbuffers)
+list(POP_BACK flatbuffers_packages FlatBuffers_DIR)
 
 find_program(QEMU_AARCH64 NAMES qemu-aarch64-static qemu-aarch64)
 if(QEMU_AARCH64)

@@ -44,9 +44,9 @@ class Interpreter::State {
         order_(TopologicalOrder(graph_)),
         steps_(graph_.layers.size()),
         weights_(options.max_tensor_bytes),
-        budget_(weights_) {
-    ForEachLayer([&](std::size_t i) { weights_.SpendOnWeights(graph_.layers[i].op); });
-    budget_ = weights_;
+        memory_(weights_) {
+    ForEachLayer([&](std::size_t i) { weights_.AddWeights(graph_.layers[i].op); });
+    memory_ = weights_;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
       if (std::holds_alternative<Input>(graph_.layers[i].op)) inputs_.push_back(i);
       if (std::holds_alternative<Output>(graph_.layers[i].op)) outputs_.push_back(i);
@@ -64,11 +64,11 @@ class Interpreter::State {
     return infos;
   }
 
-  [[nodiscard]] std::uint64_t TensorBytes() const { return budget_.Spent(); }
+  [[nodiscard]] std::uint64_t TensorBytes() const { return memory_.Bytes(); }
 
   std::vector<ConstTensorView> Run(Operands inputs) {
     Bind(inputs);
-    if (shapes_ == Shapes::kDynamic) budget_ = weights_;
+    if (shapes_ == Shapes::kDynamic) memory_ = weights_;
     {
       std::optional<writer::Inference> inference;
       if (network_) inference.emplace(*network_);
@@ -113,7 +113,7 @@ class Interpreter::State {
       std::vector<ConstTensorView> operands;
       for (const std::size_t input : graph_.layers[i].inputs) operands.push_back(planned[input]);
       planned[i] = PlanOutput(graph_.layers[i], operands);
-      budget_.Spend(planned[i].info);
+      memory_.Add(planned[i].info);
     });
     ForEachLayer([&](std::size_t i) {
       Connect(i);
@@ -131,7 +131,7 @@ class Interpreter::State {
       Connect(i);
       info = PlanOutput(layer, steps_[i].operands, shapes_).info;
     }
-    budget_.Spend(info);
+    memory_.Add(info);
     Allocate(i, info);
   }
 
@@ -167,8 +167,8 @@ class Interpreter::State {
   std::vector<std::size_t> inputs_;
   std::vector<std::size_t> outputs_;
   std::vector<Step> steps_;  // By layer.
-  TensorBudget weights_;
-  TensorBudget budget_;  // The weights, and the outputs as last planned.
+  TensorMemory weights_;
+  TensorMemory memory_;  // The weights, and the outputs as last planned.
   std::optional<writer::Network> network_;
 };
 

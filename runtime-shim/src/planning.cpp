@@ -23,23 +23,24 @@ ConstTensorView PlanOutput(const Layer& layer, Operands inputs, Shapes shapes) {
   return constant != nullptr ? constant->value.View() : ConstTensorView{info};
 }
 
-void TensorBudget::Spend(const TensorInfo& info) {
-  if (info.Bytes() > limit_ - spent_) {
+void TensorMemory::Add(const TensorInfo& info) {
+  if (info.Bytes() > limit_ - bytes_) {
     throw LimitError(
         fmt::format("a tensor of {} takes the network past its limit of {} bytes", info, limit_));
   }
-  spent_ += info.Bytes();
+  bytes_ += info.Bytes();
 }
 
-void TensorBudget::SpendOnWeights(const Operator& op) {
-  const auto spend_on = [&](const auto& owner) {
-    Spend(owner.weights.Info());
-    if (owner.bias) Spend(owner.bias->Info());
+void TensorMemory::AddWeights(const Operator& op) {
+  const auto add_weights_of = [&](const auto& owner) {
+    Add(owner.weights.Info());
+    if (owner.bias) Add(owner.bias->Info());
   };
-  if (const auto* constant = std::get_if<Constant>(&op)) Spend(constant->value.Info());
-  if (const auto* full = std::get_if<Convolution2d>(&op)) spend_on(full->filter);
-  if (const auto* depthwise = std::get_if<DepthwiseConvolution2d>(&op)) spend_on(depthwise->filter);
-  if (const auto* dense = std::get_if<FullyConnected>(&op)) spend_on(*dense);
+  if (const auto* constant = std::get_if<Constant>(&op)) Add(constant->value.Info());
+  if (const auto* full = std::get_if<Convolution2d>(&op)) add_weights_of(full->filter);
+  if (const auto* depthwise = std::get_if<DepthwiseConvolution2d>(&op))
+    add_weights_of(depthwise->filter);
+  if (const auto* dense = std::get_if<FullyConnected>(&op)) add_weights_of(*dense);
 }
 
 }  // namespace inferlap::runtime

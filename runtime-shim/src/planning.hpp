@@ -17,19 +17,19 @@ std::string PlaceOf(const Layer& layer);
 // are known without a run. Refuses with the reason.
 ConstTensorView PlanOutput(const Layer& layer, Operands inputs, Shapes shapes = Shapes::kStatic);
 
-// Counts tensors before they are allocated.
-class TensorBudget {
+// Adds up the bytes of tensors before they are allocated.
+class TensorMemory {
  public:
-  explicit TensorBudget(std::uint64_t limit) : limit_(limit) {}
+  explicit TensorMemory(std::uint64_t limit) : limit_(limit) {}
 
-  [[nodiscard]] std::uint64_t Spent() const { return spent_; }
+  [[nodiscard]] std::uint64_t Bytes() const { return bytes_; }
   // Each throws LimitError past the limit.
-  void Spend(const TensorInfo& info);
-  void SpendOnWeights(const Operator& op);
+  void Add(const TensorInfo& info);
+  void AddWeights(const Operator& op);
 
  private:
   std::uint64_t limit_;
-  std::uint64_t spent_ = 0;
+  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace inferlap::runtime

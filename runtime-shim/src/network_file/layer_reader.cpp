@@ -52,7 +52,7 @@ class LayerReader {
       op.value = Seeded(info, 1);
       return;
     }
-    file_.budget.Spend(info);
+    file_.memory.Add(info);
     op.value = std::move(*written);
     if (op.value.Info().layout != info.layout) op.value = InOtherLayout(op.value, info);
   }
@@ -302,7 +302,7 @@ class LayerReader {
 
   Tensor Seeded(const TensorInfo& info, float bound) {
     constexpr std::uint64_t kFarApart = 0x9e3779b97f4a7c15;
-    file_.budget.Spend(info);
+    file_.memory.Add(info);
     return RandomTensor(info, file_.seed += kFarApart, bound);
   }
 

@@ -19,7 +19,7 @@ struct FileContext {
   DataType written_type;
   DataType type;
   std::uint64_t seed;  // Moves on with each seeded tensor.
-  TensorBudget budget;
+  TensorMemory memory;
 };
 
 // In the order of the Operator variant.

@@ -24,7 +24,7 @@ FileContext ReadHeading(Fields& file, const NetworkOptions& options) {
           .written_type = type,
           .type = options.type.value_or(type),
           .seed = options.seed,
-          .budget = TensorBudget(options.max_tensor_bytes)};
+          .memory = TensorMemory(options.max_tensor_bytes)};
 }
 
 // Names come first, then connections, and only then operators, in the order in which they run:
@@ -97,7 +97,7 @@ class GraphReader {
     ReadLayer(kinds_[i], fields_[i], operands, file_, layer);
     fields_[i].RefuseOtherKeys();
     planned_[i] = PlanOutput(layer, operands);
-    file_.budget.Spend(planned_[i].info);
+    file_.memory.Add(planned_[i].info);
   }
 
   std::vector<Fields> fields_;
