@@ -16,6 +16,7 @@ dpkg-deb -x "$packages"/*.deb deb
 require "the .deb depends on nothing" test -z "$(dpkg-deb -f "$packages"/*.deb Depends)"
 mkdir tar && tar -xzf "$packages"/*.tar.gz -C tar --strip-components 1
 
+export PIP_ROOT_USER_ACTION=ignore
 pip=(/usr/bin/python3 -m pip --quiet --disable-pip-version-check)
 if [[ -z $emulator ]]; then
   /usr/bin/python3 -m venv --without-pip wheel
