@@ -45,6 +45,19 @@ std::uint64_t CountIn(const Histogram& histogram) {
   return std::accumulate(histogram.bins.begin(), histogram.bins.end(), histogram.above);
 }
 
+// The executions are counted in two halves, and their middle lies inside the second inference.
+TEST(LayerTimes, AddUpTheExecutionsOfAnInferenceInTheMiddle) {
+  Model model = RunOf({{100, 1}, {20, 30}, {7, 2}});
+  model.executions[3].layer = LayerId(0);
+  const Summary summary = Summarize(model, {.warmup = 0});
+  const LayerSummary& layer = summary.networks[0].layers[0];
+  EXPECT_EQ(layer.executions, 4);
+  EXPECT_EQ(layer.time.count, 3);
+  EXPECT_EQ(layer.per_inference, 50);
+  // The other layer ran in only two of the three inferences, and so takes its mean.
+  EXPECT_EQ(summary.networks[0].layers_time, 50 + (1 + 2) / 3);
+}
+
 TEST(Histograms, SpreadEvenValuesEvenly) {
   std::vector<Nanos> values(240);
   std::iota(values.begin(), values.end(), 1000);

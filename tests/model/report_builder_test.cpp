@@ -175,6 +175,17 @@ TEST(ReportJoin, BringsKernelsAndWaitsToTheCapturesClock) {
   EXPECT_EQ(joined.overheads[1].span, (Span{1'021'610, 4950}));
 }
 
+TEST(ReportJoin, RefusesAnInputInTheOthersPlace) {
+  const Model capture = Load(INFERLAP_SOURCE_DIR "/fixtures/captures/simple.bin");
+  Model report = Load(INFERLAP_SOURCE_DIR "/fixtures/reports/simple.json");
+  report.census.reports = 0;  // It is only a count, and decides nothing.
+  EXPECT_THAT([&] { JoinReport(report, report); },
+              ThrowsMessage<Error>(HasSubstr("simple.json is a profiler report itself")));
+  EXPECT_THAT([&] { JoinReport(capture, capture); },
+              ThrowsMessage<Error>(HasSubstr("simple.bin is a capture, where")));
+  EXPECT_FALSE(JoinReport(capture, report).layers[1].op.empty());
+}
+
 TEST(ReportJoin, PassesOverInferencesThatTheCaptureLost) {
   Model capture = Load(INFERLAP_SOURCE_DIR "/fixtures/captures/armnn-23.02.bin");
   std::vector<InferenceId>& inferences = capture.networks[0].inferences;

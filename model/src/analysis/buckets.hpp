@@ -54,7 +54,7 @@ std::vector<Stats> StatsByBucket(std::size_t buckets, std::size_t size, Feed fee
   return StatsByBucket(sizes, size, feed);
 }
 
-// For a `feed(add)` that cannot be split.
+// The same, for a `feed(add)` that cannot be split into halves.
 template <typename Feed>
 std::vector<Stats> StatsByBucket(std::size_t buckets, Feed feed) {
   return StatsByBucket(buckets, 0, [&](std::size_t half, auto add) {

@@ -72,7 +72,7 @@ class Grouping {
     double weight = 0;  // Its time over the whole run, from which shares come.
   };
 
-  // Over the whole run. It keeps shares those of the inference where the input lacks layers.
+  // The total time of the layers that the input leaves out. With it, shares are of the inference.
   [[nodiscard]] double TimeOfAbsentLayers(const NetworkSummary& network) const {
     if (!model_.networks[network.network].lacks_layers) return 0;
     auto time = static_cast<double>(network.inferences.total);
@@ -181,7 +181,7 @@ class Grouping {
   Table<std::string, Layer> paths_;
   std::vector<Row> rows_;
   std::vector<Group> groups_;
-  std::vector<std::size_t> lists_;  // The one that each group is in.
+  std::vector<std::size_t> lists_;  // For each group, the list that it is in.
 };
 
 }  // namespace

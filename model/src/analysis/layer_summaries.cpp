@@ -93,7 +93,7 @@ class LayerStatistics {
   }
 
  private:
-  // As most layers do. Their time in an inference is then the cost of one execution.
+  // Most layers run once in an inference, so their time in it is the cost of one execution.
   static bool RunsOncePerSample(const LayerCount& count) {
     return count.repeats == 0 && count.others == 0;
   }
@@ -185,7 +185,8 @@ UnplacedExecutions FindUnplacedExecutions(const Model& model, const Counted& cou
   return unplaced;
 }
 
-// Medians where possible, so that one interruption by the scheduler does not make a layer costly.
+// It takes the median where it can, so that one interruption by the scheduler does not make a layer
+// costly.
 void SetTimePerInference(LayerSummary& row, const NetworkSummary& network, std::uint64_t unplaced,
                          bool lost_data) {
   const std::uint64_t samples = network.inferences.count;

@@ -128,7 +128,7 @@ class Pooler {
 
   [[nodiscard]] bool IsNew(LayerId pooled) const { return pooled.index >= known_layers_; }
 
-  // They are copies of the run's, and still have its ids.
+  // The new layers are copies of the run's, and still refer to the run's rows.
   void RenumberNewLayers() {
     Guid last = 0;
     for (const Layer& layer : pooled_.layers) last = std::max(last, layer.id);
@@ -142,7 +142,7 @@ class Pooler {
     }
   }
 
-  // Each comes after the layer that it follows in the run.
+  // Each new layer comes after the layer that it follows in the run.
   void PlaceNewLayers(Network& known, const Network& network) const {
     std::map<LayerId, std::vector<LayerId>> followers;
     LayerId before;
@@ -181,7 +181,8 @@ class Pooler {
   [[nodiscard]] LayerId Pooled(LayerId layer) const { return layer ? layers_[layer] : layer; }
   TextId Pooled(TextId text) { return pooled_.text.Intern(run_.text[text]); }
 
-  // By inferences where both say how many they had, and else by runs.
+  // The run's weight in a pooled mean. It goes by inferences if both say how many they had, and
+  // otherwise by runs.
   [[nodiscard]] double ShareOfRun(NetworkId network) const {
     const auto count = [&](const Model& model) {
       return static_cast<double>(

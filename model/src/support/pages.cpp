@@ -9,9 +9,15 @@
 #include <future>
 #include <memory>
 #include <new>
+#include <utility>
 
 namespace inferlap {
 namespace {
+
+// The work is only a help, so it is left undone where no thread can be had.
+std::future<void> InBackground(std::function<void()> work) {
+  return std::async(std::launch::async | std::launch::deferred, std::move(work));
+}
 
 bool IsMapped([[maybe_unused]] std::size_t bytes) {
 #ifdef MREMAP_MAYMOVE
@@ -53,8 +59,7 @@ void Advise([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes,
 }
 
 std::future<void> PopulateInBackground(std::span<std::byte> room) {
-  return std::async(std::launch::async | std::launch::deferred,
-                    [room] { Advise(room, Advice::kPopulate); });
+  return InBackground([room] { Advise(room, Advice::kPopulate); });
 }
 
 void FillFreshRoom(std::initializer_list<std::span<std::byte>> rooms,
@@ -73,7 +78,7 @@ void FillFreshRoom(std::initializer_list<std::span<std::byte>> rooms,
       }
     }
   };
-  const std::future<void> ahead = std::async(std::launch::async | std::launch::deferred, populate);
+  const std::future<void> ahead = InBackground(populate);
   fill();
 }
 

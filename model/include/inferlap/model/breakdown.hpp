@@ -15,10 +15,10 @@ struct TimeNode {
   std::vector<TimeNode> parts;
 };
 
-// One tree per network: its layers at Model::CostOf, each with its kernels and the layers inside
-// it, then its overheads. A profile of averages gives one mean inference.
-// Leaves out the inferences numbered below `warmup`. Executions of no known network get a last
-// tree.
+// Gives one tree for each network. Its parts are the layers, each with its kernels and the layers
+// inside it, and then the overheads. Times are those of Model::CostOf, without the inferences
+// numbered below `warmup`. A profile of averages gives one mean inference. Executions of no known
+// network get one more tree at the end.
 std::vector<TimeNode> BreakDownTime(const Model& model, std::uint32_t warmup = 0);
 
 }  // namespace inferlap

@@ -23,11 +23,11 @@ struct Histogram {
 // Reorders `values`.
 Histogram MakeHistogram(std::span<Nanos> values);
 
-// Of the same inferences and executions as the summary's statistics.
+// It covers the same inferences and executions as the summary's statistics.
 struct NetworkSpread {
   Histogram inferences;
   std::vector<Histogram> layers;     // Of their times, as Network::layers.
-  std::vector<InferenceId> slowest;  // Up to ten, the slowest first. The warm-up takes part.
+  std::vector<InferenceId> slowest;  // Up to ten, the slowest first. The warm-up is included.
 };
 
 Table<NetworkSpread, Network> MeasureSpread(const Model& model, const Summary& summary);

@@ -53,7 +53,7 @@ struct Average {
   // The time in one inference, all executions added and inner layers included. It is the mean,
   // unless the input gives only a median.
   double per_inference = 0;
-  // The rest is over single executions.
+  // The other fields describe single executions.
   std::optional<std::uint64_t> count;
   std::optional<double> mean;
   std::optional<double> min;
@@ -120,7 +120,7 @@ struct Network {
   std::vector<Property> properties;
   // The input gave only durations, so starts were laid end to end.
   bool starts_are_placed = false;
-  // Of its inferences, where the input does not list them.
+  // The average of its inferences, where the input does not list them.
   std::optional<Average> average;
   bool average_is_sum_of_layers = false;  // The input gives no latency of its own.
   std::optional<Nanos> first_inference;   // The cold one, where it is not among `inferences`.
@@ -131,7 +131,7 @@ struct Network {
   bool warmed_up = false;
   // The input is known to leave out some of its layers, so shares are of the whole inference.
   bool lacks_layers = false;
-  std::optional<ModelMatch> match;  // Where a model file was joined to it.
+  std::optional<ModelMatch> match;  // Set if a model file was joined to it.
 };
 
 struct TensorDescription {
@@ -149,13 +149,13 @@ struct Layer {
   std::vector<LayerId> inputs;
   std::vector<TensorDescription> tensors;
   std::vector<Property> properties;  // The operator's parameters, and labels of any other key.
-  // The layer that it runs inside, such as a loop. That one has the lower id.
+  // The layer that it runs inside, such as a loop. A parent has the lower id.
   LayerId parent;
-  // It is only an operator and a number, so one new layer would rename all that follow.
+  // The name is only an operator and a number, so one new layer would rename all that follow.
   bool name_is_generated = false;
   std::string module;  // Its place in the model's hierarchy, with "/" between the levels.
   std::optional<Average> average;    // Where the input does not list its executions.
-  bool name_is_placeholder = false;  // The runtime gives it to every layer that has no name.
+  bool name_is_placeholder = false;  // The runtime calls every unnamed layer so.
   bool is_endpoint = false;          // It is an input, an output or a constant of the graph.
   std::shared_ptr<const LayerSource> source;  // Null unless its network has a `match`.
 };
@@ -172,7 +172,8 @@ struct Inference {
   Span span;
   NetworkId network;
   ThreadId thread;
-  // From 0 within its network. It survives a Selection, and decides what is warm-up.
+  // Inferences are numbered from 0 in each network. The number survives a Selection, and decides
+  // which are the warm-up.
   std::uint32_t number = 0;
   // Its executions are consecutive rows: see Model::ExecutionsOf.
   std::uint32_t first_execution = 0;
@@ -272,7 +273,7 @@ struct Census {
   std::uint64_t relationships = 0;
   std::uint64_t events = 0;
   std::uint64_t reports = 0;  // Profiler reports found in a log, superseded ones included.
-  std::uint64_t records = 0;  // Of any other format: its events or rows.
+  std::uint64_t records = 0;  // The events or rows of any other format.
   // The name of the input format, where the runtime has two that play different parts in a join.
   // It is empty in a model that a caller filled, which may play either part.
   std::string_view format;
@@ -316,7 +317,7 @@ struct Model {
   Census census;
   std::vector<Diagnostic> diagnostics;  // One per problem, in the order of the Problem enum.
   const Runtime* runtime = &DefaultRuntime();
-  // Set if the input is of use only when joined to another. The words follow its name.
+  // Set if the input is of use only when joined to another. A message puts the input's name first.
   std::string why_not_alone;
   std::uint32_t runs = 1;  // More if several were pooled.
 
@@ -344,7 +345,7 @@ struct Model {
   [[nodiscard]] bool LostData() const;
 };
 
-// For callers. The library itself reads Model::FactsOf.
+// Two of Arm NN's back ends, for callers. Code that serves every runtime reads Model::FactsOf.
 inline constexpr std::string_view kGpuBackend = "GpuAcc";
 inline constexpr std::string_view kReferenceBackend = "CpuRef";
 

@@ -32,7 +32,8 @@ struct LayerSummary {
   Stats wall;
   Stats cost;     // Of Model::CostOf.
   Stats kernels;  // Of each execution's kernels together.
-  // Its part of `per_inference` of all the network's layers, or see Network::lacks_layers.
+  // Its `per_inference` as a part of the sum over the network's layers. Where the network
+  // `lacks_layers`, it is a part of the whole inference instead.
   double share = 0;
   std::optional<Nanos> first;  // Its time in inference 0.
   // The figure to show and to rank by: the median of its time, as LayerTimes defines that. It is
@@ -48,7 +49,7 @@ struct LayerSummary {
   // As WorkOf gives them, for one execution.
   std::optional<std::uint64_t> macs;
   std::optional<std::uint64_t> bytes;
-  // Only where its time is that of its work.
+  // These are set only if its time measures its work, and not queueing or waiting.
   std::optional<double> macs_per_second;
   std::optional<double> bytes_per_second;
 };
@@ -86,11 +87,11 @@ struct Group {
   std::optional<double> total_of_averages;  // Over all runs, where their number is known.
 };
 
-// Its figures are a Group's, and include the modules inside it.
+// Its figures mean the same as a Group's, but include the modules inside it.
 struct Module {
   std::string name;
   std::string path;       // Empty for the layers that are in no module.
-  std::size_t depth = 0;  // How many are around it.
+  std::size_t depth = 0;  // The number of modules around it.
   std::size_t layers = 0;
   double per_inference = 0;
   double share = 0;
@@ -116,7 +117,7 @@ struct Finding {
   std::string message;  // What was measured.
   std::string advice;   // The next step.
   NetworkId network;
-  std::vector<LayerId> layers;  // Those behind it, the most to blame first.
+  std::vector<LayerId> layers;  // The layers that cause it, the main one first.
   std::vector<Figure> evidence;
 };
 

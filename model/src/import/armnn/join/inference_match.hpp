@@ -19,7 +19,7 @@ struct ExecutionPair {
   ExecutionId reported;
 };
 
-// In order. Empty if the two are not of one run. Either side may lack inferences of the other.
+// Gives the pairs in order, or none if the two are not of one run. Either may lack some inferences.
 std::vector<InferencePair> MatchInferences(const NetworkInModel& capture,
                                            const NetworkInModel& report, const LayerMatch& layers);
 

@@ -57,7 +57,7 @@ class Joiner {
       return std::tie(a.inference, a.span.start) < std::tie(b.inference, b.span.start);
     });
     report::SetGpuCosts(capture_);
-    // Their offsets are not of the capture.
+    // The offsets of the report's diagnostics would be taken for places in the capture.
     for (const Diagnostic& diagnostic : report_.diagnostics) {
       capture_.Note({diagnostic.problem, diagnostic.count, std::nullopt,
                      fmt::format("in {}, {}", ReportFile(), diagnostic.detail)});
@@ -187,7 +187,7 @@ class Joiner {
   const Model& report_;
   std::unordered_map<std::uint32_t, Guid> guids_;
   std::vector<bool> taken_;          // By network of the capture.
-  Table<KernelId, Kernel> kernels_;  // The capture's, by the report's.
+  Table<KernelId, Kernel> kernels_;  // For each kernel of the report, its copy.
   Nanos kernels_end_ = 0;
   std::string refusal_ = "the capture holds no network";
   bool layers_agreed_ = false;

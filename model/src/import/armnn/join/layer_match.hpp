@@ -21,8 +21,8 @@ struct LayerMatch {
   std::string refusal;  // Why the networks are not the same, if they are not.
 };
 
-// Goes by GUID, and between GUIDs by order. `guids` has one for each layer of the report's model
-// that the report gave one.
+// Matches layers by their workloads' GUIDs, and those between two GUIDs by their order. `guids` has
+// the GUIDs that the report gives, by the index of the layer.
 LayerMatch FindCapturedLayers(const NetworkInModel& capture, const NetworkInModel& report,
                               const std::unordered_map<std::uint32_t, Guid>& guids);
 

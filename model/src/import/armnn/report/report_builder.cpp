@@ -74,7 +74,7 @@ std::vector<StartupPhase> MergePhases(const std::vector<StartupPhase>& reported,
 
 bool IsSound(const Report& report) { return report.whole && !report.damaged; }
 
-// A gap that recording could explain is far shorter than that of a workload without an event.
+// A workload without an event leaves a gap, which is far longer than the profiler's own overhead.
 bool LacksLayers(const Report& report, const Schedule& schedule) {
   constexpr double kLeastLostShare = 0.05;
   constexpr double kLeastUntimedShare = 1.0 / 3;
@@ -212,7 +212,7 @@ struct ReportModelBuilder::State {
   std::vector<report::LoggedRun> runs;
   std::vector<report::KeptReport> kept;
   std::optional<report::KeptReport> untimed;  // The last report with details but no inference.
-  std::optional<report::KeptReport> piece;    // It serves only where no report is timed.
+  std::optional<report::KeptReport> piece;    // It is used only if no report is timed.
   std::unordered_map<std::uint64_t, std::size_t> by_first_inference;
   std::unordered_map<std::uint64_t, std::size_t> by_first_time;
   std::uint64_t bytes = 0;

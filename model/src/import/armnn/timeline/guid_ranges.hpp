@@ -10,7 +10,7 @@
 
 namespace inferlap::timeline {
 
-// What explains the gaps that surround a network's declaration.
+// The facts that explain the gaps around a network's declaration.
 struct NetworkGuids {
   std::vector<Guid> declarations;  // The link that gives its type, each time that it was sent.
   Guid lowest_layer = std::numeric_limits<Guid>::max();
@@ -51,8 +51,7 @@ class GuidRanges {
     Open(open_.end, packet);
   }
 
-  // Takes those of `guids`, which are sorted, that leave no GUID missing around them, for used.
-  // Returns them.
+  // Where some of `guids`, which are sorted, fill a whole gap, marks them as used. Returns those.
   std::vector<Guid> CloseGapsWith(std::span<const Guid> guids);
 
   // The gaps that nothing but loss explains.
