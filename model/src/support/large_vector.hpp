@@ -95,7 +95,7 @@ class LargeVector {
   static constexpr std::size_t kRowBytes = sizeof(Row);  // NOLINT(bugprone-sizeof-expression)
   static constexpr std::size_t kRowsPerStep = 2 * kHugePageBytes / kRowBytes;
   // Below this, the pages that are cleared and never used would cost more than is saved.
-  static constexpr std::size_t kSmallRows = 4 * kRowsPerStep;
+  static constexpr std::size_t kSmallRows = 8 * kRowsPerStep;
 
   [[nodiscard]] std::size_t FreeRows() const { return bytes_ / kRowBytes - size(); }
 

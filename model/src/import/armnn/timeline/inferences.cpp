@@ -103,19 +103,21 @@ class InferenceAdder {
     SortIfNeeded(order, [](const Place& a, const Place& b) {
       return std::pair(a.start, a.position) < std::pair(b.start, b.position);
     });
-    ReserveMore(model_.inferences, order.size());
-    for (const Place& place : order) {
-      Node* const node = &stream_[nodes[place.position]];
-      if (node->doubled_subject) Note(Problem::kConflictingOwners, *node);
-      const NetworkId network = RowOf<Network>(stream_, node->Subject(), Kind::kNetwork);
-      Span span = CheckedSpan(stream_, *node, Kind::kInference);
-      if (relations_.untimed_networks.contains(node->subject)) span.duration = kNoTime;
-      if (network && span.Finished() && Holds(span, stream_[node->Subject()].start)) {
-        Note(Problem::kImplausibleTimes, *node, " starts before its network");
-        span = {};
-      }
-      node->row = model_.inferences.Add({node->guid, span, network, node->thread}).index;
+    FillFreshRoom({MakeRoom(model_.inferences, order.size())}, [&] {
+      for (const Place& place : order) AddInferenceRow(stream_[nodes[place.position]]);
+    });
+  }
+
+  void AddInferenceRow(Node& node) {
+    if (node.doubled_subject) Note(Problem::kConflictingOwners, node);
+    const NetworkId network = RowOf<Network>(stream_, node.Subject(), Kind::kNetwork);
+    Span span = CheckedSpan(stream_, node, Kind::kInference);
+    if (relations_.untimed_networks.contains(node.subject)) span.duration = kNoTime;
+    if (network && span.Finished() && Holds(span, stream_[node.Subject()].start)) {
+      Note(Problem::kImplausibleTimes, node, " starts before its network");
+      span = {};
     }
+    node.row = model_.inferences.Add({node.guid, span, network, node.thread}).index;
   }
 
   static bool Holds(const Span& span, Nanos time) { return span.start < time && time < span.End(); }

@@ -170,11 +170,13 @@ class ClaimResolver {
 void AddWorkloads(Stream& stream, Relations& relations) {
   Model& model = stream.model;
   const std::size_t first = model.workloads.size();
-  ReserveMore(model.workloads, relations.NodesOf(Kind::kWorkload).size());
-  for (const NodeId id : relations.NodesOf(Kind::kWorkload)) {
-    Node& node = stream[id];
-    node.row = model.workloads.Add({node.guid, {}, node.backend}).index;
-  }
+  const LargeVector<NodeId>& nodes = relations.NodesOf(Kind::kWorkload);
+  FillFreshRoom({MakeRoom(model.workloads, nodes.size())}, [&] {
+    for (const NodeId id : nodes) {
+      Node& node = stream[id];
+      node.row = model.workloads.Add({node.guid, {}, node.backend}).index;
+    }
+  });
 
   ClaimResolver resolver(stream, first);
   const LargeVector<Claim> claims = ClaimsByRound(stream, relations);
