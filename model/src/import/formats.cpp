@@ -25,8 +25,8 @@ constexpr auto kInputFormats = std::to_array<InputFormat>({
     TableFile<executorch::kRuntime, executorch::NewDumpReader, executorch::BeginsLikeDump>(
         "etdump"),
     TableFile<litert::kRuntime, litert::NewProtoReader, litert::BeginsLikeProto>("litert-proto"),
-    {"armnn-capture", &armnn::kRuntime, armnn::RecogniseCapture, armnn::BeginCapture},
-    {"armnn-report", &armnn::kRuntime, AnyLog, armnn::BeginReports},
+    {armnn::kCaptureFormat, &armnn::kRuntime, armnn::RecogniseCapture, armnn::BeginCapture},
+    {armnn::kReportFormat, &armnn::kRuntime, AnyLog, armnn::BeginReports},
     {"onnxruntime", &onnxruntime::kRuntime, onnxruntime::Recognise, onnxruntime::BeginProfile},
     {"pytorch", &pytorch::kRuntime, pytorch::Recognise, pytorch::BeginTrace},
     {"inferlap-trace", &chrome::kRuntime, chrome::RecogniseOwnTrace, chrome::BeginOwnTrace},
