@@ -52,10 +52,13 @@ inline void ExerciseModel(const Model& model, std::size_t pick) {
   ExerciseComparison(Compare(runs, runs), pick);
 }
 
+// A zstd header may ask for a window as large as the memory limit, so that limit is set well below
+// the 2 GB at which libFuzzer stops.
 inline Input InputOf(const std::uint8_t* data, std::size_t size) {
-  return Input::FromMemory(std::as_bytes(std::span(data, size)), "input",
-                           {.decompressed_bytes = 1 << 20, .expansion = 1},
-                           Input::Accept::kAnything);
+  return Input::FromMemory(
+      std::as_bytes(std::span(data, size)), "input",
+      {.decompressed_bytes = 1 << 20, .expansion = 1, .memory_bytes = 256 << 20},
+      Input::Accept::kAnything);
 }
 
 // A refusal is a right answer. Any other exception escapes, and is a finding.
