@@ -89,6 +89,9 @@ def test_files_without_times_are_explained():
     for arguments in ([info], [profile, "--report", info]):
         error = run("summary", *arguments, status=2).stderr
         assert "2 layers, but holds no times" in error and "--model" in error
-    assert "one file must hold the times" in run("summary", profile, "--report", profile, status=2).stderr
+    assert (
+        "one file must hold the times"
+        in run("summary", profile, "--report", profile, status=2).stderr
+    )
     start = (TENSORRT / "8.6.log").read_bytes()[:300]
     assert "--dumpProfile" in run("summary", "-", input=start, status=2).stderr

@@ -8,9 +8,9 @@ names=("${@:3}")
 cd "$(dirname "$0")/../.."
 ((${#names[@]})) || mapfile -t names < <(basename -s .cpp tests/fuzz/*.cpp)
 
-# A smaller quarantine and no stack for each allocation make ASan much quicker. To see where a
-# finding's memory was allocated, run the target on that input alone.
-export ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1
+# A smaller quarantine and short stacks make ASan much quicker. With fewer than two frames it would
+# report no leak. To see a finding's whole stacks, run the target on that input alone.
+export ASAN_OPTIONS=malloc_context_size=2:quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1
 # Keeping an input costs as much as running several, so only those that reach new code are kept.
 # The entropic schedule and the naming of each new function also take more time than they save.
 options=(-use_counters=0 -entropic=0 -print_funcs=0 -reload=0 -len_control=0 -timeout=20)

@@ -63,13 +63,6 @@ std::string CutPath(std::string_view path, std::size_t depth) {
   return cut;
 }
 
-std::string graph::ModuleOfName(std::string_view name) {
-  // A converter joins the names of the nodes that it fused with semicolons.
-  name = name.substr(0, name.find(';'));
-  const std::size_t slash = name.rfind('/');
-  return slash == std::string_view::npos ? "" : CutPath(name.substr(0, slash), kDeepestModule);
-}
-
 Table<std::string, Layer> ModulePaths(const Model& model, std::size_t depth) {
   const GraphRules& rules = graph::RulesOf(model);
   Table<std::string, Layer> paths;

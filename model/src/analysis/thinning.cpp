@@ -5,6 +5,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "support/sorting.hpp"
+
 namespace inferlap {
 namespace {
 
@@ -23,8 +25,7 @@ std::vector<InferenceId> OrderByInterest(const Model& model) {
       const Span& span = model.inferences[id].span;
       return span.Finished() ? span.duration : kMaxTime;
     };
-    std::stable_sort(ids.begin(), ids.end(),
-                     [&](InferenceId a, InferenceId b) { return slowness(a) > slowness(b); });
+    StableSort(ids, [&](InferenceId a, InferenceId b) { return slowness(a) > slowness(b); });
     for (std::size_t rank = 0; rank < ids.size(); ++rank) {
       const double key = static_cast<double>(rank) / static_cast<double>(ids.size());
       keys[ids[rank]] = std::min(keys[ids[rank]], key);
@@ -33,8 +34,7 @@ std::vector<InferenceId> OrderByInterest(const Model& model) {
   std::vector<InferenceId> order;
   order.reserve(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) order.emplace_back(i);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](InferenceId a, InferenceId b) { return keys[a] < keys[b]; });
+  StableSort(order, [&](InferenceId a, InferenceId b) { return keys[a] < keys[b]; });
   return order;
 }
 

@@ -7,29 +7,6 @@
 
 namespace inferlap {
 
-namespace graph {
-
-const GraphRules& RulesOf(const Model& model) {
-  static const GraphRules kUsual;
-  return model.runtime->graph_rules != nullptr ? *model.runtime->graph_rules : kUsual;
-}
-
-Work WorkOfTensors(const Model& /*model*/, const Layer& layer, const Tensor* /*weights*/) {
-  Work work;
-  const TensorDescription* const input = FindTensor(layer, "Input", 0);
-  const TensorDescription* const output = FindTensor(layer, "Output", 0);
-  if (input != nullptr) work.data_type = input->data_type;
-  if (output == nullptr) return work;
-  work.bytes = 0;
-  for (const TensorDescription& tensor : layer.tensors) {
-    const bool picks = &tensor == input && PicksFromInput(layer.op);
-    work.bytes = Plus(work.bytes, BytesOf(picks ? *output : tensor));
-  }
-  return work;
-}
-
-}  // namespace graph
-
 std::string_view NameOf(ProductKind kind) {
   constexpr std::array kNames{
       "convolution",         "pointwise convolution",  "depthwise convolution",

@@ -28,9 +28,6 @@ enum class Serves : std::uint8_t { kEither, kPrevious, kNext };
 // The order in which a runtime runs branches that start from the same tensor.
 enum class Branches : std::uint8_t { kFirstToLast, kLastToFirst };
 
-// The earlier name of HasWord.
-inline bool Lists(std::string_view words, std::string_view word) { return HasWord(words, word); }
-
 class Pairing {
  public:
   struct Paired {
@@ -89,7 +86,6 @@ class Pairing {
 
   const Model& model;
   const IndexedGraph& file;
-  const IndexedGraph& outline = file;  // The earlier name of `file`.
 
  private:
   // A free node must have run after the step `ready`, which makes the last of its inputs, and
