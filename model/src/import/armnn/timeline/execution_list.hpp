@@ -8,6 +8,7 @@
 #include <span>
 
 #include "import/armnn/timeline/facts.hpp"
+#include "support/halves.hpp"
 #include "support/large_vector.hpp"
 #include "support/row_appender.hpp"
 #include "support/sorting.hpp"
@@ -21,6 +22,8 @@ struct WholeExecutions {
   std::span<const NodeId> workloads;  // One for each row.
   NodeId inference;
   std::uint32_t packet = 0;
+  bool settled = false;  // `Settle` found nothing left to do for any of the rows.
+  bool follows = false;  // The first row starts no earlier than the row before it.
 };
 
 class ExecutionList {
@@ -63,6 +66,19 @@ class ExecutionList {
     std::for_each(parts_.begin(), parts_.end(), visit);
   }
 
+  // Offers the executions that came whole to `settle(whole)`, on two threads. It may write only the
+  // owners of those rows, and says whether it completed them all.
+  template <typename SettleRows>
+  void Settle(SettleRows settle) {
+    InHalves(subjects_.size(), [&](std::size_t half) {
+      for (Stretch& stretch : HalfOf(std::span(stretches_), half)) {
+        stretch.settled = settle(WholeOf(stretch, stretch.first_row, EndOf(stretch)));
+        const std::size_t first = stretch.first_row;
+        stretch.follows = first > 0 && Rows()[first - 1].span.start <= Rows()[first].span.start;
+      }
+    });
+  }
+
   // Has the rows completed in their order. Executions that came whole go to `attach(whole)`. The
   // parts of any other are merged, and go to `fill(row, facts)`.
   template <typename Attach, typename Fill>
@@ -80,8 +96,7 @@ class ExecutionList {
         std::span whole = rows.subspan(at, end - at);
         if (part != parts_.end()) whole = RowsBefore(part->guid, whole);
         if (!whole.empty()) {
-          attach(WholeExecutions{
-              whole, {&subjects_[at], whole.size()}, stretch.owner, stretch.packet});
+          attach(WholeOf(stretch, at, at + whole.size()));
           at += whole.size();
         } else if (rows[at].id == part->guid) {
           fill(rows[at], merged(FactsOf(stretch, at)));
@@ -113,6 +128,8 @@ class ExecutionList {
     std::uint32_t packet;
     std::uint16_t start_event;
     std::uint16_t end_event;
+    bool settled = false;
+    bool follows = false;
 
     [[nodiscard]] bool Fits(const Facts& facts) const {
       return owner == facts.owner && packet == facts.packet && start_event == facts.start_event &&
@@ -123,6 +140,16 @@ class ExecutionList {
   // The rows that Add made, which are in the order of their GUIDs.
   [[nodiscard]] std::span<Execution> Rows() const {
     return std::span(table_).subspan(first_, subjects_.size());
+  }
+
+  [[nodiscard]] WholeExecutions WholeOf(const Stretch& stretch, std::size_t from,
+                                        std::size_t to) const {
+    return {Rows().subspan(from, to - from),
+            std::span(&subjects_[from], to - from),
+            stretch.owner,
+            stretch.packet,
+            stretch.settled,
+            stretch.follows};
   }
 
   static std::span<Execution> RowsBefore(Guid guid, std::span<Execution> rows) {

@@ -137,7 +137,8 @@ class InferenceAdder {
   }
 
   void AddExecutions() {
-    stream_.executions.Finish([&](const WholeExecutions& whole) { AttachAll(whole); },
+    stream_.executions.Settle([&](const WholeExecutions& whole) { return AttachSoundRows(whole); });
+    stream_.executions.Finish([&](const WholeExecutions& whole) { AttachOtherRows(whole); },
                               [&](Execution& row, const Facts& facts) { FillRow(row, facts); });
   }
 
@@ -152,27 +153,50 @@ class InferenceAdder {
     CheckOrder({&row, 1});
   }
 
-  // Nearly all rows of a long capture come this way, so their inference is looked up only once.
-  // Attach takes each row about which there may be something to note.
-  void AttachAll(const WholeExecutions& whole) {
+  // Gives its owners to each row about which there is nothing to note, as Attach would. That is
+  // nearly every row of a long capture. It says whether all the rows are such, and are in order.
+  [[nodiscard]] bool AttachSoundRows(const WholeExecutions& whole) const {
     const InferenceId id = RowOf<Inference>(stream_, whole.inference, Kind::kInference);
     const Inference inference = id ? model_.inferences[id] : Inference();
-    std::uint32_t sound = 0;
+    if (!inference.network || !inference.span.Finished()) return false;
+    bool settled = true;
+    Nanos last_start = inference.span.start;
     for (std::size_t i = 0; i < whole.rows.size(); ++i) {
       Execution& row = whole.rows[i];
       const WorkloadId workload = RowOf<Workload>(stream_, whole.workloads[i], Kind::kWorkload);
       const LayerId layer = workload ? model_.workloads[workload].layer : LayerId();
-      if (layer && model_.layers[layer].network == inference.network && inference.span.Finished() &&
+      if (layer && model_.layers[layer].network == inference.network &&
           LiesInside(row.span, inference.span)) [[likely]] {
         row.workload = workload;
         row.layer = layer;
         row.inference = id;
-        ++sound;
+      }
+      settled = settled && row.inference && last_start <= row.span.start;
+      last_start = row.span.start;
+    }
+    return settled;
+  }
+
+  // It avoids reading the rows, which have left the processor's cache.
+  void CountSettledRows(const WholeExecutions& whole) {
+    const InferenceId id = RowOf<Inference>(stream_, whole.inference, Kind::kInference);
+    model_.inferences[id].execution_count += static_cast<std::uint32_t>(whole.rows.size());
+    if (!whole.follows || !last_settled_ || id.index < last_settled_.index) {
+      CheckOrder(whole.rows.first(1));
+    }
+    last_settled_ = id;
+  }
+
+  void AttachOtherRows(const WholeExecutions& whole) {
+    if (whole.settled) return CountSettledRows(whole);
+    for (std::size_t i = 0; i < whole.rows.size(); ++i) {
+      Execution& row = whole.rows[i];
+      if (row.inference) {
+        ++model_.inferences[row.inference].execution_count;
       } else {
         Attach(row, {whole.inference, whole.workloads[i], whole.packet});
       }
     }
-    if (id) model_.inferences[id].execution_count += sound;
     CheckOrder(whole.rows);
   }
 
@@ -185,6 +209,7 @@ class InferenceAdder {
     const bool has_previous = rows.data() != &model_.executions[first_execution_];
     const Execution* const from = has_previous ? rows.data() - 1 : rows.data();
     in_order_ = in_order_ && std::is_sorted(from, rows.data() + rows.size(), kPrecedes);
+    last_settled_ = {};
   }
 
   [[gnu::noinline]] void Attach(Execution& row, Owners owners) {
@@ -311,6 +336,7 @@ class InferenceAdder {
   std::size_t first_inference_;
   std::size_t first_execution_;
   bool in_order_ = true;
+  InferenceId last_settled_;  // Of the row before, if that was settled.
   using Start = std::tuple<NetworkId, ThreadId, Nanos>;
   std::vector<Start> starts_;  // Of the finished inferences, once they are needed.
 };

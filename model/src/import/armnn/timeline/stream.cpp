@@ -77,9 +77,13 @@ void Stream::Add(const Relationship& link) {
   guids.AddFollowingLinks(RecordRun::kRecords - 1);
   Release();
   CloseExecution();
+  // Neighbouring executions nearly always belong to one inference.
+  if (!last_inference_ || (*this)[last_inference_].guid != run.owners[0].head) {
+    last_inference_ = NodeFor(run.owners[0].head, packet_);
+  }
+  (*this)[last_inference_].role = Kind::kInference;
   executions.Add({run.entity, static_cast<Nanos>(run.marks[0].time),
-                  static_cast<Nanos>(run.marks[1].time),
-                  NodeInRole(run.owners[0].head, Kind::kInference),
+                  static_cast<Nanos>(run.marks[1].time), last_inference_,
                   NodeInRole(run.owners[1].head, Kind::kWorkload), ThreadFor(run.thread), packet_,
                   RecordRun::kFirstEvent, RecordRun::kFirstEvent + 2});
   return true;

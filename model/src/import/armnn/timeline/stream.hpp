@@ -115,6 +115,7 @@ class Stream {
   bool has_attributes_ = false;
   GuidMap<ThreadId> threads_;
   ThreadId last_thread_;
+  NodeId last_inference_;
   std::size_t text_bytes_ = 0;
 };
 
