@@ -113,10 +113,9 @@ void WriteLayerFootnotes(const Model& model, std::span<const NestedRow> rows, bo
 
 // Findings give shares of an inference, which would otherwise seem to contradict the table.
 void NoteWhatSharesAreOf(const Model& model, const NetworkSummary& network, Prose& prose) {
-  if (network.layers.empty() || !network.latency) return;
-  const LayerSummary& costliest = network.layers[network.ranking.front()];
-  if (costliest.share <= 0 || model.networks[network.network].lacks_layers) return;
-  const double sum = costliest.per_inference.value_or(0) / costliest.share;
+  const double sum = network.basis_of_shares;
+  if (network.layers_time <= 0 || !network.latency) return;
+  if (model.networks[network.network].lacks_layers) return;
   if (std::abs(sum - *network.latency) < 0.05 * *network.latency) return;
   prose.Footnote(fmt::format("Shares are of the layers' sum, which is {}.", FormatDuration(sum)));
 }

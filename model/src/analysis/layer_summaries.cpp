@@ -232,6 +232,7 @@ void RankLayers(NetworkSummary& network, double cost_of_no_layer, bool lacks_lay
       times.begin(), times.end(),
       has_samples ? cost_of_no_layer / static_cast<double>(network.inferences.count) : 0.0);
   if (lacks_layers) total = std::max(total, network.latency.value_or(0));
+  network.basis_of_shares = total;
   for (std::size_t i = 0; i < times.size(); ++i) {
     network.layers[i].share = total > 0 ? times[i] / total : 0;
   }

@@ -73,7 +73,8 @@ struct NetworkSummary {
   std::optional<double> latency;  // The median inference, or else Network::average.
   double macs = 0;                // In one inference, of the layers whose size is known.
   std::size_t layers_of_unknown_macs = 0;
-  double layers_time = 0;  // The sum of its layers' `per_inference`.
+  double layers_time = 0;      // The sum of its layers' `per_inference`.
+  double basis_of_shares = 0;  // The time that each layer's `share` is a part of.
 };
 
 struct Group {
