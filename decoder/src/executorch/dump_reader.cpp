@@ -57,7 +57,7 @@ class CheckedBuffer {
   bool TakeFault() { return std::exchange(has_fault_, false); }
 
   const Table* TableFrom(std::size_t position) {
-    const uoffset_t distance = verifier_.VerifyOffset(position);
+    const std::size_t distance = verifier_.VerifyOffset(position);
     if (!Check(distance != 0)) return nullptr;
     const auto* table = reinterpret_cast<const Table*>(start_ + position + distance);
     // Tables are checked one by one, so the verifier's count of depth and of tables starts anew.

@@ -75,11 +75,11 @@ class Reader {
 
   // The table that the offset at `place` points to.
   const Table& Follow(const std::uint8_t* place) {
-    const flatbuffers::uoffset_t offset = verifier_.VerifyOffset(place - start_);
+    const std::size_t offset = verifier_.VerifyOffset(place - start_);
     Require(offset != 0, place, "a table lies outside the file");
     Require(verifier_.VerifyTableStart(place + offset), place, "a table is malformed");
     verifier_.EndTable();
-    builder_.Charge(sizeof offset);
+    builder_.Charge(sizeof(flatbuffers::uoffset_t));
     return *reinterpret_cast<const Table*>(place + offset);
   }
 
