@@ -35,7 +35,7 @@ def hostile(tmp_path):
 
 
 def formats_of(command):
-    refusal = run(command, "--format", "none", status=2).stderr
+    refusal = run(command, CAPTURES / "simple.bin", "-o", "-", "--format", "none", status=2).stderr
     return re.search("which are (.*)", refusal)[1].split(", ")
 
 
