@@ -148,6 +148,18 @@ def test_order_that_is_spoilt_is_made_up_for_by_the_clock(tmp_path):
     ]
 
 
+def test_the_clock_is_not_used_without_the_time_of_the_inference(tmp_path):
+    """On a wrapped clock this inference starts below zero, where the sanitizers see an overflow."""
+    document = json.loads(first_inference_of("simple", wrapped))
+    root = document["ArmNN"]["inference_measurements_#1"]
+    del root["Wall clock time_#1"], root["Wall clock time (Start)_#1"]
+    del root["PrepareInputs_#2"], root["PrepareOutputs_#3"]
+    del root["Execute_#4"]["CopyMemGeneric_Execute_#9"]
+    (path := tmp_path / "damaged.json").write_text(json.dumps(document))
+    error = run("summary", CAPTURES / "simple.bin", "--report", path, status=2).stderr
+    assert "runs 3 workloads in an inference, and the report 2" in error
+
+
 def test_details_alone_can_be_joined(tmp_path):
     text = (REPORTS / "armnn-23.02.json").read_text()
     (path := tmp_path / "details.json").write_text(text[: text.index('"optimize_')] + "}\n}\n")

@@ -64,6 +64,7 @@ void MatchCopiesAtEnds(const NetworkInModel& capture, const NetworkInModel& repo
 void MatchByClock(const NetworkInModel& capture, const NetworkInModel& report, LayerMatch& match) {
   if (report.network.inferences.empty() || report.network.starts_are_placed) return;
   const Inference& reported = report.model.inferences[report.network.inferences.front()];
+  if (!reported.span.Finished()) return;
   const auto captured = std::find_if(
       capture.network.inferences.begin(), capture.network.inferences.end(), [&](InferenceId id) {
         const Nanos start = capture.model.inferences[id].span.start;
