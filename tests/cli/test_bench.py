@@ -39,6 +39,7 @@ def slower(layers):
 @needs_armnn
 @unless_sanitized
 def test_real_armnn_with_a_wider_kernel_names_that_layer_alone():
+    """The layer takes several times as long, which shows even on a machine that is busy."""
     assert slower(bench_armnn("slow=1", status=1)) == ["block3/depthwise"]
 
 

@@ -8,7 +8,7 @@
 //     runs=N      inferences per thread (3)
 //     threads=N   threads, each with its own copy of the network (1)
 //     json=FILE   also write the event profiler's report of the first thread's network
-//     slow=1      mobile: widen the kernel of block3/depthwise from 3x3 to 5x5
+//     slow=1      mobile: widen the kernel of block3/depthwise from 3x3 to 9x9
 //     timeline=0  start with timeline reporting off
 //     pause=MS    sleep between inferences (0)
 //     linger=MS   sleep before unloading, so that the sender drains (200)
@@ -184,7 +184,7 @@ Value Mobile(Builder& b) {
   for (int i = 0; i < 6; ++i) {
     const std::string block = "block" + std::to_string(i) + "/";
     Value y = b.Relu(b.Pointwise(x, 16, block + "expand"), (block + "expand_relu").c_str());
-    y = b.Depthwise(y, i == 3 && Number("slow", 0) ? 5 : 3, block + "depthwise");
+    y = b.Depthwise(y, i == 3 && Number("slow", 0) ? 9 : 3, block + "depthwise");
     y = b.Pointwise(b.Relu(y, (block + "depthwise_relu").c_str()), 8, block + "project");
     x = b.Sum(x, y, block + "add");
   }
